@@ -1,0 +1,5 @@
+//! The `internlab` command.
+
+fn main() -> std::process::ExitCode {
+    internlab::cli::main()
+}

@@ -1,0 +1,31 @@
+//! Why a name was refused.
+
+/// A limit that a new name would pass. The table is unchanged, and its names still work.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum InternError {
+    /// The name is longer than the strategy can store.
+    #[error("a name of length {length} is over the limit of {limit}")]
+    NameTooLong {
+        /// The name's length, in the strategy's own unit.
+        length: usize,
+        /// The greatest length allowed, in the same unit.
+        limit: usize,
+    },
+    /// Every symbol is in use.
+    #[error("the interner has no symbol left for a new name")]
+    OutOfSymbols,
+    /// The room for text is used up.
+    #[error("the interner has no room left for the text of a new name")]
+    OutOfBytes,
+}
+
+impl InternError {
+    /// The panic of `intern`, kept out of line so that callers' loops stay small.
+    #[cold]
+    #[inline(never)]
+    #[track_caller]
+    pub(crate) fn panic(self) -> ! {
+        panic!("{self}; `try_intern` returns this as an error")
+    }
+}

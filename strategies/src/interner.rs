@@ -1,0 +1,134 @@
+//! The trait that every strategy and every peer implements.
+
+use std::borrow::Cow;
+use std::hash::Hash;
+
+use crate::{Abilities, EventCounts, InternError};
+
+/// A table that gives equal names equal symbols, and different names different ones.
+///
+/// A strategy needs `try_intern`, `find`, `with_text` and `len`. `Sync` is not required, so
+/// single-threaded tables fit too.
+pub trait Interner {
+    /// The handle that stands for a name: an index, a pointer, a counted reference.
+    type Symbol: Clone + Eq + Hash;
+
+    /// How this strategy differs from an ordinary table.
+    const ABILITIES: Abilities = Abilities::ORDINARY;
+
+    /// The symbol for `name`, which is added if it is new.
+    ///
+    /// # Errors
+    /// If a new name would pass one of the table's limits. Nothing is changed.
+    fn try_intern(&self, name: &str) -> Result<Self::Symbol, InternError>;
+
+    /// The symbol for `name`, if it has one. Never inserts.
+    fn find(&self, name: &str) -> Option<Self::Symbol>;
+
+    /// Hands the text of `symbol` to `read`. Not every design has UTF-8 that it could lend.
+    ///
+    /// # Panics
+    /// May panic if `symbol` came from another table.
+    fn with_text<R>(&self, symbol: &Self::Symbol, read: impl FnOnce(&str) -> R) -> R;
+
+    /// The number of distinct names.
+    fn len(&self) -> usize;
+
+    /// Whether there are no names.
+    fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// The symbol for `name`, which is added if it is new.
+    ///
+    /// # Panics
+    /// Where [`try_intern`](Self::try_intern) gives an error.
+    #[inline]
+    fn intern(&self, name: &str) -> Self::Symbol {
+        self.try_intern(name).unwrap_or_else(|error| error.panic())
+    }
+
+    /// Interns `names` and appends their symbols to `symbols`, in order.
+    ///
+    /// # Panics
+    /// Where [`try_intern`](Self::try_intern) gives an error.
+    #[inline]
+    fn intern_batch(&self, names: &[&str], symbols: &mut Vec<Self::Symbol>) {
+        symbols.extend(names.iter().map(|name| self.intern(name)));
+    }
+
+    /// One thread's own handle: its cache, arena cursor or guard.
+    #[inline]
+    fn local(&self) -> impl Local<Symbol = Self::Symbol> {
+        Direct(self)
+    }
+
+    /// The form by which this strategy tells names apart. Two names get equal symbols exactly
+    /// when their canonical forms are equal, and a symbol's text has its name's canonical form.
+    #[inline]
+    fn canonical(name: &str) -> Cow<'_, str> {
+        Cow::Borrowed(name)
+    }
+
+    /// Ends interning, for a strategy that [resolves only when frozen](crate::Resolve::WhenFrozen).
+    fn freeze(&mut self) {}
+
+    /// What the table's [`Observer`](crate::Observer) has counted, if it counts.
+    fn events(&self) -> Option<EventCounts> {
+        None
+    }
+}
+
+/// One thread's handle on an [`Interner`]. It gives the same symbols as the table itself.
+pub trait Local {
+    /// The table's symbol.
+    type Symbol;
+
+    /// As [`Interner::try_intern`].
+    ///
+    /// # Errors
+    /// If a new name would pass one of the table's limits. Nothing is changed.
+    fn try_intern(&mut self, name: &str) -> Result<Self::Symbol, InternError>;
+
+    /// As [`Interner::find`].
+    fn find(&mut self, name: &str) -> Option<Self::Symbol>;
+
+    /// As [`Interner::intern`].
+    #[inline]
+    fn intern(&mut self, name: &str) -> Self::Symbol {
+        self.try_intern(name).unwrap_or_else(|error| error.panic())
+    }
+
+    /// As [`Interner::intern_batch`].
+    #[inline]
+    fn intern_batch(&mut self, names: &[&str], symbols: &mut Vec<Self::Symbol>) {
+        symbols.extend(names.iter().map(|name| self.intern(name)));
+    }
+}
+
+/// The handle of a strategy that keeps nothing for each thread.
+struct Direct<'a, I: ?Sized>(&'a I);
+
+impl<I: Interner + ?Sized> Local for Direct<'_, I> {
+    type Symbol = I::Symbol;
+
+    #[inline]
+    fn try_intern(&mut self, name: &str) -> Result<I::Symbol, InternError> {
+        self.0.try_intern(name)
+    }
+
+    #[inline]
+    fn find(&mut self, name: &str) -> Option<I::Symbol> {
+        self.0.find(name)
+    }
+
+    #[inline]
+    fn intern(&mut self, name: &str) -> I::Symbol {
+        self.0.intern(name)
+    }
+
+    #[inline]
+    fn intern_batch(&mut self, names: &[&str], symbols: &mut Vec<I::Symbol>) {
+        self.0.intern_batch(names, symbols);
+    }
+}
