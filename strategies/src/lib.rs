@@ -7,6 +7,7 @@ mod keys;
 mod mutex;
 mod observer;
 mod symbol;
+mod sync;
 
 pub use abilities::{Abilities, Resolve};
 pub use error::InternError;
