@@ -1,5 +1,7 @@
 //! The command line: one file a subcommand.
 
+mod input;
+
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};

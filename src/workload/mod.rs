@@ -1,7 +1,25 @@
 //! Workloads: the names that contestants are given, in the order that they arrive.
+//!
+//! A [`Workload`] comes from a user's files, from the [`datasets`] built into the binary, or from
+//! a [`synthetic`] generator. Whatever its origin it keeps within [`limits`].
+
+mod builder;
+pub mod datasets;
+pub mod limits;
+mod profile;
+mod snapshot;
+pub mod synthetic;
+mod vocabulary;
+
+pub use builder::Builder;
+pub use profile::{GrowthPoint, HotName, LengthClass, Lengths, Profile};
+pub use vocabulary::Vocabulary;
+
+use xxhash_rust::xxh3::Xxh3;
 
 /// What is asked of the interner.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(u8)]
 pub enum Op {
     /// Add the name if it is new.
     #[default]
@@ -10,6 +28,22 @@ pub enum Op {
     Find,
     /// Turn the symbol of a name interned earlier back into text.
     Resolve,
+}
+
+// SAFETY: a fieldless `repr(u8)` enum is one initialised byte.
+unsafe impl bytemuck::NoUninit for Op {}
+
+impl Op {
+    const ALL: [Self; 3] = [Self::Intern, Self::Find, Self::Resolve];
+
+    /// The word for this operation in a trace's `op` column.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Intern => "intern",
+            Self::Find => "find",
+            Self::Resolve => "resolve",
+        }
+    }
 }
 
 /// A sequence of names, kept end to end in one buffer, as a lexer would hand them over.
@@ -24,16 +58,18 @@ pub struct Workload {
 
 impl Workload {
     /// A workload that interns `names` in order.
+    ///
+    /// # Errors
+    /// If the names pass one of the [`limits`].
     pub fn from_names(
         label: &str,
         names: impl IntoIterator<Item = impl AsRef<str>>,
     ) -> anyhow::Result<Self> {
-        let mut workload = Self { label: label.to_owned(), ..Self::default() };
+        let mut builder = Builder::default();
         for name in names {
-            workload.text.push_str(name.as_ref());
-            workload.ends.push(workload.text.len().try_into()?);
+            builder.intern(name.as_ref())?;
         }
-        Ok(workload)
+        Ok(builder.finish(label))
     }
 
     /// What results and reports call this workload.
@@ -41,21 +77,83 @@ impl Workload {
         &self.label
     }
 
+    /// The same operations under another label.
+    #[must_use]
+    pub fn with_label(self, label: &str) -> Self {
+        Self { label: label.to_owned(), ..self }
+    }
+
+    /// The number of operations.
+    pub fn len(&self) -> usize {
+        self.ends.len()
+    }
+
+    /// Whether there are no operations.
+    pub fn is_empty(&self) -> bool {
+        self.ends.is_empty()
+    }
+
+    /// The bytes of all operations' names together, repeats included.
+    pub fn text_bytes(&self) -> usize {
+        self.text.len()
+    }
+
     /// The name of each operation, in order.
-    pub fn names(&self) -> impl ExactSizeIterator<Item = &str> {
+    pub fn names(&self) -> impl ExactSizeIterator<Item = &str> + Clone {
         let mut start = 0;
         self.ends
             .iter()
             .map(move |&end| &self.text[std::mem::replace(&mut start, end as usize)..end as usize])
     }
 
-    /// The thread of each operation, numbered from 0 without gaps, if the trace recorded threads.
+    /// The thread of each operation, if the trace recorded threads. They are numbered from 0 in
+    /// the order that they first appear.
     pub fn threads(&self) -> Option<&[u16]> {
         self.threads.as_deref()
+    }
+
+    /// How many threads the trace recorded, if it recorded any.
+    pub fn thread_count(&self) -> Option<usize> {
+        self.threads()?.iter().max().map(|&last| usize::from(last) + 1)
     }
 
     /// The kind of each operation, if any is not an intern.
     pub fn ops(&self) -> Option<&[Op]> {
         self.ops.as_deref()
+    }
+
+    /// The first `operations` operations, or all of them if there are fewer.
+    #[must_use]
+    pub fn prefix(&self, operations: usize) -> Self {
+        let kept = operations.min(self.len());
+        let ends = self.ends[..kept].to_vec();
+        let ops = self.ops().map(|ops| &ops[..kept]);
+        Self {
+            label: self.label.clone(),
+            text: self.text[..ends.last().map_or(0, |&end| end as usize)].to_owned(),
+            ends,
+            threads: self.threads().map(|threads| threads[..kept].to_vec()),
+            ops: ops.filter(|ops| ops.iter().any(|&op| op != Op::Intern)).map(<[Op]>::to_vec),
+        }
+    }
+
+    /// Sixteen hex digits that stand for the names, threads and operations, but not the label.
+    pub fn digest(&self) -> String {
+        let mut hasher = Xxh3::new();
+        for column in self.columns() {
+            hasher.update(&(column.len() as u64).to_le_bytes());
+            hasher.update(column);
+        }
+        format!("{:016x}", hasher.digest())
+    }
+
+    /// The text, ends, threads and operations as they lie in memory.
+    fn columns(&self) -> [&[u8]; 4] {
+        [
+            self.text.as_bytes(),
+            bytemuck::cast_slice(&self.ends),
+            bytemuck::cast_slice(self.threads().unwrap_or_default()),
+            bytemuck::cast_slice(self.ops().unwrap_or_default()),
+        ]
     }
 }

@@ -1,0 +1,62 @@
+//! The one way that names enter a workload, and so the place where the limits hold.
+
+use super::limits::{self, LimitError, MAX_NAME_BYTES, MAX_THREADS};
+use super::{Op, Workload};
+
+/// Collects operations into a [`Workload`].
+#[derive(Debug, Default)]
+pub struct Builder {
+    workload: Workload,
+    /// The caller's id of each thread, and our number for it.
+    thread_numbers: foldhash::HashMap<u64, u16>,
+}
+
+impl Builder {
+    /// Adds an intern of `name` on no particular thread.
+    ///
+    /// # Errors
+    /// If that passes one of the [`limits`].
+    #[inline]
+    pub fn intern(&mut self, name: &str) -> Result<(), LimitError> {
+        self.push(name, Op::Intern, None)
+    }
+
+    /// Adds an operation. `thread` is any number that tells threads apart; where only some
+    /// operations have one, the others go to the first thread.
+    ///
+    /// # Errors
+    /// If that passes one of the [`limits`].
+    #[inline]
+    pub fn push(&mut self, name: &str, op: Op, thread: Option<u64>) -> Result<(), LimitError> {
+        if name.len() > MAX_NAME_BYTES {
+            return Err(LimitError::NameBytes);
+        }
+        let index = self.workload.len();
+        limits::check_size(index + 1, self.workload.text.len() + name.len())?;
+        let thread = thread.map(|id| self.thread_number(id)).transpose()?;
+
+        let Workload { text, ends, threads, ops, .. } = &mut self.workload;
+        text.push_str(name);
+        ends.push(text.len() as u32);
+        if thread.is_some() || threads.is_some() {
+            threads.get_or_insert_with(|| vec![0; index]).push(thread.unwrap_or(0));
+        }
+        if op != Op::Intern || ops.is_some() {
+            ops.get_or_insert_with(|| vec![Op::Intern; index]).push(op);
+        }
+        Ok(())
+    }
+
+    fn thread_number(&mut self, id: u64) -> Result<u16, LimitError> {
+        let next = self.thread_numbers.len();
+        if next == MAX_THREADS && !self.thread_numbers.contains_key(&id) {
+            return Err(LimitError::Threads);
+        }
+        Ok(*self.thread_numbers.entry(id).or_insert(next as u16))
+    }
+
+    /// The workload of all operations so far.
+    pub fn finish(self, label: &str) -> Workload {
+        self.workload.with_label(label)
+    }
+}
