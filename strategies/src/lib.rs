@@ -6,6 +6,8 @@ mod interner;
 mod keys;
 mod mutex;
 mod observer;
+#[cfg(feature = "peers")]
+pub mod peers;
 mod symbol;
 mod sync;
 

@@ -1,0 +1,36 @@
+//! Published interners, each behind a thin adapter to [`Interner`](crate::Interner).
+//!
+//! An adapter calls its crate's fastest idiom and adds no storage of its own. Where the crate
+//! accepts a hasher, the adapter is generic over it and defaults to a fast one; where the crate's
+//! own default differs, an `AsShipped` alias has that.
+//!
+//! A symbol from another table is the crate's business, and not every crate checks for one.
+
+mod blazinterner;
+mod exclusive;
+mod internity;
+mod internment;
+mod inturn;
+mod lasso;
+mod papaya;
+mod sinter;
+mod string_cache;
+mod string_interner;
+mod symbol_table;
+mod ustr;
+
+pub use self::blazinterner::{Blazinterner, BlazinternerAsShipped};
+pub use self::exclusive::{Exclusive, ExclusiveTable};
+pub use self::internity::{Internity, InternityLocal};
+pub use self::internment::Internment;
+pub use self::inturn::{Inturn, InturnAsShipped};
+pub use self::lasso::{Lasso, LassoAsShipped, LassoLocal, LassoLocalAsShipped};
+pub use self::papaya::{Papaya, PapayaAsShipped};
+pub use self::sinter::Sinter;
+pub use self::string_cache::StringCache;
+pub use self::string_interner::StringInterner;
+pub use self::symbol_table::SymbolTable;
+pub use self::ustr::Ustr;
+
+/// The hasher given to the peers whose own default is SipHash.
+pub type FastHasher = foldhash::fast::RandomState;

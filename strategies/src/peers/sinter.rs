@@ -1,0 +1,35 @@
+//! sinter: two copies of one process-wide table. Readers use one while a writer changes the other.
+
+use sinter::IStr;
+
+use crate::{Abilities, InternError, Interner};
+
+/// sinter's global table. Its hasher, wyhash, is fixed.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Sinter;
+
+impl Interner for Sinter {
+    type Symbol = IStr;
+
+    const ABILITIES: Abilities =
+        Abilities { process_wide: true, len: false, ..Abilities::ORDINARY };
+
+    #[inline]
+    fn try_intern(&self, name: &str) -> Result<IStr, InternError> {
+        Ok(sinter::intern(name))
+    }
+
+    #[inline]
+    fn find(&self, name: &str) -> Option<IStr> {
+        sinter::get_interned(name)
+    }
+
+    #[inline]
+    fn with_text<R>(&self, symbol: &IStr, read: impl FnOnce(&str) -> R) -> R {
+        read(symbol.as_str())
+    }
+
+    fn len(&self) -> usize {
+        0
+    }
+}

@@ -1,0 +1,40 @@
+//! string-interner: text end to end in one buffer, found through a table of 4-byte symbols.
+
+use std::hash::BuildHasher;
+
+use string_interner::{DefaultBackend, DefaultHashBuilder, DefaultSymbol};
+
+use super::{Exclusive, ExclusiveTable};
+use crate::InternError;
+
+type Table<S> = string_interner::StringInterner<DefaultBackend, S>;
+
+/// string-interner's single-threaded table, on its default back end. It ships with foldhash.
+pub type StringInterner<S = DefaultHashBuilder> = Exclusive<Table<S>>;
+
+impl<S: BuildHasher + Default> ExclusiveTable for Table<S> {
+    type Symbol = DefaultSymbol;
+
+    fn empty() -> Self {
+        Self::new()
+    }
+
+    #[inline]
+    fn add(&mut self, name: &str) -> Result<DefaultSymbol, InternError> {
+        Ok(self.get_or_intern(name))
+    }
+
+    #[inline]
+    fn search(&self, name: &str) -> Option<DefaultSymbol> {
+        self.get(name)
+    }
+
+    #[inline]
+    fn text(&self, symbol: &DefaultSymbol) -> &str {
+        self.resolve(*symbol).expect("the symbol is from another table")
+    }
+
+    fn count(&self) -> usize {
+        self.len()
+    }
+}
