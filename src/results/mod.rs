@@ -1,5 +1,12 @@
 //! What a run saves, and all that a report reads: `results.csv` and `run.json`.
 
+pub mod catalog;
+mod contestant;
+mod folder;
 mod row;
+mod run_info;
 
-pub use row::{Row, Status};
+pub use contestant::{AbilitiesInfo, ContestantInfo, Family, HasherInfo, Origin, Role};
+pub use folder::{Run, RunWriter};
+pub use row::{Failure, Row, Status};
+pub use run_info::{Build, FORMAT_VERSION, Machine, PlanInfo, PlanKind, RunInfo, WorkloadInfo};

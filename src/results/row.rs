@@ -21,6 +21,37 @@ pub enum Status {
     Skipped,
 }
 
+impl Status {
+    /// The word that `results.csv` uses.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Ok => "ok",
+            Self::Unsupported => "unsupported",
+            Self::Wrong => "wrong",
+            Self::Crashed => "crashed",
+            Self::TimedOut => "timed-out",
+            Self::Skipped => "skipped",
+        }
+    }
+}
+
+/// Why a piece of work gave no values.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+#[error("{}: {note}", status.as_str())]
+pub struct Failure {
+    /// The kind of failure; never [`Status::Ok`].
+    pub status: Status,
+    /// The cause, in words.
+    pub note: String,
+}
+
+impl Failure {
+    /// A failure of the kind `status`.
+    pub fn new(status: Status, note: impl Into<String>) -> Self {
+        Self { status, note: note.into() }
+    }
+}
+
 /// One measured value, with everything that says what it is a value of.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Row {
@@ -48,4 +79,36 @@ pub struct Row {
     pub status: Status,
     /// The cause of a failure, or how the contestant's job differed from the others'.
     pub note: String,
+}
+
+impl Row {
+    /// A row of one thread that says only which experiment it belongs to.
+    pub fn new(study: &str, experiment: &str) -> Self {
+        Self { study: study.into(), experiment: experiment.into(), threads: 1, ..Self::default() }
+    }
+
+    /// A copy that holds `value` for `metric`.
+    #[must_use]
+    pub fn with(&self, metric: &str, value: f64) -> Self {
+        Self { metric: metric.into(), value: Some(value), ..self.clone() }
+    }
+
+    /// A copy that says why `metric` has no value.
+    #[must_use]
+    pub fn failed(&self, metric: &str, failure: &Failure) -> Self {
+        let Failure { status, note } = failure.clone();
+        Self { metric: metric.into(), value: None, status, note, ..self.clone() }
+    }
+
+    /// A copy at another `x`.
+    #[must_use]
+    pub fn at(&self, x: f64) -> Self {
+        Self { x: Some(x), ..self.clone() }
+    }
+
+    /// The columns that hold text.
+    pub(super) fn text_mut(&mut self) -> [&mut String; 7] {
+        let Self { study, experiment, workload, strategy, variant, metric, note, .. } = self;
+        [study, experiment, workload, strategy, variant, metric, note]
+    }
 }

@@ -1,0 +1,150 @@
+//! How `run.json` describes those who took part, so that a report needs no registry.
+
+use internlab_strategies::{Abilities, Resolve};
+use serde::{Deserialize, Serialize};
+
+use super::Failure;
+
+/// Who wrote a contestant.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Origin {
+    /// One of this project's own strategies.
+    Ours,
+    /// A published crate.
+    Peer,
+    /// Our model of a game engine's design.
+    EngineModel,
+    /// A check on the harness itself.
+    Control,
+    /// Registered by a program that depends on this crate.
+    #[default]
+    Custom,
+}
+
+/// The kind of design, which picks a contestant's colour and its stand-in for the sweeps.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize,
+)]
+#[serde(rename_all = "kebab-case")]
+pub enum Family {
+    /// One lock around everything.
+    GlobalLock,
+    /// A lock for each part of the table.
+    Sharded,
+    /// Hits take no lock.
+    LockFree,
+    /// A per-thread cache in front of a shared table.
+    Cached,
+    /// For one thread only.
+    SingleThreaded,
+    /// A model of a game engine's names.
+    Engine,
+    /// Controls, and designs that do not say.
+    #[default]
+    Other,
+}
+
+/// Why a contestant is in the race. Only a `Contender` can be recommended.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Role {
+    /// To win.
+    #[default]
+    Contender,
+    /// It does nothing, and so shows the harness's own cost.
+    Floor,
+    /// Its twin entered again, which shows the noise.
+    Duplicate,
+    /// Its twin held to the path that every CPU has.
+    Portable,
+    /// Its twin with the crate's default hasher and settings.
+    AsShipped,
+}
+
+/// A saved copy of [`Abilities`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct AbilitiesInfo {
+    /// All values share one table, which lives as long as the process.
+    pub process_wide: bool,
+    /// A name's memory is given back once its last symbol is dropped.
+    pub frees_unused: bool,
+    /// Spellings that differ only in ASCII case get equal symbols.
+    pub ignores_case: bool,
+    /// It can look a name up without adding it.
+    pub find: bool,
+    /// It can count its names.
+    pub len: bool,
+    /// It resolves symbols beside inserts, not only once frozen.
+    pub live_resolve: bool,
+    /// The longest name that it is sure to accept.
+    pub max_name_bytes: Option<usize>,
+}
+
+impl From<Abilities> for AbilitiesInfo {
+    fn from(abilities: Abilities) -> Self {
+        Self {
+            process_wide: abilities.process_wide,
+            frees_unused: abilities.frees_unused,
+            ignores_case: abilities.ignores_case,
+            find: abilities.find,
+            len: abilities.len,
+            live_resolve: abilities.resolve == Resolve::Live,
+            max_name_bytes: abilities.max_name_bytes,
+        }
+    }
+}
+
+impl Default for AbilitiesInfo {
+    fn default() -> Self {
+        Abilities::ORDINARY.into()
+    }
+}
+
+/// One contestant.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct ContestantInfo {
+    /// Its name in the `strategy` column.
+    pub name: String,
+    /// Its design, in one line.
+    pub summary: String,
+    /// Who wrote it.
+    pub origin: Origin,
+    /// The kind of design.
+    pub family: Family,
+    /// Why it is in the race.
+    pub role: Role,
+    /// The contender of which this is another form.
+    pub twin_of: Option<String>,
+    /// Whether this is `DefaultInterner`.
+    pub is_default: bool,
+    /// Whether threads can share it.
+    pub concurrent: bool,
+    /// What it declares about itself.
+    pub abilities: AbilitiesInfo,
+    /// The size of its symbol.
+    pub handle_bytes: usize,
+    /// The crate that provides it, if known.
+    pub crate_name: Option<String>,
+    /// That crate's version, if known.
+    pub crate_version: Option<String>,
+    /// The lines of Rust that put it to use as it was measured; may be empty.
+    pub adoption: String,
+    /// How it failed the conformance suite, if it did. It is then not timed.
+    pub conformance_failure: Option<Failure>,
+}
+
+/// One hash function.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct HasherInfo {
+    /// Its name in the `variant` column.
+    pub name: String,
+    /// Whether each table gets a random seed.
+    pub seeded: bool,
+    /// How many low bits of its result carry the hash: 32 or 64.
+    pub bits: u32,
+    /// The crate that provides it, if any.
+    pub crate_name: Option<String>,
+    /// That crate's version, if known.
+    pub crate_version: Option<String>,
+}
