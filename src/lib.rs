@@ -2,6 +2,8 @@
 
 pub mod cli;
 
+mod printable;
+
 pub mod results;
 
 pub mod workload;

@@ -2,7 +2,16 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::workload::{Workload, datasets, synthetic};
+use anyhow::{Context, bail, ensure};
+use encoding_rs::Encoding;
+
+use crate::printable::printable;
+use crate::workload::{
+    Format, LANGUAGES, Language, ReadOptions, Reading, Workload, datasets, synthetic,
+};
+
+const HEADING: &str = "Reading inputs";
+const STDIN: &str = "-";
 
 /// The inputs named on the command line, and how to read them.
 #[derive(clap::Args, Debug, Default)]
@@ -11,6 +20,21 @@ pub(crate) struct InputArgs {
     /// workload, or a synthetic one such as `zipf:names=100000,skew=1.1`
     #[arg(value_name = "INPUT")]
     inputs: Vec<PathBuf>,
+    /// What the files hold [default: by extension; otherwise a list]
+    #[arg(long, value_enum, ignore_case = true, help_heading = HEADING)]
+    format: Option<Format>,
+    /// The language of source code; in a tree, read only its files [default: by extension]
+    #[arg(long, value_parser = parse_language, help_heading = HEADING)]
+    language: Option<&'static Language>,
+    /// The heading of the column that holds a trace's names [default: name]
+    #[arg(long, value_name = "HEADING", help_heading = HEADING)]
+    column: Option<String>,
+    /// The encoding of files without a byte-order mark, such as windows-1252 [default: utf-8]
+    #[arg(long, value_parser = parse_encoding, help_heading = HEADING)]
+    encoding: Option<&'static Encoding>,
+    /// Take JSON's string values in place of its keys
+    #[arg(long, help_heading = HEADING)]
+    values: bool,
 }
 
 impl InputArgs {
@@ -19,19 +43,106 @@ impl InputArgs {
         self.inputs.is_empty()
     }
 
-    /// One workload for each input, with distinct labels. `seed` is for synthetic ones.
+    /// One workload for each input, with distinct labels. `seed` is for synthetic ones. How each
+    /// file was read goes to standard error.
     pub(crate) fn load(&self, seed: u64) -> anyhow::Result<Vec<Workload>> {
-        self.inputs.iter().map(|input| load_one(input, seed)).collect()
+        ensure!(
+            !self.is_empty(),
+            "name an input: a path, `-`, or a workload from `internlab list`"
+        );
+        let piped = self.inputs.iter().filter(|&input| input == STDIN).count();
+        ensure!(piped <= 1, "standard input can be read only once; name `-` once");
+        // A mistyped last input should not cost the time to read the first.
+        let origins = self.inputs.iter().map(|input| Origin::of(input));
+        let origins = origins.collect::<anyhow::Result<Vec<_>>>()?;
+
+        let options = ReadOptions {
+            format: self.format,
+            language: self.language,
+            column: self.column.clone(),
+            encoding: self.encoding,
+            values: self.values,
+        };
+        let load = |(origin, label): (&Origin<'_>, String)| {
+            Ok(origin.load(&label, &options, seed)?.with_label(&label))
+        };
+        origins.iter().zip(self.labels()).map(load).collect()
+    }
+
+    /// A path goes by its last part, which keeps the user's directories out of a shared report,
+    /// unless that would not tell two inputs apart.
+    fn labels(&self) -> Vec<String> {
+        let short: Vec<String> = self.inputs.iter().map(|input| short_label(input)).collect();
+        let mut labels: Vec<String> = Vec::new();
+        for (input, label) in self.inputs.iter().zip(&short) {
+            let shared = short.iter().filter(|&other| other == label).count() > 1;
+            let wanted = printable(&if shared { input.to_string_lossy() } else { label.into() });
+            let numbered = (2..).map(|number| format!("{wanted} ({number})"));
+            let free =
+                std::iter::once(wanted.clone()).chain(numbered).find(|l| !labels.contains(l));
+            labels.extend(free);
+        }
+        labels
     }
 }
 
-fn load_one(input: &Path, seed: u64) -> anyhow::Result<Workload> {
-    let word = input.to_string_lossy();
-    if let Some(dataset) = datasets::named(&word) {
-        Ok(dataset.load())
-    } else if synthetic::Kind::of_spec(&word).is_some() {
-        synthetic::generate(&word, seed)
-    } else {
-        Workload::from_names(&word, std::fs::read_to_string(input)?.lines())
+/// What an argument stands for. A file comes before a bundled or synthetic workload of its name.
+enum Origin<'a> {
+    Stdin,
+    Path(&'a Path),
+    Dataset(&'static datasets::Dataset),
+    Synthetic(&'a str),
+}
+
+impl<'a> Origin<'a> {
+    fn of(input: &'a Path) -> anyhow::Result<Self> {
+        let word = input.to_str().unwrap_or_default();
+        if word == STDIN {
+            return Ok(Self::Stdin);
+        }
+        let Err(cause) = input.metadata() else { return Ok(Self::Path(input)) };
+        if let Some(dataset) = datasets::named(word) {
+            Ok(Self::Dataset(dataset))
+        } else if synthetic::Kind::of_spec(word).is_some() {
+            Ok(Self::Synthetic(word))
+        } else {
+            bail!(
+                "{}: {cause}; check the path, or take a workload from `internlab list`",
+                input.display()
+            )
+        }
     }
+
+    fn load(&self, label: &str, options: &ReadOptions, seed: u64) -> anyhow::Result<Workload> {
+        let Reading { workload, account } = match self {
+            Self::Dataset(dataset) => return Ok(dataset.load()),
+            Self::Synthetic(spec) => return synthetic::generate(spec, seed),
+            Self::Stdin => options.read_stream(std::io::stdin()).context("standard input")?,
+            Self::Path(path) => options.read_path(path)?,
+        };
+        for line in format!("{label}: {account}").lines() {
+            eprintln!("{}", printable(line));
+        }
+        Ok(workload)
+    }
+}
+
+fn short_label(input: &Path) -> String {
+    if input == STDIN {
+        return "stdin".to_owned();
+    }
+    // `.` and `..` have no name of their own.
+    let name = input.file_name().map(ToOwned::to_owned);
+    let name = name.or_else(|| Some(input.canonicalize().ok()?.file_name()?.to_owned()));
+    name.as_deref().unwrap_or(input.as_os_str()).to_string_lossy().into_owned()
+}
+
+fn parse_language(name: &str) -> anyhow::Result<&'static Language> {
+    let known: Vec<_> = LANGUAGES.iter().map(|language| language.name).collect();
+    Language::named(name).with_context(|| format!("the languages are {}", known.join(", ")))
+}
+
+fn parse_encoding(label: &str) -> anyhow::Result<&'static Encoding> {
+    Encoding::for_label_no_replacement(label.as_bytes())
+        .context("use a WHATWG label, such as utf-16le, windows-1252, latin1, shift_jis or gbk")
 }

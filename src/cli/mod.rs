@@ -1,6 +1,8 @@
 //! The command line: one file a subcommand.
 
 mod input;
+mod inspect;
+mod record;
 
 use std::process::ExitCode;
 
@@ -15,12 +17,24 @@ struct Cli {
 }
 
 #[derive(Subcommand)]
-enum Command {}
+enum Command {
+    Inspect(inspect::Args),
+    Record(record::Args),
+}
 
 /// Runs the command that the process's arguments ask for.
 pub fn main() -> ExitCode {
-    match Cli::try_parse() {
-        Ok(cli) => match cli.command {},
-        Err(error) => error.exit(),
+    let outcome = match Cli::parse().command {
+        Command::Inspect(args) => inspect::run(&args),
+        Command::Record(args) => record::run(&args),
+    };
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            for line in format!("error: {error:#}").lines() {
+                eprintln!("{}", crate::printable::printable(line));
+            }
+            ExitCode::from(2)
+        }
     }
 }

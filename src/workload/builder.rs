@@ -47,6 +47,24 @@ impl Builder {
         Ok(())
     }
 
+    /// Adds all the operations of `other`.
+    ///
+    /// # Errors
+    /// If that passes one of the [`limits`].
+    pub fn append(&mut self, other: &Workload) -> Result<(), LimitError> {
+        let is_plain = |workload: &Workload| workload.threads.is_none() && workload.ops.is_none();
+        if !is_plain(&self.workload) || !is_plain(other) {
+            return other
+                .operations()
+                .try_for_each(|(name, op, thread)| self.push(name, op, thread.map(u64::from)));
+        }
+        let Workload { text, ends, .. } = &mut self.workload;
+        limits::check_size(ends.len() + other.len(), text.len() + other.text.len())?;
+        ends.extend(other.ends.iter().map(|end| text.len() as u32 + end));
+        text.push_str(&other.text);
+        Ok(())
+    }
+
     fn thread_number(&mut self, id: u64) -> Result<u16, LimitError> {
         let next = self.thread_numbers.len();
         if next == MAX_THREADS && !self.thread_numbers.contains_key(&id) {

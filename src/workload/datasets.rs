@@ -1,8 +1,6 @@
-//! The recorded workloads that are built into the binary.
+//! The recorded workloads that are built into the binary. `datasets/record.sh` makes them.
 
-use std::io::Read;
-
-use super::Workload;
+use super::{Format, ReadOptions, Workload};
 
 /// What a dataset's names are, so that a study can ask for a mix without naming datasets.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,8 +29,44 @@ pub struct Dataset {
     gzipped_list: &'static [u8],
 }
 
+macro_rules! dataset {
+    ($name:literal, $kind:ident, $about:literal) => {
+        Dataset {
+            name: $name,
+            kind: Kind::$kind,
+            about: $about,
+            gzipped_list: include_bytes!(concat!("../../datasets/", $name, ".txt.gz")),
+        }
+    };
+}
+
+macro_rules! licence {
+    ($package:literal) => {
+        ($package, include_str!(concat!("../../datasets/licences/", $package, ".txt")))
+    };
+}
+
 /// Every dataset. Within a kind, the more typical comes first.
-pub static ALL: &[Dataset] = &[];
+pub static ALL: &[Dataset] = &[
+    dataset!("rust-source", Source, "identifiers of tokio 1.55.1 and syn 2.0.119"),
+    dataset!("python-source", Source, "identifiers of Django 5.2.1 and botocore 1.38.0"),
+    dataset!("c-source", Source, "identifiers of SQLite 3.46.0"),
+    dataset!("godot-api", EngineApi, "class, method, property and signal names of Godot 4.5"),
+    dataset!("json-keys", JsonKeys, "keys of the service models in botocore 1.38.0"),
+    dataset!("mangled-symbols", MangledSymbols, "C++ linker symbols of Clang 14's checkers"),
+    dataset!("non-ascii", NonAscii, "words of the translations in Django 5.2.1"),
+];
+
+/// Each package that the datasets come from, with the text of its licence. SQLite, which is in the
+/// public domain, has none.
+pub static LICENCES: &[(&str, &str)] = &[
+    licence!("botocore"),
+    licence!("clang"),
+    licence!("django"),
+    licence!("godot"),
+    licence!("syn"),
+    licence!("tokio"),
+];
 
 /// The dataset called `name`.
 pub fn named(name: &str) -> Option<&'static Dataset> {
@@ -47,8 +81,8 @@ pub fn of_kind(kind: Kind) -> impl Iterator<Item = &'static Dataset> {
 impl Dataset {
     /// Unpacks the workload.
     pub fn load(&self) -> Workload {
-        let mut text = String::new();
-        flate2::read::GzDecoder::new(self.gzipped_list).read_to_string(&mut text).expect("gzip");
-        Workload::from_names(self.name, text.lines()).expect("a dataset is within the limits")
+        let options = ReadOptions { format: Some(Format::List), ..ReadOptions::default() };
+        let reading = options.read_stream(self.gzipped_list).expect("a dataset is a sound list");
+        reading.workload.with_label(self.name)
     }
 }

@@ -3,17 +3,28 @@
 //! A [`Workload`] comes from a user's files, from the [`datasets`] built into the binary, or from
 //! a [`synthetic`] generator. Whatever its origin it keeps within [`limits`].
 
+mod anonymize;
 mod builder;
 pub mod datasets;
+mod format;
 pub mod limits;
 mod profile;
+mod read;
+mod recorder;
+mod scan;
 mod snapshot;
 pub mod synthetic;
 mod vocabulary;
+mod write;
 
 pub use builder::Builder;
+pub use format::Format;
 pub use profile::{GrowthPoint, HotName, LengthClass, Lengths, Profile};
+pub use read::{ReadOptions, Reading};
+pub use recorder::Recorder;
+pub use scan::{LANGUAGES, Language};
 pub use vocabulary::Vocabulary;
+pub(crate) use write::output_format;
 
 use xxhash_rust::xxh3::Xxh3;
 
@@ -120,6 +131,14 @@ impl Workload {
     /// The kind of each operation, if any is not an intern.
     pub fn ops(&self) -> Option<&[Op]> {
         self.ops.as_deref()
+    }
+
+    /// Each operation's name, kind and recorded thread.
+    fn operations(&self) -> impl Iterator<Item = (&str, Op, Option<u16>)> {
+        self.names().enumerate().map(|(index, name)| {
+            let op = self.ops().map_or(Op::Intern, |ops| ops[index]);
+            (name, op, self.threads().map(|threads| threads[index]))
+        })
     }
 
     /// The first `operations` operations, or all of them if there are fewer.

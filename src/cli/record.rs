@@ -1,0 +1,45 @@
+//! `internlab record`: saves any input as a list or a trace.
+
+use std::path::PathBuf;
+
+use anyhow::Context;
+
+use super::input::InputArgs;
+use crate::printable::printable;
+use crate::workload::synthetic::DEFAULT_SEED;
+use crate::workload::{Builder, output_format};
+
+/// Saves any input as a list or a trace; several inputs are joined end to end
+#[derive(clap::Args, Debug)]
+pub(super) struct Args {
+    /// The file to make: .csv or .tsv for a trace, .txt for a list, then .gz to compress it. It
+    /// must not exist
+    #[arg(short, long, visible_alias = "out", value_name = "FILE")]
+    output: PathBuf,
+    /// Replace each name with a random one of the same length
+    #[arg(long)]
+    anonymize: bool,
+    #[command(flatten)]
+    input: InputArgs,
+}
+
+pub(super) fn run(args: &Args) -> anyhow::Result<()> {
+    let path = args.output.display().to_string();
+    // Before the inputs, since standard input cannot be read again after a refusal.
+    output_format(&args.output).context(path.clone())?;
+
+    let mut workloads = args.input.load(DEFAULT_SEED)?;
+    let mut workload = if workloads.len() == 1 {
+        workloads.remove(0)
+    } else {
+        let mut joined = Builder::default();
+        workloads.into_iter().try_for_each(|part| joined.append(&part))?;
+        joined.finish("joined")
+    };
+    if args.anonymize {
+        workload = workload.anonymized();
+    }
+    workload.save(&args.output)?;
+    eprintln!("{}: wrote {} operations", printable(&path), workload.len());
+    Ok(())
+}
