@@ -24,6 +24,9 @@ pub struct Abilities {
     pub frees_unused: bool,
     /// Spellings that differ only in ASCII case get equal symbols.
     pub ignores_case: bool,
+    /// Some names have a symbol without being stored, such as the empty name or `Actor_7` after
+    /// `Actor_1`. `find` may know them in advance, and `len` may leave them out.
+    pub implicit_names: bool,
     /// `find` works. Without this it always answers `None`.
     pub find: bool,
     /// `len` is the number of distinct names interned.
@@ -40,6 +43,7 @@ impl Abilities {
         process_wide: false,
         frees_unused: false,
         ignores_case: false,
+        implicit_names: false,
         find: true,
         len: true,
         resolve: Resolve::Live,

@@ -2,14 +2,17 @@
 
 mod abilities;
 mod error;
+pub mod godot;
 mod interner;
 mod keys;
 mod mutex;
 mod observer;
 #[cfg(feature = "peers")]
 pub mod peers;
+mod scratch;
 mod symbol;
 mod sync;
+pub mod unreal;
 
 pub use abilities::{Abilities, Resolve};
 pub use error::InternError;

@@ -1,0 +1,8 @@
+//! The strategies, through their public types.
+
+#![cfg(not(loom))]
+
+mod allocator;
+mod godot;
+mod seeded;
+mod unreal;
