@@ -4,6 +4,8 @@ pub mod cli;
 
 mod printable;
 
+pub mod report;
+
 pub mod results;
 
 pub mod workload;

@@ -1,8 +1,10 @@
 //! The command line: one file a subcommand.
 
+mod compare;
 mod input;
 mod inspect;
 mod record;
+mod report;
 
 use std::process::ExitCode;
 
@@ -18,18 +20,23 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Report(report::Args),
+    Compare(compare::Args),
     Inspect(inspect::Args),
     Record(record::Args),
 }
 
 /// Runs the command that the process's arguments ask for.
 pub fn main() -> ExitCode {
+    let success = |()| ExitCode::SUCCESS;
     let outcome = match Cli::parse().command {
-        Command::Inspect(args) => inspect::run(&args),
-        Command::Record(args) => record::run(&args),
+        Command::Report(args) => report::run(&args).map(success),
+        Command::Compare(args) => compare::run(&args),
+        Command::Inspect(args) => inspect::run(&args).map(success),
+        Command::Record(args) => record::run(&args).map(success),
     };
     match outcome {
-        Ok(()) => ExitCode::SUCCESS,
+        Ok(code) => code,
         Err(error) => {
             for line in format!("error: {error:#}").lines() {
                 eprintln!("{}", crate::printable::printable(line));

@@ -1,0 +1,42 @@
+//! What the page's filters know about a table row, a panel or a mark.
+
+use std::fmt;
+
+use askama::filters::{Html, escape};
+
+/// The workload, thread count and contestant that something is about, where it is about only one.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Tags {
+    pub workload: Option<String>,
+    pub threads: Option<String>,
+    pub strategy: Option<String>,
+}
+
+impl Tags {
+    /// The tags of something that is about one contestant.
+    pub fn strategy(name: &str) -> Self {
+        Self { strategy: Some(name.to_owned()), ..Self::default() }
+    }
+
+    /// These tags, with `other`'s where these have none.
+    pub fn or(self, other: Self) -> Self {
+        Self {
+            workload: self.workload.or(other.workload),
+            threads: self.threads.or(other.threads),
+            strategy: self.strategy.or(other.strategy),
+        }
+    }
+}
+
+/// Writes the tags as escaped attributes, each after a space.
+impl fmt::Display for Tags {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (key, value) in [("w", &self.workload), ("t", &self.threads), ("s", &self.strategy)] {
+            if let Some(value) = value {
+                let Ok(value) = escape(value, Html);
+                write!(out, " data-{key}=\"{value}\"")?;
+            }
+        }
+        Ok(())
+    }
+}
