@@ -5,19 +5,25 @@ use std::hash::BuildHasher;
 use internity::{LocalLexicon, Reader, Sym, ThreadedLexicon, ThreadedReader};
 use rustc_hash::FxBuildHasher;
 
-use super::{Exclusive, ExclusiveTable};
+use super::{Exclusive, ExclusiveTable, FastHasher};
 use crate::{Abilities, InternError, Interner, Resolve};
 
 /// internity's `ThreadedLexicon`: locked shards, which give their text up only when frozen.
 ///
 /// Once frozen it can only resolve and count; interning or finding then panics.
-pub struct Internity<S = FxBuildHasher> {
+pub struct Internity<S = FastHasher> {
     lexicon: Option<ThreadedLexicon<S>>,
     reader: Option<ThreadedReader>,
 }
 
+/// [`Internity`] with the crate's default hasher, Fx.
+pub type InternityAsShipped = Internity<FxBuildHasher>;
+
 /// internity's single-threaded `LocalLexicon`.
-pub type InternityLocal<S = FxBuildHasher> = Exclusive<LocalLexicon<S>>;
+pub type InternityLocal<S = FastHasher> = Exclusive<LocalLexicon<S>>;
+
+/// [`InternityLocal`] with the crate's default hasher, Fx.
+pub type InternityLocalAsShipped = InternityLocal<FxBuildHasher>;
 
 impl<S> Internity<S> {
     #[inline]

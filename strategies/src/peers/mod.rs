@@ -21,7 +21,7 @@ mod ustr;
 
 pub use self::blazinterner::{Blazinterner, BlazinternerAsShipped};
 pub use self::exclusive::{Exclusive, ExclusiveTable};
-pub use self::internity::{Internity, InternityLocal};
+pub use self::internity::{Internity, InternityAsShipped, InternityLocal, InternityLocalAsShipped};
 pub use self::internment::Internment;
 pub use self::inturn::{Inturn, InturnAsShipped};
 pub use self::lasso::{Lasso, LassoAsShipped, LassoLocal, LassoLocalAsShipped};
@@ -32,5 +32,5 @@ pub use self::string_interner::StringInterner;
 pub use self::symbol_table::SymbolTable;
 pub use self::ustr::Ustr;
 
-/// The hasher given to the peers whose own default is SipHash.
+/// The hasher given to the peers whose own default is slower on identifiers.
 pub type FastHasher = foldhash::fast::RandomState;
