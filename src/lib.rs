@@ -2,6 +2,8 @@
 
 pub mod cli;
 
+pub mod hashers;
+
 mod printable;
 
 pub mod report;

@@ -1,0 +1,13 @@
+//! The hash of our own tables.
+
+use super::Hasher;
+
+/// The default key policy.
+pub type Ours = internlab_strategies::Exact;
+
+impl Hasher for Ours {
+    const NAME: &'static str = "ours";
+    const DESCRIPTION: &'static str = "the default of our own tables";
+    const CRATE: Option<&'static str> = Some("internlab-strategies");
+    const SEEDED: bool = true;
+}
