@@ -2,7 +2,7 @@
 
 use anyhow::{anyhow, bail};
 
-use super::{error_at, text};
+use super::{error_at, rows, text};
 
 pub(super) const NAME: &str = "name";
 const THREAD: &str = "thread";
@@ -90,7 +90,7 @@ fn first_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
 }
 
 fn cells(line: &str, delimiter: u8) -> Vec<String> {
-    let mut reader = super::trace::csv_reader(line, delimiter);
+    let mut reader = rows::csv_reader(line, delimiter);
     let row = reader.records().next().and_then(Result::ok).unwrap_or_default();
     let is_decoration = |c: char| c.is_whitespace() || matches!(c, '"' | '\u{feff}');
     row.iter().map(|cell| cell.trim_matches(is_decoration).to_lowercase()).collect()

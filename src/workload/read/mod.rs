@@ -3,11 +3,11 @@
 mod header;
 mod json;
 pub(super) mod list;
+mod rows;
 mod text;
 mod trace;
 mod tree;
 
-use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
@@ -53,7 +53,7 @@ impl ReadOptions {
             if path.is_dir() {
                 tree::read(path, self)
             } else {
-                self.read_file(File::open(path)?, path)
+                self.read_file(text::open(path)?, path)
             }
         };
         read().with_context(|| path.display().to_string())
@@ -69,26 +69,20 @@ impl ReadOptions {
 
     fn read_file(&self, file: impl Read, path: &Path) -> anyhow::Result<Reading> {
         let named = self.format.or(self.language.map(|_| Format::Source));
-        let hinted = self.column.as_ref().map(|_| Format::Csv);
-        let format = match named.or(Format::of_path(path)) {
-            None | Some(Format::List) if named.is_none() && hinted.is_some() => hinted,
-            None if self.values => Some(Format::Json),
-            known => known,
-        };
-        let taken_as = format.unwrap_or(Format::List);
-        let bytes = text::read_bytes(file, path, taken_as)?;
+        let format = named.unwrap_or_else(|| self.format_by_name(path));
+        let bytes = text::read_bytes(file, path, format)?;
 
         let mut out = Builder::default();
-        let account = if taken_as == Format::Source {
+        let account = if format == Format::Source {
             self.scan_source(&bytes, path, &mut out)?
         } else {
             let text = text::decode(&bytes, self.encoding)?;
             ensure!(!text.trim_start().is_empty(), "it is empty; give an input that has names");
-            match taken_as {
+            match format {
                 Format::Json => json::read(&text, self.values, &mut out)?,
                 Format::Csv | Format::Tsv => {
                     let column = self.column.as_deref().unwrap_or(header::NAME);
-                    return trace::read(&text, column, taken_as.delimiter());
+                    return trace::read(&text, column, format.delimiter());
                 }
                 _ => {
                     if named.is_none() {
@@ -99,6 +93,15 @@ impl ReadOptions {
             }
         };
         Reading::new(out, account)
+    }
+
+    /// Where the extension says little, an option that fits only one format says the rest.
+    fn format_by_name(&self, path: &Path) -> Format {
+        match Format::of_path(path).unwrap_or(Format::List) {
+            Format::List if self.column.is_some() => Format::Csv,
+            Format::List if self.values => Format::Json,
+            format => format,
+        }
     }
 
     fn scan_source(&self, bytes: &[u8], path: &Path, out: &mut Builder) -> anyhow::Result<String> {

@@ -1,6 +1,7 @@
 //! From a file to its text, within the limits.
 
 use std::borrow::Cow;
+use std::fs::File;
 use std::io::{self, BufReader, Read};
 use std::path::Path;
 
@@ -20,6 +21,13 @@ const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
 const CHUNK_BYTES: usize = 8 * MAX_NAME_BYTES;
 /// As far as git looks for a NUL.
 const BINARY_TEST_BYTES: usize = 8000;
+
+/// Opens a file, unless its size alone rules it out.
+pub(super) fn open(path: &Path) -> anyhow::Result<File> {
+    let file = File::open(path)?;
+    ensure!(file.metadata()?.len() <= MAX_TEXT_BYTES as u64, LimitError::TextBytes);
+    Ok(file)
+}
 
 /// All the bytes of `file`, unpacked if they are gzip.
 pub(super) fn read_bytes(

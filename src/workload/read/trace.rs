@@ -1,9 +1,9 @@
 //! A CSV or TSV trace: a name in each row, with its thread and operation if they were recorded.
 
-use anyhow::{Context, bail, ensure};
-use csv::StringRecord;
+use anyhow::{bail, ensure};
 
 use super::header::Header;
+use super::rows::{Row, Rows};
 use super::{Reading, error_at};
 use crate::workload::{Builder, Op, Workload};
 
@@ -14,7 +14,7 @@ pub(super) fn read(text: &str, column: &str, delimiter: u8) -> anyhow::Result<Re
     while let Some(row) = rows.next()? {
         trace.add(&row).map_err(|cause| error_at(text, row.offset, cause))?;
     }
-    let (rows_read, padded) = (trace.rows, trace.padded);
+    let doubt = trace.doubt();
 
     let mut account = format!("read as a trace, with names in column {}", header.name + 1);
     for (column, what) in [(header.thread, "threads"), (header.op, "operations")] {
@@ -24,126 +24,15 @@ pub(super) fn read(text: &str, column: &str, delimiter: u8) -> anyhow::Result<Re
     }
     let reading = Reading::new(trace.out, account)?;
 
-    let fault = if padded == rows_read && header.headings.len() > 1 {
-        let cause = "every name has a space beside its delimiter; remove the spaces, or quote the \
-            names if they are meant";
-        Some((0, cause))
-    } else {
+    let early_resolve = || {
         let cause = "this resolves a name that no earlier row interns; record from the start of \
             the program, or add the intern";
         first_early_resolve(&reading.workload).map(|index| (index, cause))
     };
-    match fault {
-        Some((index, cause)) => {
-            Err(error_at(text, Rows::new(text, &header)?.offset_of(index)?, cause))
-        }
-        None => Ok(reading),
+    if let Some((index, cause)) = doubt.map(|cause| (0, cause)).or_else(early_resolve) {
+        bail!(error_at(text, Rows::new(text, &header)?.offset_of(index)?, cause));
     }
-}
-
-pub(super) fn csv_reader(text: &str, delimiter: u8) -> csv::Reader<&[u8]> {
-    let mut builder = csv::ReaderBuilder::new();
-    builder.delimiter(delimiter).has_headers(false).flexible(true).from_reader(text.as_bytes())
-}
-
-/// The rows below the header, without the empty ones and repeats of the header.
-struct Rows<'a> {
-    text: &'a str,
-    header: &'a Header,
-    reader: csv::Reader<&'a [u8]>,
-    cells: StringRecord,
-}
-
-struct Row<'a> {
-    offset: usize,
-    /// The row as it is written, with its line ending.
-    written: &'a str,
-    cells: &'a StringRecord,
-}
-
-impl<'a> Rows<'a> {
-    fn new(text: &'a str, header: &'a Header) -> csv::Result<Self> {
-        let mut reader = csv_reader(&text[header.offset..], header.delimiter);
-        let mut cells = StringRecord::new();
-        reader.read_record(&mut cells)?;
-        Ok(Self { text, header, reader, cells })
-    }
-
-    fn next(&mut self) -> csv::Result<Option<Row<'_>>> {
-        loop {
-            let start = self.offset();
-            if !self.reader.read_record(&mut self.cells)? {
-                return Ok(None);
-            }
-            let end = self.offset();
-            let written = self.text[start..end].trim_start_matches(['\r', '\n']);
-            if !self.is_empty(written) && !self.repeats_header() {
-                return Ok(Some(Row { offset: end - written.len(), written, cells: &self.cells }));
-            }
-        }
-    }
-
-    fn offset_of(mut self, index: usize) -> csv::Result<usize> {
-        for _ in 0..index {
-            self.next()?;
-        }
-        Ok(self.next()?.map_or(0, |row| row.offset))
-    }
-
-    fn offset(&self) -> usize {
-        self.header.offset + self.reader.position().byte() as usize
-    }
-
-    /// A lone quoted cell is a name even if it is blank: that is how the empty name is written.
-    fn is_empty(&self, written: &str) -> bool {
-        self.cells.as_slice().trim_ascii_start().is_empty()
-            && !(self.header.headings.len() == 1 && written.starts_with('"'))
-    }
-
-    /// As happens where traces are joined end to end.
-    fn repeats_header(&self) -> bool {
-        let repeats = |column: usize| {
-            let cell = self.cells.get(column).unwrap_or_default().trim_start_matches('\u{feff}');
-            cell.trim_ascii().eq_ignore_ascii_case(&self.header.headings[column])
-        };
-        self.header.op.or(self.header.thread).is_some_and(repeats) && repeats(self.header.name)
-    }
-}
-
-impl Row<'_> {
-    fn cell(&self, column: usize, heading: &str) -> anyhow::Result<&str> {
-        self.cells
-            .get(column)
-            .with_context(|| format!("the row ends before its {heading}; complete it"))
-    }
-
-    /// Whether the cell in `column` is quoted. This also refuses the stray quotes that the `csv`
-    /// crate forgives, by dropping them or by reading on to the end of the file.
-    fn is_quoted(&self, column: usize) -> anyhow::Result<bool> {
-        if !self.written.as_bytes().contains(&b'"') {
-            return Ok(false);
-        }
-        let mut rest = self.written.as_bytes();
-        let mut quoted = false;
-        for (index, cell) in self.cells.iter().enumerate() {
-            let mut length = cell.len();
-            if let [b'"', inside @ ..] = rest {
-                let mut inside = inside.iter().copied();
-                let same = cell.bytes().all(|byte| {
-                    inside.next() == Some(byte) && (byte != b'"' || inside.next() == Some(b'"'))
-                });
-                ensure!(
-                    same && inside.next() == Some(b'"'),
-                    "a quote is not closed where its field ends; put the whole field in quotes, \
-                     and double each quote inside it"
-                );
-                length = rest.len() - inside.len();
-                quoted |= index == column;
-            }
-            rest = rest.get(length + 1..).unwrap_or_default();
-        }
-        Ok(quoted)
-    }
+    Ok(reading)
 }
 
 /// The operations read so far.
@@ -152,8 +41,12 @@ struct Trace<'a> {
     out: Builder,
     thread_ids: foldhash::HashMap<String, u64>,
     rows: usize,
-    /// The rows whose unquoted name starts or ends with a space.
+    /// How many names have no quotes, and how many of those are empty or have a space at an end.
+    unquoted: usize,
+    empty: usize,
     padded: usize,
+    /// Whether threads go by numbers rather than names. The first row decides.
+    numbered_threads: Option<bool>,
     /// Whether rows end in a delimiter that the header lacks. The first row decides.
     trailing_delimiter: Option<bool>,
 }
@@ -165,6 +58,9 @@ impl<'a> Trace<'a> {
             out: Builder::default(),
             thread_ids: foldhash::HashMap::default(),
             rows: 0,
+            unquoted: 0,
+            empty: 0,
+            numbered_threads: None,
             padded: 0,
             trailing_delimiter: None,
         }
@@ -177,8 +73,27 @@ impl<'a> Trace<'a> {
         let op = self.header.op.map(|column| parse_op(row.cell(column, "op")?)).transpose()?;
         let thread = self.header.thread.map(|column| self.thread_id(row.cell(column, "thread")?));
         self.rows += 1;
-        self.padded += usize::from(!quoted && (name.starts_with(' ') || name.ends_with(' ')));
+        if !quoted {
+            self.unquoted += 1;
+            self.empty += usize::from(name.is_empty());
+            self.padded += usize::from(name.starts_with(' ') || name.ends_with(' '));
+        }
         Ok(self.out.push(name, op.unwrap_or_default(), thread.transpose()?)?)
+    }
+
+    /// What is fine in one name, but in all of them is probably not meant.
+    fn doubt(&self) -> Option<&'static str> {
+        if self.empty == self.rows {
+            Some("the name is empty in every row; choose another column with --column")
+        } else if self.padded == self.unquoted && self.padded > 0 && self.header.headings.len() > 1
+        {
+            Some(
+                "every name has a space beside its delimiter; remove the spaces, or quote the \
+                 names if they are meant",
+            )
+        } else {
+            None
+        }
     }
 
     /// A cell under no heading is most likely the second half of an unquoted name.
@@ -195,13 +110,18 @@ impl<'a> Trace<'a> {
         Ok(())
     }
 
-    /// Any text will do for a thread: a number, a pointer, a name.
+    /// A thread is a number, a pointer or a name. A word among numbers is a total or a gap.
     fn thread_id(&mut self, cell: &str) -> anyhow::Result<u64> {
         let cell = cell.trim_ascii();
         if let Some(&id) = self.thread_ids.get(cell) {
             return Ok(id);
         }
         ensure!(!cell.is_empty(), "the thread is empty; give every row one, or drop the column");
+        let numbered = cell.starts_with(|first: char| first.is_ascii_digit());
+        ensure!(
+            numbered == *self.numbered_threads.get_or_insert(numbered),
+            "the thread {cell:?} is unlike those above it; use all numbers or all names"
+        );
         let id = self.thread_ids.len() as u64;
         self.thread_ids.insert(cell.to_owned(), id);
         Ok(id)

@@ -1,9 +1,8 @@
 //! A directory: its files in order of name, read in parallel and joined in that order.
 
-use std::fs::File;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, ensure};
+use anyhow::ensure;
 use rayon::prelude::*;
 
 use super::{ReadOptions, Reading, counted, json, text};
@@ -89,7 +88,7 @@ fn is_wanted(path: &Path, format: Format, options: &ReadOptions) -> bool {
 }
 
 fn read_file(path: &Path, format: Format, options: &ReadOptions) -> anyhow::Result<Workload> {
-    let bytes = text::read_bytes(File::open(path).context("cannot open it")?, path, format)?;
+    let bytes = text::read_bytes(text::open(path)?, path, format)?;
     let mut out = Builder::default();
     if format == Format::Json {
         json::read(&text::decode(&bytes, options.encoding)?, options.values, &mut out)?;
