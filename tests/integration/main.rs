@@ -1,0 +1,3 @@
+//! The harness, through its public API and its command line.
+
+mod workloads;
