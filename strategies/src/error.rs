@@ -29,3 +29,20 @@ impl InternError {
         panic!("{self}; `try_intern` returns this as an error")
     }
 }
+
+/// The limits that our own tables have, in a form small enough to be returned in a register.
+#[derive(Clone, Copy, Debug)]
+pub enum Full {
+    Symbols,
+    Bytes,
+}
+
+impl From<Full> for InternError {
+    #[inline]
+    fn from(full: Full) -> Self {
+        match full {
+            Full::Symbols => Self::OutOfSymbols,
+            Full::Bytes => Self::OutOfBytes,
+        }
+    }
+}

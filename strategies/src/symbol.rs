@@ -1,14 +1,53 @@
 //! The handle that our own tables give out.
 
+use std::fmt;
 use std::num::NonZeroU32;
 
 /// A name's number in one table. `Symbol` and `Option<Symbol>` are both 4 bytes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Symbol(pub(crate) NonZeroU32);
+///
+/// Symbols are ordered by number, not by text. A symbol means nothing to another table, which
+/// answers it with `None`, a panic or one of its own names.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Symbol(NonZeroU32);
 
 impl Symbol {
+    pub(crate) const FIRST: Self = Self(NonZeroU32::MIN);
+
     /// A small number, fit to index a side table.
+    ///
+    /// One writer numbers its names 0, 1, 2 and so on. Writers take numbers 64 at a time, so an
+    /// index is below `len() + 64 * w`, where `w` is the greatest number of writers there have
+    /// been at once. A writer is a handle that has added a name and is still alive, or a call to
+    /// `intern` that is adding one. [`index_bound`](crate::Table::index_bound) gives the bound of
+    /// the moment.
+    #[inline]
     pub const fn index(self) -> usize {
         self.0.get() as usize - 1
+    }
+
+    /// The symbol with this [`index`](Self::index), if it fits in 4 bytes.
+    #[inline]
+    pub const fn from_index(index: usize) -> Option<Self> {
+        if index < u32::MAX as usize { Self::from_bits(index as u32 + 1) } else { None }
+    }
+
+    /// The form that slots and cache lines hold, in which 0 is no symbol.
+    #[inline(always)]
+    pub(crate) const fn bits(self) -> u32 {
+        self.0.get()
+    }
+
+    #[inline(always)]
+    pub(crate) const fn from_bits(bits: u32) -> Option<Self> {
+        match NonZeroU32::new(bits) {
+            Some(bits) => Some(Self(bits)),
+            None => None,
+        }
+    }
+}
+
+impl fmt::Debug for Symbol {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Symbol({})", self.index())
     }
 }

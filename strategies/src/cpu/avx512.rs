@@ -1,0 +1,215 @@
+//! The vector path: masked loads and AES rounds.
+//!
+//! A masked load reads exactly the bytes of a name, whatever its length, with no branch. The rest
+//! of the register is filled with 0xFF, which UTF-8 never contains, so the register alone
+//! identifies the name. Each 16 bytes pass through two keyed AES rounds before they meet any
+//! others, so that a difference in one place cannot be cancelled in another without the keys.
+
+use std::arch::x86_64::*;
+use std::mem::transmute;
+
+use super::{Cpu, GOLDEN, Line, Path, Seed, Slots};
+
+/// Names up to this long fit in one 256-bit register.
+const SHORT: usize = 32;
+/// Longer names go by strides of two 512-bit registers.
+const STRIDE: usize = 128;
+/// The lane of a [`Line`] that holds its value.
+const VALUE_LANE: u8 = 1 << 7;
+
+/// Proof that this processor has the instructions used here: only `detect` makes one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Avx512(());
+
+impl Avx512 {
+    pub(super) fn detect() -> Option<Self> {
+        let present = is_x86_feature_detected!("avx512f")
+            && is_x86_feature_detected!("avx512vl")
+            && is_x86_feature_detected!("avx512bw")
+            && is_x86_feature_detected!("avx512dq")
+            && is_x86_feature_detected!("vaes")
+            && is_x86_feature_detected!("bmi1")
+            && is_x86_feature_detected!("bmi2")
+            && is_x86_feature_detected!("popcnt");
+        present.then_some(Self(()))
+    }
+
+    #[inline(always)]
+    pub(super) fn run<A, B, C, R>(self, a: A, b: B, c: C, body: impl Fn(Cpu, A, B, C) -> R) -> R {
+        #[target_feature(enable = "avx512f,avx512vl,avx512bw,avx512dq,vaes,bmi1,bmi2,popcnt")]
+        fn vectorised<A, B, C, R>(a: A, b: B, c: C, body: impl Fn(Cpu, A, B, C) -> R) -> R {
+            body(Cpu(Path::Avx512(Avx512(()))), a, b, c)
+        }
+        // SAFETY: `self` proves the features.
+        unsafe { vectorised(a, b, c, body) }
+    }
+
+    /// The first 32 bytes of `bytes`, or all of them if fewer, padded.
+    #[inline(always)]
+    fn load_short<const FOLD: bool>(self, bytes: &[u8]) -> __m256i {
+        // SAFETY: `self` proves the features. The mask has no bit at or above `bytes.len()`, and
+        // a masked load touches no byte whose bit is clear.
+        unsafe {
+            let mask = _bzhi_u32(!0, bytes.len() as u32);
+            let text = _mm256_mask_loadu_epi8(_mm256_set1_epi8(-1), mask, bytes.as_ptr().cast());
+            if !FOLD {
+                return text;
+            }
+            let from_a = _mm256_sub_epi8(text, _mm256_set1_epi8(b'A' as i8));
+            let capitals = _mm256_cmplt_epu8_mask(from_a, _mm256_set1_epi8(26));
+            _mm256_mask_add_epi8(text, capitals, text, _mm256_set1_epi8(0x20))
+        }
+    }
+
+    /// Up to 64 bytes from `start`, which may lie past the end, padded.
+    #[inline(always)]
+    fn load_long<const FOLD: bool>(self, bytes: &[u8], start: usize) -> __m512i {
+        let count = bytes.len().saturating_sub(start).min(64);
+        let source = bytes.as_ptr().wrapping_add(start);
+        // SAFETY: `self` proves the features, and the mask selects `count` bytes inside `bytes`.
+        unsafe {
+            let mask = _bzhi_u64(!0, count as u32);
+            let text = _mm512_mask_loadu_epi8(_mm512_set1_epi8(-1), mask, source.cast());
+            if !FOLD {
+                return text;
+            }
+            let from_a = _mm512_sub_epi8(text, _mm512_set1_epi8(b'A' as i8));
+            let capitals = _mm512_cmplt_epu8_mask(from_a, _mm512_set1_epi8(26));
+            _mm512_mask_add_epi8(text, capitals, text, _mm512_set1_epi8(0x20))
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn hash<const FOLD: bool>(self, seed: &Seed, name: &[u8]) -> u64 {
+        // SAFETY: `self` proves the features. The keys are plain integers of the vectors' size.
+        unsafe {
+            let [k0, k1, k2] = transmute::<[[u64; 8]; 3], [__m512i; 3]>(seed.0);
+            let mixed = if name.len() <= SHORT {
+                let text = self.load_short::<FOLD>(name);
+                let keyed = _mm256_xor_si256(text, _mm512_castsi512_si256(k0));
+                let once = _mm256_aesenc_epi128(keyed, _mm512_castsi512_si256(k1));
+                _mm256_aesenc_epi128(once, _mm512_castsi512_si256(k2))
+            } else {
+                let (mut even, mut odd, mut start) = (k0, k1, 0);
+                while start < name.len() {
+                    even = _mm512_xor_si512(even, self.load_long::<FOLD>(name, start));
+                    odd = _mm512_xor_si512(odd, self.load_long::<FOLD>(name, start + 64));
+                    even = _mm512_aesenc_epi128(_mm512_aesenc_epi128(even, k1), k2);
+                    odd = _mm512_aesenc_epi128(_mm512_aesenc_epi128(odd, k2), k0);
+                    start += STRIDE;
+                }
+                let both = _mm512_xor_si512(even, odd);
+                _mm256_xor_si256(_mm512_castsi512_si256(both), _mm512_extracti64x4_epi64(both, 1))
+            };
+            let high = _mm256_extracti128_si256(mixed, 1);
+            let joined = _mm_aesenc_si128(_mm256_castsi256_si128(mixed), high);
+            _mm_cvtsi128_si64(_mm_aesenc_si128(joined, _mm512_castsi512_si128(k0))) as u64
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn equal<const FOLD: bool>(self, name: &[u8], other: &[u8]) -> bool {
+        if name.len() != other.len() {
+            return false;
+        }
+        // SAFETY: `self` proves the features. The lengths were just found equal; taking the
+        // name's for both lets the two loads share one mask.
+        unsafe {
+            let other = other.get_unchecked(..name.len());
+            if name.len() <= SHORT {
+                let (a, b) = (self.load_short::<FOLD>(name), self.load_short::<FOLD>(other));
+                return _mm256_cmpneq_epi32_mask(a, b) == 0;
+            }
+            let (mut difference, mut start) = (_mm512_setzero_si512(), 0);
+            while start < name.len() {
+                for at in [start, start + 64] {
+                    let a = self.load_long::<FOLD>(name, at);
+                    let b = self.load_long::<FOLD>(other, at);
+                    difference = _mm512_or_si512(difference, _mm512_xor_si512(a, b));
+                }
+                start += STRIDE;
+            }
+            _mm512_test_epi32_mask(difference, difference) == 0
+        }
+    }
+
+    /// # Safety
+    /// As [`Cpu::copy`].
+    #[inline(always)]
+    pub(super) unsafe fn copy(self, name: &[u8], target: *mut u8) {
+        // SAFETY: `self` proves the features, and either way `name.len()` bytes are written.
+        unsafe {
+            if name.len() <= SHORT {
+                let mask = _bzhi_u32(!0, name.len() as u32);
+                _mm256_mask_storeu_epi8(target.cast(), mask, self.load_short::<false>(name));
+            } else {
+                super::portable::copy(name, target);
+            }
+        }
+    }
+
+    /// The slots with `key` taken out, and which of them have nothing left above `free`.
+    #[inline(always)]
+    fn unlock(self, [a, b, c, d]: Slots, key: u32, free: u32) -> (__m256i, u8) {
+        // SAFETY: `self` proves the features.
+        unsafe {
+            let slots = _mm256_set_epi64x(d as i64, c as i64, b as i64, a as i64);
+            let rest = _mm256_xor_si256(slots, _mm256_set1_epi32(key as i32));
+            (rest, _mm256_cmple_epu32_mask(rest, _mm256_set1_epi32(free as i32)))
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn matches(self, slots: Slots, key: u32, free: u32) -> u8 {
+        self.unlock(slots, key, free).1
+    }
+
+    #[inline(always)]
+    pub(super) fn pick(self, slots: Slots, key: u32, free: u32) -> u32 {
+        let (rest, matches) = self.unlock(slots, key, free);
+        // SAFETY: `self` proves the features.
+        unsafe { _mm256_cvtsi256_si32(_mm256_maskz_compress_epi32(matches, rest)) as u32 }
+    }
+
+    #[inline(always)]
+    pub(super) fn select(self, slots: Slots, chosen: u8, filler: u32) -> [u32; 8] {
+        let (slots, _) = self.unlock(slots, 0, 0);
+        // SAFETY: `self` proves the features. The result is plain integers of the vector's size.
+        unsafe {
+            let selected =
+                _mm256_mask_compress_epi32(_mm256_set1_epi32(filler as i32), chosen, slots);
+            transmute::<__m256i, [u32; 8]>(selected)
+        }
+    }
+
+    pub(super) fn line_bytes(self) -> usize {
+        28
+    }
+
+    #[inline(always)]
+    pub(super) fn read_line(self, lines: &[Line], name: &[u8]) -> (u32, u32) {
+        let text = self.load_short::<false>(name);
+        // SAFETY: `self` proves the features. A line is plain integers of the vector's size.
+        unsafe {
+            // A collision here costs only a miss, so a short unkeyed hash will do.
+            let sum = _mm_add_epi8(_mm256_castsi256_si128(text), _mm256_extracti128_si256(text, 1));
+            let key = _mm_set1_epi64x(GOLDEN as i64);
+            let hash = _mm_cvtsi128_si32(_mm_aesenc_si128(_mm_aesenc_si128(sum, key), key));
+            let place = hash as u32 & (lines.len() as u32).wrapping_sub(1);
+            let Some(line) = lines.get(place as usize) else { return (0, 0) };
+            let held = transmute::<[u32; 8], __m256i>(line.0);
+            let same = _mm256_mask_cmpneq_epi32_mask(!VALUE_LANE, text, held) == 0;
+            (place, std::hint::select_unpredictable(same, line.0[7], 0))
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn line(self, name: &[u8], value: u32) -> Line {
+        let text = self.load_short::<false>(name);
+        // SAFETY: `self` proves the features. A line is plain integers of the vector's size.
+        unsafe {
+            let line = _mm256_mask_set1_epi32(text, VALUE_LANE, value as i32);
+            Line(transmute::<__m256i, [u32; 8]>(line))
+        }
+    }
+}

@@ -1,0 +1,23 @@
+//! The secret that keeps one table's collisions from being another's.
+
+use std::array;
+use std::hash::{BuildHasher, RandomState};
+
+use super::{GOLDEN, fold_multiply};
+
+/// Three random keys, each as wide as the widest vector.
+#[derive(Clone)]
+#[repr(align(64))]
+pub(crate) struct Seed(pub(super) [[u64; 8]; 3]);
+
+impl Seed {
+    pub(crate) fn random() -> Self {
+        // The standard library's keys come from the operating system, and differ at each call.
+        let mut state = RandomState::new().hash_one(());
+        let mut next = |_| {
+            state = state.wrapping_add(GOLDEN);
+            fold_multiply(state, state.rotate_left(29) ^ GOLDEN)
+        };
+        Self(array::from_fn(|_| array::from_fn(&mut next)))
+    }
+}

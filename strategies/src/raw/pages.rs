@@ -1,0 +1,127 @@
+//! Memory from the global allocator, and advice to the kernel about it.
+//!
+//! Page faults are most of what a new name costs, so large allocations ask for huge pages. The
+//! advice is given on Linux only, and nothing depends on its being taken.
+
+use std::alloc::{Layout, alloc, dealloc, handle_alloc_error};
+use std::ops::Deref;
+use std::ptr::NonNull;
+
+use crate::sync::atomic::AtomicU64;
+
+pub(crate) const HUGE_PAGE: usize = 2 << 20;
+const PAGE: usize = 4096;
+const CACHE_LINE: usize = 64;
+
+#[derive(Clone, Copy)]
+enum Advice {
+    UseHugePages,
+    /// Take all the faults in one call.
+    Populate,
+    /// Take the memory back; it then reads as zeros.
+    Discard,
+}
+
+/// An uninitialised allocation that never moves.
+pub(crate) struct Pages {
+    start: NonNull<u8>,
+    layout: Layout,
+}
+
+// SAFETY: this only owns bytes; what is done through the pointer is its user's to justify.
+unsafe impl Send for Pages {}
+// SAFETY: as above.
+unsafe impl Sync for Pages {}
+
+impl Pages {
+    /// `bytes` bytes aligned to `align`, or to a huge page if they are a whole number of them.
+    pub(crate) fn new(bytes: usize, align: usize) -> Self {
+        let bytes = bytes.max(1);
+        let huge = bytes.is_multiple_of(HUGE_PAGE);
+        let layout = Layout::from_size_align(bytes, if huge { HUGE_PAGE } else { align })
+            .expect("a size that fits in memory");
+        // SAFETY: the size is not zero.
+        let start = NonNull::new(unsafe { alloc(layout) });
+        let pages = Self { start: start.unwrap_or_else(|| handle_alloc_error(layout)), layout };
+        if huge {
+            // SAFETY: this advice changes no byte.
+            unsafe { pages.advise(Advice::UseHugePages) };
+        }
+        pages
+    }
+
+    #[inline(always)]
+    pub(crate) fn start(&self) -> *mut u8 {
+        self.start.as_ptr()
+    }
+
+    /// # Safety
+    /// [`Advice::Discard`] may zero any of the bytes, which their other users must allow.
+    #[cfg(all(target_os = "linux", not(loom)))]
+    unsafe fn advise(&self, advice: Advice) {
+        let advice = match advice {
+            Advice::UseHugePages => libc::MADV_HUGEPAGE,
+            Advice::Populate => libc::MADV_POPULATE_WRITE,
+            Advice::Discard => libc::MADV_DONTNEED,
+        };
+        // SAFETY: `sysconf` only reads a setting.
+        let page = unsafe { libc::sysconf(libc::_SC_PAGESIZE) } as usize;
+        let skip = self.start().align_offset(page);
+        let whole = self.layout.size().saturating_sub(skip) / page * page;
+        if whole > 0 {
+            // SAFETY: the range is whole pages inside this allocation.
+            unsafe { libc::madvise(self.start().add(skip).cast(), whole, advice) };
+        }
+    }
+
+    #[cfg(not(all(target_os = "linux", not(loom))))]
+    unsafe fn advise(&self, _: Advice) {}
+}
+
+impl Drop for Pages {
+    fn drop(&mut self) {
+        // SAFETY: allocated in `new` with this layout.
+        unsafe { dealloc(self.start(), self.layout) }
+    }
+}
+
+/// An array of atomic words whose memory can be given back while others may still read it.
+pub(crate) struct Words {
+    pages: Pages,
+    len: usize,
+}
+
+impl Words {
+    pub(crate) fn filled(len: usize, value: u64) -> Self {
+        let bytes = Layout::array::<AtomicU64>(len).expect("a size that fits in memory").size();
+        let pages = Pages::new(bytes, if bytes < PAGE { CACHE_LINE } else { PAGE });
+        let words = pages.start().cast::<AtomicU64>();
+        // SAFETY: the advice changes no byte, and the allocation is aligned and holds `len` words.
+        unsafe {
+            pages.advise(Advice::Populate);
+            (0..len).for_each(|word| words.add(word).write(AtomicU64::new(value)));
+        }
+        Self { pages, len }
+    }
+
+    /// Gives the memory back. From now on any word may read as zero, or as it was.
+    ///
+    /// This is how an outgrown table is freed although readers announce themselves to nobody.
+    pub(crate) fn discard(&self) {
+        // SAFETY: the words are only ever accessed atomically, and the kernel swaps each whole
+        // page for zeros at once, which to a reader is another thread storing zeros.
+        unsafe { self.pages.advise(Advice::Discard) };
+        #[cfg(loom)]
+        self.iter().for_each(|word| word.store(0, std::sync::atomic::Ordering::Release));
+    }
+}
+
+impl Deref for Words {
+    type Target = [AtomicU64];
+
+    #[inline(always)]
+    fn deref(&self) -> &[AtomicU64] {
+        // SAFETY: `filled` initialised `len` words, which live as long as `self`.
+        unsafe { std::slice::from_raw_parts(self.pages.start().cast(), self.len) }
+    }
+}

@@ -1,0 +1,156 @@
+//! One writer's arena: the chunks that it owns, and the block that it is filling.
+
+use std::ptr::{self, NonNull};
+
+use super::block::{BLOCK_NAMES, Block, BlockRef, MAX_INLINE, Span};
+use crate::Symbol;
+use crate::cpu::Cpu;
+use crate::raw::{HUGE_PAGE, Pages};
+
+const FIRST_CHUNK: usize = 16 << 10;
+/// A huge page is resident as a whole, so a lane asks for them once it is this many times larger.
+const HUGE_FROM: usize = 2 * HUGE_PAGE;
+const POINTER: usize = size_of::<*const str>();
+/// Kept free at a chunk's end, so that every name of the open block can at least be boxed.
+const RESERVE: usize = BLOCK_NAMES * POINTER;
+
+pub(super) struct Lane {
+    block: NonNull<Block>,
+    /// The next name's index, and the end of the open block's. They are equal if none is open.
+    next: usize,
+    end: usize,
+    /// The next name's offset from `block`.
+    offset: usize,
+    /// The offset from `block` at which the chunk ends.
+    room: usize,
+    chunk_bytes: usize,
+    memory: Vec<Pages>,
+    staged: Option<Draft>,
+}
+
+/// A name that is in place, but whose number and bytes the lane has not yet passed.
+struct Draft {
+    span: Span,
+    bytes_in_block: usize,
+    /// Whether the last of `memory` is this name's own.
+    boxed: bool,
+}
+
+// SAFETY: `block` points into `memory`, which the lane owns.
+unsafe impl Send for Lane {}
+
+impl Default for Lane {
+    fn default() -> Self {
+        let (block, memory) = (NonNull::dangling(), Vec::new());
+        Self { block, next: 0, end: 0, offset: 0, room: 0, chunk_bytes: 0, memory, staged: None }
+    }
+}
+
+impl Lane {
+    /// How many more names the open block takes.
+    #[inline(always)]
+    pub(super) fn names_left(&self) -> usize {
+        self.end - self.next
+    }
+
+    /// Starts block `number`, whose pointer stays valid for as long as the lane.
+    pub(super) fn open(&mut self, number: usize) -> NonNull<Block> {
+        assert!(self.staged.is_none() && number < super::MAX_BLOCKS);
+        let used = self.offset.next_multiple_of(align_of::<Block>());
+        // A block cannot leave its chunk, so it starts only where twice the last one would fit.
+        let wanted = size_of::<Block>() + 2 * used + 2 * RESERVE;
+        let start = if used + wanted <= self.room {
+            self.room -= used;
+            self.block.as_ptr().wrapping_byte_add(used)
+        } else {
+            self.add_chunk(wanted).cast()
+        };
+        // SAFETY: `start` is aligned, and the chunk has `wanted` unused bytes from there.
+        unsafe { start.write(Block::empty()) };
+        self.block = NonNull::new(start).expect("inside a chunk");
+        self.offset = size_of::<Block>();
+        (self.next, self.end) = (number * BLOCK_NAMES, (number + 1) * BLOCK_NAMES);
+        self.block
+    }
+
+    fn add_chunk(&mut self, wanted: usize) -> *mut u8 {
+        let bytes = match self.chunk_bytes {
+            HUGE_FROM.. => HUGE_PAGE,
+            so_far => so_far.clamp(FIRST_CHUNK, HUGE_PAGE / 2),
+        };
+        let bytes = bytes.max(wanted);
+        let start = self.memory.push_mut(Pages::new(bytes, align_of::<Block>())).start();
+        self.chunk_bytes += bytes;
+        self.room = bytes;
+        start
+    }
+
+    #[inline(always)]
+    fn block(&self) -> BlockRef<'_> {
+        // SAFETY: every caller has a name staged or a number left, so `open` has set `block`.
+        unsafe { BlockRef::new(self.block) }
+    }
+
+    /// Puts `name` in place as the open block's next name.
+    #[inline(always)]
+    pub(super) fn stage(&mut self, cpu: Cpu, name: &str) -> Symbol {
+        assert!(self.staged.is_none() && self.next < self.end);
+        let target = self.block.as_ptr().cast::<u8>().wrapping_add(self.offset);
+        let draft = if name.len() <= MAX_INLINE && self.offset + name.len() + RESERVE <= self.room {
+            // SAFETY: the bytes were just found to be in the chunk, and no span describes them.
+            unsafe { cpu.copy(name, target) };
+            Draft {
+                span: Span::inline(self.offset, name.len()),
+                bytes_in_block: name.len(),
+                boxed: false,
+            }
+        } else {
+            let text = self.copy_out(name);
+            // SAFETY: `RESERVE` keeps room for a pointer for each of the block's names.
+            unsafe { target.cast::<*const str>().write_unaligned(text) };
+            Draft { span: Span::boxed(self.offset), bytes_in_block: POINTER, boxed: true }
+        };
+        // SAFETY: the lane has not passed this place, and reuses the bytes only once withdrawn.
+        unsafe { self.block().stage(self.next % BLOCK_NAMES, draft.span) };
+        self.staged = Some(draft);
+        Symbol::from_bits(self.next as u32 + 1).expect("`open` checked the block's number")
+    }
+
+    /// Gives `name` an allocation of its own.
+    #[cold]
+    fn copy_out(&mut self, name: &str) -> *const str {
+        let start = self.memory.push_mut(Pages::new(name.len(), 1)).start();
+        // SAFETY: the allocation is new, and as long as the name.
+        unsafe { Cpu::PORTABLE.copy(name, start) };
+        ptr::slice_from_raw_parts(start, name.len()) as *const str
+    }
+
+    /// Keeps the staged name for good.
+    #[inline(always)]
+    pub(super) fn commit(&mut self) {
+        if let Some(draft) = self.staged.take() {
+            // SAFETY: the draft is what `stage` put at this place.
+            unsafe { self.block().commit(self.next % BLOCK_NAMES, draft.span) };
+            self.next += 1;
+            self.offset += draft.bytes_in_block;
+        }
+    }
+
+    /// Takes the staged name back, or says false if a reader has made that impossible.
+    pub(super) fn withdraw(&mut self) -> bool {
+        let Some(Draft { span, boxed, .. }) = self.staged else { return true };
+        let withdrawn = self.block().withdraw(self.next % BLOCK_NAMES, span);
+        if withdrawn {
+            self.staged = None;
+            self.memory.truncate(self.memory.len() - usize::from(boxed));
+        }
+        withdrawn
+    }
+
+    /// Leaves the open block's next number unused.
+    #[cfg(feature = "serde")]
+    pub(super) fn skip(&mut self) {
+        assert!(self.staged.is_none() && self.next < self.end);
+        self.next += 1;
+    }
+}

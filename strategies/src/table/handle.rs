@@ -1,0 +1,88 @@
+//! A thread's handle on a table, which keeps its lane from one name to the next.
+
+use super::{Design, Table};
+use crate::cpu::prefetch;
+use crate::store::Writer;
+use crate::{InternError, KeyPolicy, Local, Observer, Symbol};
+
+/// Names that a batch takes through each stage together, so that their cache misses overlap.
+const STAGE: usize = 64;
+
+pub(crate) struct Handle<'a, D, K, O> {
+    pub(crate) table: &'a Table<D, K, O>,
+    pub(super) writer: Writer<'a>,
+}
+
+impl<'a, D, K, O> Handle<'a, D, K, O> {
+    #[inline]
+    pub(crate) fn new(table: &'a Table<D, K, O>) -> Self {
+        Self { table, writer: table.writer() }
+    }
+}
+
+impl<D: Design, K: KeyPolicy, O: Observer> Handle<'_, D, K, O> {
+    /// Interns `names` in order, and gives each one's place and symbol to `emit`.
+    pub(crate) fn intern_each(
+        &mut self,
+        names: &[&str],
+        emit: impl FnMut(usize, Symbol),
+    ) -> Result<(), InternError> {
+        self.table.context.cpu.run(
+            self,
+            names,
+            emit,
+            #[inline(always)]
+            |cpu, handle, names, mut emit| {
+                let table = handle.table;
+                let (mut hashes, mut guesses) = ([0; STAGE], [None; STAGE]);
+                for (group, names) in names.chunks(STAGE).enumerate() {
+                    for (hash, name) in hashes.iter_mut().zip(names) {
+                        *hash = table.context.keys.table_hash(cpu, name);
+                        table.index.prefetch(*hash);
+                    }
+                    for (guess, &hash) in guesses.iter_mut().zip(&hashes[..names.len()]) {
+                        *guess = table.index.guess(cpu, hash);
+                    }
+                    for text in guesses[..names.len()]
+                        .iter()
+                        .filter_map(|&guess| table.context.store.peek(guess?))
+                    {
+                        prefetch(text.as_ptr());
+                    }
+                    for (place, name) in names.iter().enumerate() {
+                        let symbol = match table.verify(cpu, guesses[place], name) {
+                            Some(symbol) => symbol,
+                            None => table.search_or_add(
+                                name,
+                                Some(&mut handle.writer),
+                                hashes[place],
+                            )?,
+                        };
+                        emit(group * STAGE + place, symbol);
+                    }
+                }
+                Ok(())
+            },
+        )
+    }
+}
+
+impl<D: Design, K: KeyPolicy, O: Observer> Local for Handle<'_, D, K, O> {
+    type Symbol = Symbol;
+
+    #[inline]
+    fn try_intern(&mut self, name: &str) -> Result<Symbol, InternError> {
+        Ok(self.table.intern_with(Some(&mut self.writer), name)?)
+    }
+
+    #[inline]
+    fn find(&mut self, name: &str) -> Option<Symbol> {
+        self.table.look_up(name)
+    }
+
+    fn intern_batch(&mut self, names: &[&str], symbols: &mut Vec<Symbol>) {
+        symbols.reserve(names.len());
+        self.intern_each(names, |_, symbol| symbols.push(symbol))
+            .unwrap_or_else(|error| error.panic());
+    }
+}
