@@ -21,7 +21,10 @@ function filter() {
 
 form.hidden = false;
 form.addEventListener("change", filter);
-form.addEventListener("reset", () => setTimeout(filter));
+form.querySelector("button").addEventListener("click", () => {
+  form.reset();
+  filter();
+});
 document.addEventListener("click", event => {
   for (const menu of menus) if (!menu.contains(event.target)) menu.open = false;
 });

@@ -34,12 +34,14 @@ impl Cells<'_> {
         };
         let groups = self.groups(by);
         let mut runners = HashMap::<_, usize>::default();
-        for (_, group) in &groups {
+        let unfailing: Vec<_> =
+            groups.iter().filter(|(_, group)| group.failure().is_none()).collect();
+        for (_, group) in &unfailing {
             let cases: HashSet<_> = group.iter().map(case).collect();
             cases.into_iter().for_each(|case| *runners.entry(case).or_default() += 1);
         }
         let competing = matches!(by, By::Strategy | By::Variant(_));
-        runners.retain(|_, runners| !competing || *runners * 2 >= groups.len());
+        runners.retain(|_, runners| !competing || *runners * 2 >= unfailing.len());
         let score = |(index, (key, group)): (usize, &(String, Cells))| {
             let judged = group.filter(|cell| runners.contains_key(&case(cell)));
             let complete = !competing

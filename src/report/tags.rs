@@ -4,6 +4,8 @@ use std::fmt;
 
 use askama::filters::{Html, escape};
 
+use crate::printable::printable;
+
 /// The workload, thread count and contestant that something is about, where it is about only one.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Tags {
@@ -33,7 +35,7 @@ impl fmt::Display for Tags {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         for (key, value) in [("w", &self.workload), ("t", &self.threads), ("s", &self.strategy)] {
             if let Some(value) = value {
-                let Ok(value) = escape(value, Html);
+                let Ok(value) = escape(printable(value), Html);
                 write!(out, " data-{key}=\"{value}\"")?;
             }
         }

@@ -1,7 +1,13 @@
 //! Numbers, lists and users' labels as the report writes them.
 
+/// Stands for a quotient whose divisor was zero.
+const UNDEFINED: &str = "n/a";
+
 /// `value` to three significant digits, with thousands separated.
 pub fn number(value: f64) -> String {
+    if !value.is_finite() {
+        return UNDEFINED.to_owned();
+    }
     let size = value.abs();
     if size >= 999.5 {
         let digits = format!("{size:.0}");
@@ -34,7 +40,11 @@ pub fn times(ratio: f64) -> String {
 
 /// A share of one as a percentage.
 pub fn percent(share: f64) -> String {
-    format!("{}%", (share * 1000.0).round() / 10.0)
+    if share.is_finite() {
+        format!("{}%", (share * 1000.0).round() / 10.0)
+    } else {
+        UNDEFINED.to_owned()
+    }
 }
 
 /// Nanoseconds in the unit that suits them.
