@@ -2,6 +2,7 @@
 
 mod abilities;
 mod cached;
+mod chunks;
 mod cpu;
 mod declare;
 mod error;

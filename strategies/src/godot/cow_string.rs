@@ -9,7 +9,7 @@ use std::ops::Deref;
 
 use super::buffer::Buffer;
 use super::key::Key;
-use crate::scratch;
+use crate::{chunks, scratch};
 
 /// A copy-on-write UTF-32 string. It derefs to `[char]`, so indexing takes constant time.
 ///
@@ -68,11 +68,16 @@ impl CowString {
     /// Hands the text to `read` as UTF-8.
     #[inline]
     pub(super) fn with_utf8<R>(&self, read: impl FnOnce(&str) -> R) -> R {
-        let is_ascii = self.iter().fold(0, |bits, &c| bits | u32::from(c)) < 0x80;
+        let chars = &self[..];
+        let is_ascii = chunks::all(
+            chars.len(),
+            #[inline(always)]
+            |range| chars[range].iter().fold(0, |bits, &c| bits | u32::from(c)) < 0x80,
+        );
         let len = if is_ascii { self.len() } else { self.iter().map(|c| c.len_utf8()).sum() };
         scratch::with_bytes(len, |buffer| {
             if is_ascii {
-                buffer.iter_mut().zip(self.iter()).for_each(|(byte, &c)| *byte = c as u8);
+                chunks::narrow(chars, buffer);
             } else {
                 scratch::encode_utf8(self.iter().copied(), buffer);
             }
@@ -93,7 +98,7 @@ impl Deref for CowString {
 impl From<&str> for CowString {
     #[inline]
     fn from(text: &str) -> Self {
-        Self(if text.is_ascii() {
+        Self(if chunks::is_ascii(text.as_bytes()) {
             Buffer::collect(text.len(), text.as_bytes().iter().map(|&byte| char::from(byte)))
         } else {
             Buffer::collect(text.chars().count(), text.chars())

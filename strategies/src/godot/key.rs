@@ -4,6 +4,7 @@
 //! needs no conversion. Origin: Daniel Bernstein's djb2, which Godot applies to code points.
 
 use super::CowString;
+use crate::chunks;
 
 /// Godot's string hash: start at 5381, then h = 33h + c for each code point, wrapping at 32 bits.
 ///
@@ -17,8 +18,8 @@ use super::CowString;
 /// ```
 #[inline]
 pub fn djb2(text: &str) -> u32 {
-    if text.is_ascii() {
-        djb2_units(text.as_bytes())
+    if chunks::is_ascii(text.as_bytes()) {
+        djb2_ascii(text.as_bytes())
     } else {
         text.chars().map(u32::from).fold(START, step)
     }
@@ -31,15 +32,51 @@ fn step(hash: u32, unit: u32) -> u32 {
     hash.wrapping_mul(33).wrapping_add(unit)
 }
 
-/// Takes four units at a time: their own sum does not wait for the hash so far.
+/// `POWERS[n]` is what n steps multiply the hash by.
+const POWERS: [u32; 9] = {
+    let mut powers = [1_u32; 9];
+    let mut n = 1;
+    while n < powers.len() {
+        powers[n] = powers[n - 1].wrapping_mul(33);
+        n += 1;
+    }
+    powers
+};
+
+/// Takes eight steps at a time, so that the hash does not wait on itself at every byte.
 #[inline]
-fn djb2_units<T: Copy + Into<u32>>(units: &[T]) -> u32 {
-    let over = |hash, units: &[T]| units.iter().map(|&unit| unit.into()).fold(hash, step);
-    let (quads, rest) = units.as_chunks::<4>();
-    let hash = quads
-        .iter()
-        .fold(START, |hash, quad| hash.wrapping_mul(33_u32.pow(4)).wrapping_add(over(0, quad)));
-    over(hash, rest)
+fn djb2_ascii(bytes: &[u8]) -> u32 {
+    // The last `count` bytes of a little-endian word, summed in pairs and then in fours.
+    let steps = |hash: u32, word: u64, count: usize| {
+        let word = word & u64::MAX << (64 - 8 * count);
+        let pairs = (word & 0x00ff_00ff_00ff_00ff) * 33 + (word >> 8 & 0x00ff_00ff_00ff_00ff);
+        let fours = (pairs & 0xffff_0000_ffff) * (33 * 33) + (pairs >> 16 & 0xffff_0000_ffff);
+        let sum = (fours as u32).wrapping_mul(POWERS[4]).wrapping_add((fours >> 32) as u32);
+        hash.wrapping_mul(POWERS[count]).wrapping_add(sum)
+    };
+    let len = bytes.len();
+    if let Some(&last) = bytes.last_chunk() {
+        let (words, rest) = bytes[..len - 1].as_chunks();
+        let hash = words.iter().fold(START, |hash, &word| steps(hash, u64::from_le_bytes(word), 8));
+        steps(hash, u64::from_le_bytes(last), rest.len() + 1)
+    } else if let (Some(&first), Some(&last)) = (bytes.first_chunk(), bytes.last_chunk()) {
+        let [first, last] = [first, last].map(|half| u64::from(u32::from_le_bytes(half)));
+        steps(START, first << (64 - 8 * len) | last << 32, len)
+    } else {
+        bytes.iter().map(|&byte| byte.into()).fold(START, step)
+    }
+}
+
+/// Takes four steps at a time, for the same reason.
+#[inline]
+fn djb2_chars(chars: &[char]) -> u32 {
+    let (fours, rest) = chars.as_chunks::<4>();
+    let hash = fours.iter().fold(START, |hash, four| {
+        let [a, b, c, d] = four.map(u32::from);
+        let sum = (a * 33 + b).wrapping_mul(POWERS[2]).wrapping_add(c * 33 + d);
+        hash.wrapping_mul(POWERS[4]).wrapping_add(sum)
+    });
+    rest.iter().map(|&c| c.into()).fold(hash, step)
 }
 
 /// Text that a table can be searched with.
@@ -69,19 +106,14 @@ impl Key for str {
         }
         // With as many characters as bytes, only ASCII can match. Sign extension turns any other
         // byte into a value that is no character.
-        let differences = |bytes: &[u8], chars: &[char]| {
-            let pairs = bytes.iter().zip(chars);
-            pairs.fold(0, |bits, (&byte, &c)| bits | (byte as i8 as u32 ^ u32::from(c)))
-        };
-        let bytes = self.as_bytes();
-        match (bytes.last_chunk::<4>(), stored.last_chunk::<4>()) {
-            (Some(last_bytes), Some(last_chars)) => {
-                let mut quads = bytes.as_chunks::<4>().0.iter().zip(stored.as_chunks::<4>().0);
-                quads.all(|(bytes, chars)| differences(bytes, chars) == 0)
-                    && differences(last_bytes, last_chars) == 0
-            }
-            _ => differences(bytes, stored) == 0,
-        }
+        chunks::all(
+            self.len(),
+            #[inline(always)]
+            |range| {
+                let pairs = self.as_bytes()[range.clone()].iter().zip(&stored[range]);
+                pairs.fold(0, |bits, (&byte, &c)| bits | (byte as i8 as u32 ^ u32::from(c))) == 0
+            },
+        )
     }
 
     #[inline]
@@ -98,7 +130,7 @@ impl Key for [char] {
 
     #[inline]
     fn djb2(&self) -> u32 {
-        djb2_units(self)
+        djb2_chars(self)
     }
 
     #[inline]

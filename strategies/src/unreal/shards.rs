@@ -80,7 +80,7 @@ impl<S: Slot, const EXACT: bool> Shards<S, EXACT> {
         if EXACT { text.hash_exact() } else { text.hash_folded() }
     }
 
-    #[inline]
+    #[inline(always)]
     fn key<'a>(&self, text: Text<'a>) -> Key<'a, S> {
         let hash = Self::hash(text);
         let (high_hash, low_hash) = ((hash >> 32) as u32, hash as u32);
@@ -96,7 +96,7 @@ impl<S: Slot, const EXACT: bool> Shards<S, EXACT> {
     }
 
     /// The key's entry, or the free slot where it belongs.
-    #[inline]
+    #[inline(always)]
     fn search<C: CaseMode>(
         shard: &Shard<S>,
         key: &Key<'_, S>,

@@ -8,7 +8,7 @@
 
 use std::cmp::Ordering;
 
-use crate::{InternError, scratch};
+use crate::{InternError, chunks, scratch};
 
 /// The most characters in a name, counted in UTF-16 units.
 pub const MAX_LENGTH: usize = 1023;
@@ -38,7 +38,7 @@ impl Text<'_> {
     /// Hands `work` the stored form of `text`, which has passed [`check_length`].
     #[inline(always)]
     pub(super) fn with_encoded<R>(text: &str, work: impl FnOnce(Text<'_>) -> R) -> R {
-        if text.is_ascii() {
+        if chunks::is_ascii(text.as_bytes()) {
             work(Text { bytes: text.as_bytes(), wide: false })
         } else {
             Self::with_widened(text, work)
@@ -65,7 +65,9 @@ impl Text<'_> {
 
     #[inline]
     pub(super) fn is_none(self) -> bool {
-        !self.wide && self.bytes.eq_ignore_ascii_case(b"none")
+        // Without short cuts, which would be one more branch on the length.
+        let start = self.bytes.first_chunk().map_or(0, |&start| u32::from_le_bytes(start));
+        (start | 0x2020_2020 == u32::from_le_bytes(*b"none")) & (self.bytes.len() == 4) & !self.wide
     }
 
     #[inline]
@@ -76,13 +78,19 @@ impl Text<'_> {
     /// The hash of the lower-cased text.
     #[inline]
     pub(super) fn hash_folded(self) -> u64 {
+        if self.wide {
+            return self.hash_wide_folded();
+        }
         scratch::with_bytes(self.bytes.len(), |lower| {
-            if self.wide {
-                for (place, unit) in lower.as_chunks_mut().0.iter_mut().zip(self.wide_units()) {
-                    *place = fold(unit).to_le_bytes();
-                }
-            } else {
-                lower_ascii(self.bytes, lower);
+            chunks::lower_ascii(self.bytes, lower);
+            cityhasher::hash(lower)
+        })
+    }
+
+    fn hash_wide_folded(self) -> u64 {
+        scratch::with_bytes(self.bytes.len(), |lower| {
+            for (place, unit) in lower.as_chunks_mut().0.iter_mut().zip(self.wide_units()) {
+                *place = fold(unit).to_le_bytes();
             }
             cityhasher::hash(lower)
         })
@@ -141,27 +149,6 @@ impl Text<'_> {
 #[inline]
 fn fold(unit: u16) -> u16 {
     u8::try_from(unit).map_or(unit, |byte| byte.to_ascii_lowercase().into())
-}
-
-/// Lower-cases in whole chunks, the last overlapping, which spares a loop over single bytes.
-#[inline]
-fn lower_ascii(text: &[u8], lower: &mut [u8]) {
-    #[inline(always)]
-    fn in_chunks<const N: usize>(text: &[u8], lower: &mut [u8]) {
-        let lowered = |chunk: &[u8; N]| chunk.map(|byte| byte.to_ascii_lowercase());
-        for (place, chunk) in lower.as_chunks_mut().0.iter_mut().zip(text.as_chunks().0) {
-            *place = lowered(chunk);
-        }
-        if let (Some(place), Some(chunk)) = (lower.last_chunk_mut(), text.last_chunk()) {
-            *place = lowered(chunk);
-        }
-    }
-    match text.len() {
-        0..4 => in_chunks::<1>(text, lower),
-        4..8 => in_chunks::<4>(text, lower),
-        8..16 => in_chunks::<8>(text, lower),
-        _ => in_chunks::<16>(text, lower),
-    }
 }
 
 #[cfg(all(test, not(loom)))]
