@@ -1,7 +1,7 @@
 //! The first screen's charts: the ranking, speed against memory, and several runs together.
 
 use super::cells::By;
-use super::chart::{Axis, Chart, Dot, Dots, Label, Panel, Scatter, Spot};
+use super::chart::{Axis, Chart, Dot, Dots, Panel, Scatter, Spot};
 use super::ranking::{Entry, Ranking};
 use super::section::Figure;
 use super::table::{Table, with_interval};
@@ -11,11 +11,10 @@ use super::text::{duration, list, number, times};
 const TIME_AXIS: &str = "ns an operation (less is better)";
 
 fn dots(entries: &[Entry]) -> Dots {
-    let dot = |entry: &Entry| {
-        let text = format!("{} {}", entry.place, entry.label.text).trim_start().to_owned();
-        Dot { label: Label { text, ..entry.label.clone() }, value: entry.time.clone(), band: None }
-    };
-    Dots::new(Axis::log(TIME_AXIS), entries.iter().map(dot))
+    let dot =
+        |entry: &Entry| Dot { label: entry.label.clone(), value: entry.time.clone(), band: None };
+    let places = entries.iter().map(|entry| entry.place.clone()).collect();
+    Dots { places, ..Dots::new(Axis::log(TIME_AXIS), entries.iter().map(dot)) }
 }
 
 pub fn ranking(ranking: &Ranking) -> Option<Figure> {

@@ -1,29 +1,15 @@
 //! A drawing kept as a list of shapes, so that the page, the SVG and the PNG show the same thing.
 //! Lengths are CSS pixels.
 
-use std::sync::Once;
-
 use plotters::style::text_anchor::HPos;
-use plotters::style::{FontDesc, FontFamily, FontStyle, RGBColor};
+use plotters::style::{RGBColor, WHITE};
 
+use super::glyphs::Setting;
 use super::palette::{INK, MUTED};
 use crate::printable::printable;
 use crate::report::tags::Tags;
 
 pub type Point = (f64, f64);
-
-/// Makes the bundled DejaVu Sans Condensed plotters' `sans-serif`, so that charts need no font on
-/// the machine. Call it before anything else draws with plotters, as criterion does.
-pub fn register_font() {
-    static REGISTERED: Once = Once::new();
-    REGISTERED.call_once(|| {
-        use dejavu::sans_condensed::{bold, regular};
-        for (style, bytes) in [(FontStyle::Normal, regular()), (FontStyle::Bold, bold())] {
-            let parsed = plotters::style::register_font("sans-serif", style, bytes);
-            assert!(parsed.is_ok(), "the bundled font is valid");
-        }
-    });
-}
 
 #[derive(Clone, Copy)]
 pub struct Font {
@@ -54,21 +40,8 @@ impl Font {
         Self { turned: true, ..self }
     }
 
-    /// The font for plotters, which takes a line's height and not the size of an em.
-    pub fn described(self, line_height: f64) -> FontDesc<'static> {
-        register_font();
-        let style = if self.bold { FontStyle::Bold } else { FontStyle::Normal };
-        FontDesc::new(FontFamily::SansSerif, line_height, style)
-    }
-
-    /// The height of a line of the bundled font.
-    pub fn line_height(self) -> f64 {
-        self.size * 1.164
-    }
-
     pub fn width(self, text: &str) -> f64 {
-        let measured = self.described(self.line_height()).box_size(text);
-        measured.map_or(0.0, |(width, _)| f64::from(width + 1))
+        Setting::new(&printable(text), self.size, self.bold).width.ceil()
     }
 
     /// `text`, with its middle left out if it is wider than `room`: labels often differ at the end.
@@ -135,6 +108,8 @@ pub enum Shape {
 pub struct Layer {
     pub tags: Tags,
     pub shapes: Vec<Shape>,
+    /// Unseen until a filter leaves it out, when it pales what lies beneath.
+    pub is_veil: bool,
 }
 
 pub struct Canvas {
@@ -149,7 +124,13 @@ impl Canvas {
 
     /// Puts what is drawn next in a layer of its own.
     pub fn layer(&mut self, tags: &Tags) {
-        self.layers.push(Layer { tags: tags.clone(), shapes: Vec::new() });
+        self.layers.push(Layer { tags: tags.clone(), ..Layer::default() });
+    }
+
+    /// Lets the page's filters pale an area that cuts across other layers.
+    pub fn veil(&mut self, tags: &Tags, corners: [Point; 2]) {
+        let shapes = vec![Shape::Box { corners, colour: WHITE }];
+        self.layers.push(Layer { tags: tags.clone(), shapes, is_veil: true });
     }
 
     fn add(&mut self, shape: Shape) {

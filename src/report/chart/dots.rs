@@ -22,11 +22,13 @@ pub struct Dots {
     pub axis: Axis,
     pub rows: Vec<Dot>,
     pub references: Vec<Reference>,
+    /// Each row's place in a ranking, if it is one.
+    pub places: Vec<String>,
 }
 
 impl Dots {
     pub fn new(axis: Axis, rows: impl IntoIterator<Item = Dot>) -> Self {
-        Self { axis, rows: rows.into_iter().collect(), references: Vec::new() }
+        Self { axis, rows: rows.into_iter().collect(), references: Vec::new(), places: Vec::new() }
     }
 
     /// Adds a labelled line across the rows.
@@ -47,7 +49,8 @@ impl Dots {
         let top = if self.references.is_empty() { TOP } else { TOP + 12.0 };
         let bottom = top + ROW * self.rows.len() as f64;
         let mut canvas = Canvas::new((width, bottom + 34.0));
-        let left = Label::widest(self.rows.iter().map(|row| &row.label), width * 0.45) + 4.0;
+        let label_room = Label::widest(self.rows.iter().map(|row| &row.label), width * 0.45);
+        let left = label_room + if self.places.is_empty() { 4.0 } else { 30.0 };
         let values = self.rows.iter().flat_map(|row| &row.value);
         let right =
             values.map(|value| Font::HEADING.width(&number(value.value))).fold(20.0, f64::max);
@@ -80,7 +83,10 @@ impl Dots {
         for (index, Dot { label, value, .. }) in self.rows.iter().enumerate() {
             let y = middle(index);
             canvas.layer(&label.tags);
-            canvas.text((left, y), &label.fit(left - 4.0), label.font().right());
+            canvas.text((left, y), &label.fit(label_room), label.font().right());
+            if let Some(place) = self.places.get(index).filter(|place| !place.is_empty()) {
+                canvas.text((4.0, y), place, label.font());
+            }
             match value {
                 Ok(value) => {
                     canvas.interval(

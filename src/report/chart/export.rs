@@ -6,9 +6,10 @@ use anyhow::{Result, anyhow};
 use foldhash::HashMap;
 use plotters::coord::Shift;
 use plotters::prelude::*;
-use plotters::style::text_anchor::{Pos, VPos};
+use plotters::style::text_anchor::{HPos, Pos, VPos};
 
 use super::canvas::{Canvas, Font, Point, Shape};
+use super::glyphs::Setting;
 use super::palette::{INK, hex};
 use crate::report::tags::Tags;
 
@@ -30,7 +31,8 @@ fn pixels(size: Point) -> (u32, u32) {
     (width as u32, height as u32)
 }
 
-/// The two back ends size and place text differently.
+/// The two back ends need text and lines put to them differently.
+
 #[derive(Clone, Copy)]
 enum Target {
     Svg,
@@ -47,23 +49,7 @@ fn play<B: DrawingBackend>(
     let path = |points: &[Point]| points.iter().map(place).collect::<Vec<_>>();
     for shape in shapes {
         let drawn = match shape {
-            Shape::Text { at, text, font } => {
-                let to_baseline = font.size * 0.35;
-                let (size, down) = match target {
-                    Target::Svg => (font.size * SVG_LINE_HEIGHT, to_baseline),
-                    Target::Bitmap => (font.line_height(), to_baseline - font.line_height() / 2.0),
-                };
-                let mut style = font
-                    .described(size * SCALE)
-                    .color(&font.colour)
-                    .pos(Pos::new(font.anchor, VPos::Top));
-                let mut at = (at.0, at.1 + down);
-                if font.turned {
-                    style = style.transform(FontTransform::Rotate270);
-                    at = (at.0 + down, at.1 - down);
-                }
-                area.draw_text(text, &style, place(&at))
-            }
+            Shape::Text { at, text, font } => write(area, place(at), text, *font, target),
             Shape::Line { points, .. } if points.len() < 2 => Ok(()),
             Shape::Line { points, colour, width } => {
                 let style = colour.stroke_width((width * SCALE) as u32);
@@ -88,6 +74,45 @@ fn play<B: DrawingBackend>(
         drawn.map_err(|error| anyhow!("cannot draw a chart: {error}"))?;
     }
     Ok(())
+}
+
+/// Writes `text` with the middle of its height at `(x, y)`.
+fn write<B: DrawingBackend>(
+    area: &DrawingArea<B, Shift>,
+    (x, y): (i32, i32),
+    text: &str,
+    font: Font,
+    target: Target,
+) -> Result<(), DrawingAreaErrorKind<B::ErrorType>> {
+    let em = font.size * SCALE;
+    let on_baseline = |along: i32, down: i32| {
+        let down = down + (em * 0.35).round() as i32;
+        if font.turned { (x + down, y - along) } else { (x + along, y + down) }
+    };
+    match target {
+        Target::Svg => {
+            let weight = if font.bold { FontStyle::Bold } else { FontStyle::Normal };
+            let turn = if font.turned { FontTransform::Rotate270 } else { FontTransform::None };
+            let style =
+                FontDesc::new(FontFamily::SansSerif, em * SVG_LINE_HEIGHT, weight).transform(turn);
+            area.draw_text(
+                text,
+                &style.color(&font.colour).pos(Pos::new(font.anchor, VPos::Top)),
+                on_baseline(0, 0),
+            )
+        }
+        Target::Bitmap => {
+            let setting = Setting::new(text, em, font.bold);
+            let start = match font.anchor {
+                HPos::Left => 0,
+                HPos::Center => -setting.width as i32 / 2,
+                HPos::Right => -setting.width as i32,
+            };
+            setting.ink().into_iter().try_for_each(|((along, down), strength)| {
+                area.draw_pixel(on_baseline(start + along, down), &font.colour.mix(strength))
+            })
+        }
+    }
 }
 
 /// An `svg` element whose layers carry their tags.
@@ -125,10 +150,11 @@ pub fn svg(size: Point, canvases: &Placed) -> Result<String> {
                 .map_or("", |(_root, rest)| rest.trim_end_matches("</svg>\n"));
             let elements =
                 inherited.iter().fold(elements.to_owned(), |text, said| text.replace(said, ""));
-            if layer.tags == Tags::default() {
+            if layer.tags == Tags::default() && !layer.is_veil {
                 svg += &elements;
             } else {
-                write!(svg, "<g{}>{elements}</g>", layer.tags)?;
+                let veil = if layer.is_veil { " opacity=\"0\"" } else { "" };
+                write!(svg, "<g{}{veil}>{elements}</g>", layer.tags)?;
             }
         }
     }
@@ -144,6 +170,7 @@ pub fn png(size: Point, canvases: &Placed) -> Result<Vec<u8>> {
         canvas
             .layers
             .iter()
+            .filter(|layer| !layer.is_veil)
             .try_for_each(|layer| play(&area, &layer.shapes, *origin, Target::Bitmap))?;
     }
     area.present()?;
@@ -155,7 +182,7 @@ pub fn png(size: Point, canvases: &Placed) -> Result<Vec<u8>> {
     encoder.set_color(png::ColorType::Indexed);
     encoder.set_palette(palette.as_flattened());
     encoder.set_filter(png::FilterType::NoFilter);
-    encoder.set_compression(png::Compression::Default);
+    encoder.set_compression(png::Compression::Best);
     let mut writer = encoder.write_header()?;
     writer.write_image_data(&indexes)?;
     writer.finish()?;
@@ -165,7 +192,7 @@ pub fn png(size: Point, canvases: &Placed) -> Result<Vec<u8>> {
 /// At most 256 colours, and each pixel's index among them. Colours that no eye could tell apart,
 /// which the edges of letters are full of, share an entry.
 fn index_colours(pixels: &[[u8; 3]]) -> (Vec<[u8; 3]>, Vec<u8>) {
-    const ALIKE: u8 = 14;
+    const ALIKE: u8 = 10;
     const BLANK: [[u8; 3]; 32] = [[u8::MAX; 3]; 32];
     let mut palette = vec![BLANK[0]];
     let mut known = HashMap::default();

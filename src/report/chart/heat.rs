@@ -1,10 +1,12 @@
 //! A heat map: a grid of shaded tiles, with their numbers where those fit.
 
-use plotters::style::WHITE;
-
 use super::canvas::{Canvas, Font};
 use super::palette::{BLUE, tint};
 use super::{Label, TOP};
+use crate::report::tags::Tags;
+
+/// The strongest tint on which dark numbers can still be read.
+const DARKEST: f64 = 0.68;
 
 #[derive(Clone, Default)]
 pub struct Tile {
@@ -35,7 +37,7 @@ impl Heat {
     pub(super) fn draw(&self, width: f64) -> Canvas {
         let left = Label::widest(&self.rows, 170.0) + 8.0;
         let column = (width - left - 12.0) / self.columns.len().max(1) as f64;
-        let row = if self.rows.len() > 48 { 4.0 } else { 15.0 };
+        let row = if column < 12.0 { 6.0 } else { 15.0 };
         let heading = Label::widest(&self.columns, 150.0);
         let turned = heading > column - 4.0 && column >= 12.0;
         let top = TOP + if turned { heading + 4.0 } else { 14.0 };
@@ -68,20 +70,25 @@ impl Heat {
             for alike in tiles.chunk_by(|one, other| one.step() == other.step()) {
                 let end = x + column * alike.len() as f64;
                 if alike[0].step() > 0.0 {
-                    canvas.fill((x, y), (end, y + row), tint(BLUE, alike[0].step()));
+                    canvas.fill((x, y), (end, y + row), tint(BLUE, alike[0].step() * DARKEST));
                 }
                 x = end;
             }
             for (index, tile) in tiles.iter().enumerate().filter(|(_, tile)| !tile.text.is_empty())
             {
-                let colour = if tile.step() > 0.7 { WHITE } else { Font::LABEL.colour };
-                let font = Font { colour, bold: tile.bold, ..Font::LABEL };
+                let font = Font { bold: tile.bold, ..Font::LABEL };
                 canvas.text(
                     (left + column * (index as f64 + 0.5), y + row / 2.0),
                     &tile.text,
                     font.centred(),
                 );
             }
+        }
+        for (index, label) in
+            self.columns.iter().enumerate().filter(|(_, label)| label.tags != Tags::default())
+        {
+            let x = left + column * index as f64;
+            canvas.veil(&label.tags, [(x, top), (x + column, bottom)]);
         }
         canvas
     }

@@ -7,6 +7,7 @@ mod axis;
 mod canvas;
 mod dots;
 mod export;
+mod glyphs;
 mod heat;
 mod lines;
 pub mod palette;
@@ -17,9 +18,9 @@ use plotters::style::RGBColor;
 
 pub use axis::Axis;
 use axis::Extents;
-pub use canvas::register_font;
 use canvas::{Canvas, Font, Point};
 pub use dots::{Dot, Dots};
+pub use glyphs::register_font;
 pub use heat::{Heat, Tile};
 pub use lines::{Lines, Series};
 pub use scatter::{Scatter, Spot};
@@ -189,10 +190,10 @@ impl Chart {
                     if lines.series.iter().all(|series| series.label.text.is_empty())
                         && self.panels.len() > 3 =>
                 {
-                    lines.draw(SHEET_WIDTH / 6.0 - 3.5, &extents)
+                    lines.draw(if self.panels.len() > 12 { 215.0 } else { 270.0 }, &extents)
                 }
                 Plot::Lines(lines) => lines.draw(width, &extents),
-                Plot::Scatter(scatter) => scatter.draw(520.0, &extents),
+                Plot::Scatter(scatter) => scatter.draw(480.0, &extents),
                 Plot::Heat(heat) => heat.draw(heat.width()),
             };
             if !panel.title.is_empty() {
@@ -212,7 +213,13 @@ impl Chart {
     fn lay_out(&self, panels: &[Canvas], title: &str, source: &str) -> (Canvas, Vec<Point>) {
         const MARGIN: f64 = 10.0;
         let panel_width = panels.iter().map(|panel| panel.size.0).fold(1.0, f64::max);
-        let columns = ((SHEET_WIDTH / panel_width) as usize).min(panels.len()).max(1);
+        // A short panel beside a tall one would leave a hole, so it goes below.
+        let uneven = matches!(panels, [first, second] if first.size.1 > 2.0 * second.size.1);
+        let columns = if uneven {
+            1
+        } else {
+            ((SHEET_WIDTH / panel_width) as usize).min(panels.len()).max(1)
+        };
         let width = (panel_width * columns as f64).max(440.0);
         let mut frame = Canvas::new((width + 2.0 * MARGIN, 0.0));
         let write = |frame: &mut Canvas, text: &str, font: Font| {

@@ -29,7 +29,7 @@ impl Scatter {
     }
 
     pub(super) fn draw(&self, width: f64, extents: &Extents) -> Canvas {
-        let height = width * 0.8;
+        let height = width * 0.95;
         let mut canvas = Canvas::new((width, height));
         let (right, bottom) = (width - 12.0, height - 34.0);
         let x = extents.scale(&self.x, (LEFT + 40.0, right - 30.0));
@@ -46,10 +46,11 @@ impl Scatter {
             steps.extend([(x, std::mem::replace(&mut level, y)), (x, y)]);
         }
         steps.push((right, level));
+        let mut taken: Vec<_> =
+            steps.windows(2).map(|ends| Room { from: ends[0], to: ends[1] }).collect();
         canvas.line(steps, GREY, 1.5);
 
-        let mut taken: Vec<_> =
-            self.spots.iter().map(|spot| Room::around(place(spot), (4.5, 4.5))).collect();
+        taken.extend(self.spots.iter().map(|spot| Room::around(place(spot), (4.5, 4.5))));
         let plot = Room { from: (LEFT, TOP - 6.0), to: (width - 2.0, bottom) };
         for spot @ Spot { label, .. } in &self.spots {
             let at = place(spot);

@@ -15,7 +15,7 @@ use crate::workload::Profile;
 pub const SECTION: Section = Section {
     id: "workloads",
     title: "Workloads",
-    introduction: "The names that were replayed, as `internlab inspect` describes them.",
+    introduction: "The names that were replayed, and who wins on them.",
     questions: &[vocabulary],
 };
 
