@@ -78,7 +78,7 @@ fn describe(profile: &Profile, out: &mut impl Write) -> io::Result<()> {
     steps.dedup();
     for point in steps {
         let distinct = count(point.distinct).to_string();
-        writeln!(out, "  {distinct:>14}  after {} operations", count(point.operations))?;
+        writeln!(out, "  {distinct:>14}  by operation {}", count(point.operations))?;
     }
 
     writeln!(out, "\n  hottest names")?;

@@ -28,8 +28,7 @@ const ROW_OVERHEAD: usize = "1023,resolve,\"\"\n".len();
 ///
 /// # let folder = tempfile::tempdir()?;
 /// # let path = folder.path().join("trace.csv");
-/// let table: DefaultInterner = DefaultInterner::default();
-/// let names = Recorder::create(table, &path)?;
+/// let names = Recorder::create(DefaultInterner::default(), &path)?;
 /// let player = names.intern("Player");
 /// names.with_text(&player, |text| println!("{text}"));
 /// names.finish()?;
@@ -127,8 +126,6 @@ struct Log {
     threads: foldhash::HashMap<ThreadId, u16>,
     interned: foldhash::HashSet<Box<str>>,
     rows: usize,
-    /// No fewer than the bytes written.
-    bytes: usize,
     stopped: Option<anyhow::Error>,
 }
 
@@ -145,7 +142,6 @@ impl Log {
             threads: foldhash::HashMap::default(),
             interned: foldhash::HashSet::default(),
             rows: 0,
-            bytes: ROW_OVERHEAD,
             stopped: None,
         })
     }
@@ -164,8 +160,7 @@ impl Log {
     fn write(&mut self, op: Op, name: &str) -> anyhow::Result<()> {
         ensure!(name.len() <= MAX_NAME_BYTES, LimitError::NameBytes);
         self.rows += 1;
-        self.bytes += ROW_OVERHEAD + name.len() + name.matches('"').count();
-        limits::check_size(self.rows, self.bytes)?;
+        limits::check_size(self.rows, self.output.written + ROW_OVERHEAD + 2 * name.len())?;
         // A program that keeps starting threads reuses numbers rather than pass the limit.
         let next = (self.threads.len() % MAX_THREADS) as u16;
         let thread = *self.threads.entry(thread::current().id()).or_insert(next);

@@ -10,7 +10,7 @@ use flate2::write::GzEncoder;
 
 use super::format::{self, Format};
 use super::read::list;
-use super::{Op, Workload};
+use super::{Op, Workload, limits};
 
 const BUFFER_BYTES: usize = 1 << 16;
 /// As many lines as the reader looks at to see whether a list is really something else.
@@ -38,8 +38,8 @@ impl Workload {
         let mut output = Output::new(file, path);
         if format == Format::List {
             for name in self.names() {
-                output.write_all(name.as_bytes())?;
-                output.write_all(b"\n")?;
+                output.put(name.as_bytes())?;
+                output.put(b"\n")?;
             }
         } else {
             let columns =
@@ -49,6 +49,8 @@ impl Workload {
                 columns.write_row(&mut output, thread.unwrap_or(0), op, name)?;
             }
         }
+        // Delimiters and quotes can make a file too large to read back.
+        limits::check_size(self.len(), output.written)?;
         output.finish()?;
         Ok(draft.persist_noclobber(path).map_err(|refusal| refusal.error)?)
     }
@@ -107,59 +109,70 @@ impl Columns {
         let delimiter = self.format.delimiter();
         for (wanted, cell) in [(self.thread, thread), (self.op, op)] {
             if wanted {
-                out.write_all(cell.as_bytes())?;
-                out.write_all(&[delimiter])?;
+                out.put(cell.as_bytes())?;
+                out.put(&[delimiter])?;
             }
         }
         let is_special = |byte| byte == delimiter || matches!(byte, b'"' | b'\n' | b'\r');
         if name.is_empty() || name.trim_ascii().len() < name.len() || name.bytes().any(is_special) {
-            write!(out, "\"{}\"", name.replace('"', "\"\""))?;
+            out.put(format!("\"{}\"", name.replace('"', "\"\"")).as_bytes())?;
         } else {
-            out.write_all(name.as_bytes())?;
+            out.put(name.as_bytes())?;
         }
-        out.write_all(b"\n")
+        out.put(b"\n")
     }
 }
 
 /// A buffered file, gzipped if its name asks for that.
 #[derive(Debug)]
-pub(super) enum Output {
-    Plain(BufWriter<File>),
-    Gzip(Box<BufWriter<GzEncoder<File>>>),
+pub(super) struct Output {
+    writer: BufWriter<Sink>,
+    /// The bytes so far, before compression.
+    pub written: usize,
 }
 
 impl Output {
     pub(super) fn new(file: File, path: &Path) -> Self {
-        if format::is_gzip(path) {
-            let encoder = GzEncoder::new(file, Compression::default());
-            Self::Gzip(Box::new(BufWriter::with_capacity(BUFFER_BYTES, encoder)))
+        let sink = if format::is_gzip(path) {
+            Sink::Gzip(Box::new(GzEncoder::new(file, Compression::default())))
         } else {
-            Self::Plain(BufWriter::with_capacity(BUFFER_BYTES, file))
-        }
+            Sink::Plain(file)
+        };
+        Self { writer: BufWriter::with_capacity(BUFFER_BYTES, sink), written: 0 }
+    }
+
+    fn put(&mut self, bytes: &[u8]) -> io::Result<()> {
+        self.written += bytes.len();
+        self.writer.write_all(bytes)
     }
 
     /// Dropping does the same, but cannot report an error.
     pub(super) fn finish(self) -> io::Result<()> {
-        match self {
-            Self::Plain(writer) => writer.into_inner()?,
-            Self::Gzip(writer) => writer.into_inner()?.finish()?,
-        };
+        if let Sink::Gzip(encoder) = self.writer.into_inner()? {
+            encoder.finish()?;
+        }
         Ok(())
     }
 }
 
-impl Write for Output {
+#[derive(Debug)]
+enum Sink {
+    Plain(File),
+    Gzip(Box<GzEncoder<File>>),
+}
+
+impl Write for Sink {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         match self {
-            Self::Plain(writer) => writer.write(bytes),
-            Self::Gzip(writer) => writer.write(bytes),
+            Self::Plain(file) => file.write(bytes),
+            Self::Gzip(encoder) => encoder.write(bytes),
         }
     }
 
     fn flush(&mut self) -> io::Result<()> {
         match self {
-            Self::Plain(writer) => writer.flush(),
-            Self::Gzip(writer) => writer.flush(),
+            Self::Plain(file) => file.flush(),
+            Self::Gzip(encoder) => encoder.flush(),
         }
     }
 }

@@ -2,10 +2,10 @@
 
 use std::borrow::Cow;
 use std::fs::File;
-use std::io::{self, BufReader, Read};
+use std::io::{self, Read};
 use std::path::Path;
 
-use anyhow::{bail, ensure};
+use anyhow::ensure;
 use encoding_rs::Encoding;
 use flate2::bufread::MultiGzDecoder;
 
@@ -19,6 +19,8 @@ pub(super) const NUL_BYTE: &str = "it has a NUL byte, so it is binary, or UTF-16
 const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
 /// More than the longest name can fill, even as UTF-16 with every character a doubled quote.
 const CHUNK_BYTES: usize = 8 * MAX_NAME_BYTES;
+/// Real traces unpack to less than this many times their size.
+const USUAL_EXPANSION: usize = 32;
 /// As far as git looks for a NUL.
 const BINARY_TEST_BYTES: usize = 8000;
 
@@ -35,42 +37,59 @@ pub(super) fn read_bytes(
     path: &Path,
     format: Format,
 ) -> anyhow::Result<Vec<u8>> {
-    let mut start = Vec::new();
-    file.by_ref().take(GZIP_MAGIC.len() as u64).read_to_end(&mut start)?;
-    let file = start.as_slice().chain(file);
-    if start != GZIP_MAGIC {
-        let misnamed = format::is_gzip(path) && !start.is_empty();
+    let mut bytes = Vec::new();
+    file.by_ref().take(GZIP_MAGIC.len() as u64).read_to_end(&mut bytes)?;
+    if bytes != GZIP_MAGIC {
+        let misnamed = format::is_gzip(path) && !bytes.is_empty();
         ensure!(!misnamed, "it is not gzip; if it is already unpacked, take `.gz` off its name");
-        return read_within_limits(file, format);
+        let text = read_within_limits(bytes.as_slice().chain(file), format, usize::MAX)?;
+        return Ok(text.unwrap_or_default());
     }
-    read_within_limits(MultiGzDecoder::new(BufReader::new(file)), format).map_err(|error| {
-        if error.is::<io::Error>() {
-            error.context("the gzip data is cut off or damaged; copy or record the file again")
-        } else {
-            error
-        }
-    })
+    file.take(MAX_TEXT_BYTES as u64).read_to_end(&mut bytes)?;
+    let unpack = |room| {
+        read_within_limits(MultiGzDecoder::new(&bytes[..]), format, room).map_err(|error| {
+            if error.is::<io::Error>() {
+                error.context("the gzip data is cut off or damaged; copy or record the file again")
+            } else {
+                error
+            }
+        })
+    };
+    // A file that swells beyond belief gets its memory only once it is known to fit the limits.
+    match unpack(bytes.len().saturating_mul(USUAL_EXPANSION))? {
+        Some(text) => Ok(text),
+        None => Ok(unpack(usize::MAX)?.unwrap_or_default()),
+    }
 }
 
-/// Stops as soon as the bytes so far must pass a limit, so that an endless input is refused early.
-fn read_within_limits(mut file: impl Read, format: Format) -> anyhow::Result<Vec<u8>> {
+/// Reads to the end, but stops as soon as the bytes so far must pass a limit. Whole chunks past
+/// `room` are only checked, and then there is nothing to return.
+fn read_within_limits(
+    mut file: impl Read,
+    format: Format,
+    room: usize,
+) -> anyhow::Result<Option<Vec<u8>>> {
     let one_name_a_line = !matches!(format, Format::Source | Format::Json);
     let mut bytes = Vec::new();
-    let mut lines = 0;
-    while file.by_ref().take(CHUNK_BYTES as u64).read_to_end(&mut bytes)? == CHUNK_BYTES {
-        ensure!(bytes.len() <= MAX_TEXT_BYTES, LimitError::TextBytes);
+    let (mut total, mut lines) = (0, 0);
+    loop {
+        let read = file.by_ref().take(CHUNK_BYTES as u64).read_to_end(&mut bytes)?;
+        total += read;
+        ensure!(total <= MAX_TEXT_BYTES, LimitError::TextBytes);
+        if read < CHUNK_BYTES {
+            return Ok((bytes.len() == total).then_some(bytes));
+        }
         if one_name_a_line {
-            let chunk = &bytes[bytes.len() - CHUNK_BYTES..];
-            if memchr::memchr2(b'\n', b'\r', chunk).is_none() {
-                let line = memchr::memchr_iter(b'\n', &bytes).count() + 1;
-                bail!("line {line}: {}", LimitError::NameBytes);
-            }
+            let chunk = &bytes[bytes.len() - read..];
+            let has_line_end = memchr::memchr2(b'\n', b'\r', chunk).is_some();
+            ensure!(has_line_end, "line {}: {}", lines + 1, LimitError::NameBytes);
             lines += memchr::memchr_iter(b'\n', chunk).count();
             ensure!(lines <= MAX_OPERATIONS + 1, LimitError::Operations);
         }
+        if total > room {
+            bytes.clear();
+        }
     }
-    ensure!(bytes.len() <= MAX_TEXT_BYTES, LimitError::TextBytes);
-    Ok(bytes)
 }
 
 /// The text of `bytes`, in the encoding of their byte-order mark, or else `encoding`, or else UTF-8.

@@ -171,3 +171,10 @@ fn an_endless_line_is_refused_early() {
     assert_refused(ReadOptions::default().read_stream(&mut endless), "line 1: a name is longer");
     assert!(u64::MAX - endless.limit() < 32 << 20);
 }
+
+#[test]
+fn gzip_that_swells_within_the_limits_is_read_whole() {
+    let line = "a".repeat(MAX_NAME_BYTES) + "\n";
+    let workload = read(&ReadOptions::default(), gzip(line.as_bytes()).repeat(20));
+    assert_eq!((workload.len(), workload.text_bytes()), (20, 20 * MAX_NAME_BYTES));
+}

@@ -64,7 +64,7 @@ fn anonymizing_keeps_the_shape_and_changes_every_name() {
 fn a_recorder_writes_every_threads_calls() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("live.csv.gz");
-    let table: DefaultInterner = DefaultInterner::default();
+    let table = DefaultInterner::default();
     let recorder = Recorder::create(table, &path).unwrap();
     std::thread::scope(|scope| {
         for _ in 0..3 {
@@ -96,7 +96,7 @@ fn a_recorder_writes_every_threads_calls() {
 fn a_name_from_before_the_recording_is_interned_before_it_is_resolved() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("live.csv");
-    let table: DefaultInterner = DefaultInterner::default();
+    let table = DefaultInterner::default();
     let early = table.intern("early");
     let recorder = Recorder::create(table, &path).unwrap();
     recorder.with_text(&early, |_| ());
