@@ -8,6 +8,16 @@ mod printable;
 
 pub mod report;
 
+pub mod measure;
+
+pub mod registry;
+
 pub mod results;
 
+pub mod studies;
+
 pub mod workload;
+
+pub use internlab_strategies as strategies;
+pub use measure::allocator::CountingAllocator;
+pub use registry::Registry;

@@ -1,5 +1,10 @@
 //! The `internlab` command.
 
+use internlab::{CountingAllocator, Registry};
+
+#[global_allocator]
+static ALLOCATOR: CountingAllocator = CountingAllocator;
+
 fn main() -> std::process::ExitCode {
-    internlab::cli::main()
+    internlab::cli::main(&Registry::builtin())
 }

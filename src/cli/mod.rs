@@ -5,10 +5,22 @@ mod input;
 mod inspect;
 mod record;
 mod report;
+mod run;
 
+use std::ffi::OsString;
+use std::io;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
+
+use crate::Registry;
+use crate::measure::child::{self, Interrupted};
+use crate::printable::printable;
+
+/// The exit status of an error; 1 is for a regression or a failed check.
+const ERROR: u8 = 2;
+/// The exit status after Ctrl-C, as shells report it.
+const INTERRUPTED: u8 = 130;
 
 /// Compares string interners on real identifiers and explains the result.
 #[derive(Parser)]
@@ -20,28 +32,52 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Run(run::Args),
     Report(report::Args),
     Compare(compare::Args),
     Inspect(inspect::Args),
     Record(record::Args),
 }
 
-/// Runs the command that the process's arguments ask for.
-pub fn main() -> ExitCode {
+/// Runs the command that the process's arguments ask for, with `registry`'s contestants.
+pub fn main(registry: &Registry) -> ExitCode {
+    main_with_args(registry, std::env::args_os())
+}
+
+/// As [`main`], with other arguments. The first is the program's name.
+pub fn main_with_args(
+    registry: &Registry,
+    args: impl IntoIterator<Item = impl Into<OsString> + Clone>,
+) -> ExitCode {
+    serve_if_child(registry);
     let success = |()| ExitCode::SUCCESS;
-    let outcome = match Cli::parse().command {
+    let outcome = match Cli::parse_from(args).command {
+        Command::Run(args) => run::run(&args, registry).map(success),
         Command::Report(args) => report::run(&args).map(success),
         Command::Compare(args) => compare::run(&args),
         Command::Inspect(args) => inspect::run(&args).map(success),
         Command::Record(args) => record::run(&args).map(success),
     };
-    match outcome {
-        Ok(code) => code,
-        Err(error) => {
-            for line in format!("error: {error:#}").lines() {
-                eprintln!("{}", crate::printable::printable(line));
-            }
-            ExitCode::from(2)
-        }
+    outcome.unwrap_or_else(|error| fail(&error))
+}
+
+/// If this process was started to make one measurement or check, makes it and exits.
+///
+/// [`main`] does this itself. A program with a command line of its own calls it before all else.
+pub fn serve_if_child(registry: &Registry) {
+    child::serve::<crate::studies::Round>(registry);
+}
+
+fn fail(error: &anyhow::Error) -> ExitCode {
+    if error.is::<Interrupted>() {
+        return ExitCode::from(INTERRUPTED);
     }
+    // Whoever reads the output, such as `head`, has all that it wants.
+    if error.downcast_ref::<io::Error>().is_some_and(|e| e.kind() == io::ErrorKind::BrokenPipe) {
+        return ExitCode::SUCCESS;
+    }
+    for line in format!("error: {error:#}").lines() {
+        eprintln!("{}", printable(line));
+    }
+    ExitCode::from(ERROR)
 }

@@ -1,0 +1,102 @@
+//! An allocator that counts, but only during a memory pass.
+
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::sync::atomic::{AtomicBool, AtomicIsize, AtomicUsize, Ordering::Relaxed};
+
+/// The system allocator, with the counters that the memory study reads.
+///
+/// Outside that study it adds one load of a flag that never changes. A program that does not
+/// install it gets resident bytes only.
+///
+/// ```
+/// #[global_allocator]
+/// static ALLOCATOR: internlab::CountingAllocator = internlab::CountingAllocator;
+/// # fn main() {}
+/// ```
+#[derive(Clone, Copy, Debug, Default)]
+pub struct CountingAllocator;
+
+/// On a cache line of its own, so that no contestant's writes make it slow to read.
+#[repr(align(128))]
+struct Switch(AtomicBool);
+
+static COUNTING: Switch = Switch(AtomicBool::new(false));
+/// Signed, because a block from before the count may be freed during it.
+static LIVE: AtomicIsize = AtomicIsize::new(0);
+static PEAK: AtomicIsize = AtomicIsize::new(0);
+static ALLOCATIONS: AtomicUsize = AtomicUsize::new(0);
+
+/// What has been allocated since [`start`].
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Allocated {
+    pub live_bytes: usize,
+    pub peak_bytes: usize,
+    pub allocations: usize,
+}
+
+/// Whether this program's global allocator is [`CountingAllocator`].
+pub(crate) fn is_installed() -> bool {
+    start();
+    drop(std::hint::black_box(Box::new(0_u8)));
+    COUNTING.0.store(false, Relaxed);
+    read().allocations > 0
+}
+
+/// Counts from zero.
+pub(crate) fn start() {
+    LIVE.store(0, Relaxed);
+    PEAK.store(0, Relaxed);
+    ALLOCATIONS.store(0, Relaxed);
+    COUNTING.0.store(true, Relaxed);
+}
+
+pub(crate) fn read() -> Allocated {
+    let bytes = |counter: &AtomicIsize| usize::try_from(counter.load(Relaxed)).unwrap_or(0);
+    let allocations = ALLOCATIONS.load(Relaxed);
+    Allocated { live_bytes: bytes(&LIVE), peak_bytes: bytes(&PEAK), allocations }
+}
+
+#[inline]
+fn record(allocated: usize, freed: usize) {
+    #[cold]
+    fn count(allocated: usize, freed: usize) {
+        let change = allocated.cast_signed() - freed.cast_signed();
+        PEAK.fetch_max(LIVE.fetch_add(change, Relaxed).wrapping_add(change), Relaxed);
+        ALLOCATIONS.fetch_add(usize::from(allocated > 0), Relaxed);
+    }
+
+    if COUNTING.0.load(Relaxed) {
+        count(allocated, freed);
+    }
+}
+
+// SAFETY: every call goes to `System` unchanged, and counting neither allocates nor unwinds.
+unsafe impl GlobalAlloc for CountingAllocator {
+    #[inline]
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        record(layout.size(), 0);
+        // SAFETY: the caller's promises are those that `System` needs.
+        unsafe { System.alloc(layout) }
+    }
+
+    #[inline]
+    unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
+        record(layout.size(), 0);
+        // SAFETY: as in `alloc`.
+        unsafe { System.alloc_zeroed(layout) }
+    }
+
+    #[inline]
+    unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
+        record(size, layout.size());
+        // SAFETY: as in `alloc`; the block came from `System`.
+        unsafe { System.realloc(block, layout, size) }
+    }
+
+    #[inline]
+    unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
+        record(0, layout.size());
+        // SAFETY: as in `realloc`.
+        unsafe { System.dealloc(block, layout) }
+    }
+}

@@ -1,0 +1,76 @@
+//! Checks a timed run's answers, outside the clock.
+//!
+//! Equal names must have got equal symbols, on every thread and in every pass, and each symbol's
+//! text must be its name. Different names then have different symbols too.
+
+use internlab_strategies::Interner;
+
+use super::script::Part;
+use super::worker::Answers;
+use crate::results::{Failure, Status};
+
+/// How a symbol's text compares with the name that it was given for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Spelling {
+    Same,
+    /// Different, in a way that the contestant declares it ignores.
+    Merged,
+    Wrong,
+}
+
+pub(super) fn spelling<I: Interner>(table: &I, symbol: &I::Symbol, name: &str) -> Spelling {
+    table.with_text(symbol, |text| {
+        if text == name {
+            Spelling::Same
+        } else if I::canonical(text) == I::canonical(name) {
+            Spelling::Merged
+        } else {
+            Spelling::Wrong
+        }
+    })
+}
+
+/// Checks one thread's answers, and counts the merged names. `known` has the symbol of each name
+/// checked so far.
+pub(super) fn answers<S: Clone + Eq>(
+    answers: &Answers<S>,
+    part: &Part<'_>,
+    known: &mut [Option<S>],
+    spelling: &dyn Fn(&S, &str) -> Spelling,
+) -> Result<usize, Failure> {
+    let count = part.names.len();
+    if !answers.symbols.len().is_multiple_of(count) || answers.symbols.len() < count {
+        return Err(Failure::new(Status::Wrong, "it did not give one symbol for each name"));
+    }
+    let mut merged = 0;
+    for pass in answers.symbols.chunks(count.max(1)) {
+        for ((symbol, &index), name) in pass.iter().zip(&*part.indexes).zip(&part.names) {
+            match &mut known[index as usize] {
+                Some(earlier) if earlier == symbol => {}
+                Some(_) => return Err(wrong("two symbols for", name)),
+                unseen @ None => {
+                    match spelling(symbol, name) {
+                        Spelling::Same => {}
+                        Spelling::Merged => merged += 1,
+                        Spelling::Wrong => return Err(wrong("the wrong text for", name)),
+                    }
+                    *unseen = Some(symbol.clone());
+                }
+            }
+        }
+    }
+    for (found, find) in answers.found.iter().zip(part.finds.iter().cycle()) {
+        match found {
+            None if find.must_hit => return Err(wrong("`find` missed", find.name)),
+            Some(symbol) if spelling(symbol, find.name) == Spelling::Wrong => {
+                return Err(wrong("`find` gave another name's symbol for", find.name));
+            }
+            _ => {}
+        }
+    }
+    Ok(merged)
+}
+
+pub(super) fn wrong(what: &str, name: &str) -> Failure {
+    Failure::new(Status::Wrong, format!("{what} {:?}", name.chars().take(60).collect::<String>()))
+}

@@ -1,0 +1,146 @@
+//! Runs a piece of work in a fresh copy of this program.
+//!
+//! The request goes to the child's standard input as a line of JSON, and the reply is the marked
+//! line of its output. The parent keeps that input open, so a child that sees it end is an orphan
+//! and exits.
+
+use std::io::{self, Read, Write};
+use std::process::{self, Child, Command, ExitStatus, Stdio};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::{Duration, Instant};
+use std::{env, thread};
+
+use anyhow::{Context, Result};
+use serde::{Serialize, de::DeserializeOwned};
+
+use crate::Registry;
+use crate::results::{Failure, Status};
+
+const KIND_VARIABLE: &str = "INTERNLAB_CHILD";
+/// Sets the reply apart from whatever a contestant prints.
+const REPLY_MARK: &str = "\n\u{1}internlab-reply ";
+const MAX_OUTPUT_BYTES: u64 = 64 << 20;
+const MAX_NOTE_CHARS: usize = 300;
+/// How often a waiting parent looks for Ctrl-C; seldom, so as not to disturb the child's clock.
+const POLL: Duration = Duration::from_millis(200);
+
+static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
+/// Work that can be sent to a child. Each kind has a line in [`crate::cli::serve_if_child`].
+pub(crate) trait Errand: Serialize + DeserializeOwned {
+    /// Tells this kind from the others.
+    const KIND: &'static str;
+    type Reply: Serialize + DeserializeOwned;
+
+    /// Does the work, in the child.
+    fn run(self, registry: &Registry) -> Result<Self::Reply, Failure>;
+}
+
+/// The error of [`call`] once the user has asked to stop.
+#[derive(Debug, thiserror::Error)]
+#[error("interrupted")]
+pub(crate) struct Interrupted;
+
+/// From now on the first Ctrl-C makes [`call`] end its child and fail, and a second one exits.
+pub(crate) fn catch_interrupts() {
+    // This fails only if there is a handler already: ours, or that of a program that embeds us.
+    let _ = ctrlc::set_handler(|| {
+        if INTERRUPTED.swap(true, Relaxed) {
+            process::exit(130);
+        }
+    });
+}
+
+/// Runs `errand` in a fresh process. A crash or a time-out is the inner error; the outer one means
+/// that no child could be started, or is [`Interrupted`].
+pub(crate) fn call<E: Errand>(errand: &E, limit: Duration) -> Result<Result<E::Reply, Failure>> {
+    let request = serde_json::to_string(errand)? + "\n";
+    Ok(match converse(E::KIND, &request, limit)? {
+        Ok(reply) => serde_json::from_str(&reply).context("cannot read a child's reply")?,
+        Err(failure) => Err(failure),
+    })
+}
+
+fn converse(kind: &str, request: &str, limit: Duration) -> Result<Result<String, Failure>> {
+    anyhow::ensure!(!INTERRUPTED.load(Relaxed), Interrupted);
+    let (mut child, output) = spawn(kind).context("cannot start a child process")?;
+    // A child that died before reading is reported by its exit status.
+    let _ = child.0.stdin.as_ref().expect("piped").write_all(request.as_bytes());
+    let deadline = Instant::now() + limit;
+    let output = loop {
+        let received = output.recv_timeout(POLL);
+        anyhow::ensure!(!INTERRUPTED.load(Relaxed), Interrupted);
+        match received {
+            Err(RecvTimeoutError::Timeout) if Instant::now() < deadline => {}
+            Err(_) => {
+                let note = format!("no answer within {:.1} s", limit.as_secs_f64());
+                return Ok(Err(Failure::new(Status::TimedOut, note)));
+            }
+            Ok(output) => break output,
+        }
+    };
+    Ok(match output.rsplit_once(REPLY_MARK).and_then(|(_, reply)| reply.split_once('\n')) {
+        Some((reply, _)) => Ok(reply.to_owned()),
+        None => Err(crash(child.0.wait()?, &output)),
+    })
+}
+
+/// A child that is ended and reaped however its conversation ends.
+struct Running(Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
+
+/// Starts a child; all that it prints arrives as one message when it ends.
+fn spawn(kind: &str) -> io::Result<(Running, mpsc::Receiver<String>)> {
+    let (reader, writer) = io::pipe()?;
+    let mut command = Command::new(super::os::this_program()?);
+    command.env(KIND_VARIABLE, kind).env("RUST_BACKTRACE", "0");
+    command.stdin(Stdio::piped()).stdout(writer.try_clone()?).stderr(writer);
+    // Ctrl-C must reach only the parent, or the child's death would be recorded as a crash.
+    #[cfg(unix)]
+    std::os::unix::process::CommandExt::process_group(&mut command, 0);
+    let child = Running(command.spawn()?);
+
+    let (sender, receiver) = mpsc::channel();
+    thread::Builder::new().spawn(move || {
+        let mut output = Vec::new();
+        let _ = reader.take(MAX_OUTPUT_BYTES).read_to_end(&mut output);
+        let _ = sender.send(String::from_utf8_lossy(&output).into_owned());
+    })?;
+    Ok((child, receiver))
+}
+
+fn crash(status: ExitStatus, output: &str) -> Failure {
+    let from_panic = output.find("panicked at").map_or(output, |start| &output[start..]);
+    let lines = from_panic.lines().filter(|line| !line.is_empty() && !line.starts_with("note: "));
+    let words: String = lines.collect::<Vec<_>>().join(" ").chars().take(MAX_NOTE_CHARS).collect();
+    Failure::new(Status::Crashed, format!("{words} ({status})").trim_start())
+}
+
+/// If this process was started for an errand of kind `E`, does it and exits.
+pub(crate) fn serve<E: Errand>(registry: &Registry) {
+    if env::var_os(KIND_VARIABLE).is_none_or(|kind| kind != E::KIND) {
+        return;
+    }
+    let mut request = String::new();
+    io::stdin().read_line(&mut request).expect("the parent sends a request");
+    let errand: E = serde_json::from_str(&request).expect("the parent is this same program");
+    // It must be asleep before any clock or memory count starts.
+    let (started, wait_for_start) = mpsc::channel();
+    thread::spawn(move || {
+        let mut input = io::stdin().lock();
+        let _ = started.send(());
+        let _ = input.read(&mut [0]);
+        process::exit(1);
+    });
+    let _ = wait_for_start.recv();
+    let reply = serde_json::to_string(&errand.run(registry)).expect("a reply is plain data");
+    let sent = io::stdout().write_all(format!("{REPLY_MARK}{reply}\n").as_bytes());
+    process::exit(i32::from(sent.is_err()));
+}

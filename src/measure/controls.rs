@@ -1,0 +1,34 @@
+//! The contestant that does nothing.
+
+use internlab_strategies::{Abilities, InternError, Interner};
+
+/// Reads a name's length and first byte and keeps nothing, so its time is the harness's own.
+#[derive(Debug, Default)]
+pub(crate) struct Nothing;
+
+impl Interner for Nothing {
+    type Symbol = u32;
+
+    const ABILITIES: Abilities = Abilities { len: false, ..Abilities::ORDINARY };
+
+    #[inline]
+    fn try_intern(&self, name: &str) -> Result<u32, InternError> {
+        Ok(super::worker::touch(name) as u32)
+    }
+
+    #[inline]
+    fn find(&self, name: &str) -> Option<u32> {
+        std::hint::black_box(super::worker::touch(name));
+        None
+    }
+
+    #[inline]
+    fn with_text<R>(&self, symbol: &u32, read: impl FnOnce(&str) -> R) -> R {
+        std::hint::black_box(*symbol);
+        read("")
+    }
+
+    fn len(&self) -> usize {
+        0
+    }
+}

@@ -1,0 +1,78 @@
+//! What only Linux offers. Elsewhere each of these does nothing, or says that it does not know.
+
+use std::io::{self, Read};
+use std::mem::MaybeUninit;
+use std::path::PathBuf;
+
+/// The running program, even if its file has been rebuilt since it started.
+pub(super) fn this_program() -> io::Result<PathBuf> {
+    let path = std::env::current_exe()?;
+    Ok(if cfg!(target_os = "linux") && !path.exists() { "/proc/self/exe".into() } else { path })
+}
+
+/// The bytes of heap, stacks and anonymous mappings that are in memory. Code is left out.
+///
+/// This allocates nothing. `smaps_rollup` counts pages, where `statm` would give an estimate.
+pub(super) fn resident_bytes() -> Option<usize> {
+    let mut buffer = [0; 2048];
+    let length = std::fs::File::open("/proc/self/smaps_rollup").ok()?.read(&mut buffer).ok()?;
+    kilobytes_as_bytes(str::from_utf8(&buffer[..length]).ok()?, "Anonymous:")
+}
+
+/// The figure after `key` in one of `/proc`'s tables.
+pub(super) fn kilobytes_as_bytes(table: &str, key: &str) -> Option<usize> {
+    let rest = table.lines().find_map(|line| line.strip_prefix(key))?;
+    Some(rest.split_whitespace().next()?.parse::<usize>().ok()? * 1024)
+}
+
+/// Gives freed heap back, so that a contestant cannot grow unseen into pages already resident.
+pub(super) fn release_freed_heap() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: it only releases memory that is not in use.
+    unsafe {
+        libc::malloc_trim(0);
+    }
+}
+
+/// Maps the program's code, so that a short pass does not pay page faults for running it first.
+pub(super) fn map_code() {
+    #[cfg(target_os = "linux")]
+    for line in std::fs::read_to_string("/proc/self/maps").unwrap_or_default().lines() {
+        let address = |text| usize::from_str_radix(text, 16).ok();
+        if let Some((range, _)) = line.split_once(" r-xp ")
+            && let Some((start, end)) = range.split_once('-')
+            && let Some((start, end)) = address(start).zip(address(end))
+        {
+            // SAFETY: the advice changes no contents, and at worst fails.
+            unsafe { libc::madvise(start as _, end - start, libc::MADV_POPULATE_READ) };
+        }
+    }
+}
+
+/// An empty vector for one of the harness's own buffers. Huge pages make it several times cheaper
+/// to fill, and leave the TLB to the contestant.
+pub(super) fn buffer<T>(capacity: usize) -> Vec<T> {
+    #[cfg(target_os = "linux")]
+    {
+        const HUGE_PAGE: usize = 2 << 20;
+        let mut buffer = Vec::<T>::with_capacity(capacity);
+        let start = buffer.as_mut_ptr().cast::<u8>();
+        let (skip, bytes) = (start.align_offset(HUGE_PAGE), capacity * size_of::<T>());
+        let whole_pages = bytes.saturating_sub(skip) / HUGE_PAGE * HUGE_PAGE;
+        if whole_pages > 0 {
+            // SAFETY: the range is inside the allocation, and the advice changes no contents.
+            unsafe { libc::madvise(start.add(skip).cast(), whole_pages, libc::MADV_HUGEPAGE) };
+        }
+        buffer
+    }
+    #[cfg(not(target_os = "linux"))]
+    Vec::with_capacity(capacity)
+}
+
+/// A [`buffer`] whose pages are all resident, so that filling it costs no fault and no memory.
+pub(super) fn touched_buffer<T>(capacity: usize) -> Vec<T> {
+    // Hidden from the optimiser, which would turn allocating and zeroing into a lazy `calloc`.
+    let mut buffer = std::hint::black_box(buffer(capacity));
+    buffer.spare_capacity_mut().fill_with(MaybeUninit::zeroed);
+    std::hint::black_box(buffer)
+}

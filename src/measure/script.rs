@@ -1,0 +1,131 @@
+//! A workload's operations, dealt out to threads.
+
+use std::borrow::Cow;
+
+use super::os;
+use crate::workload::{Op, Workload};
+
+/// One operation of a trace that does more than intern.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Step {
+    /// Intern the next of [`Part::names`].
+    Intern,
+    /// Look for the next of [`Part::finds`].
+    Find,
+    /// Resolve the symbol that this thread got for `names[_]`.
+    Resolve(u32),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Find<'w> {
+    pub name: &'w str,
+    /// Whether this thread has interned the name by then, so that a miss is wrong.
+    pub must_hit: bool,
+}
+
+/// What one thread does.
+#[derive(Debug, Default)]
+pub(super) struct Part<'w> {
+    /// The names to intern: slices of the workload's one buffer, in trace order.
+    pub names: Vec<&'w str>,
+    /// For each of `names`, a number that is equal exactly for equal names.
+    pub indexes: Cow<'w, [u32]>,
+    pub finds: Vec<Find<'w>>,
+    /// The order of the operations; empty if the trace only interns.
+    pub steps: Vec<Step>,
+}
+
+/// One part a thread: its recorded operations if the trace has `threads` threads, or else a
+/// contiguous share. `indexes` has a number below `vocabulary` for each operation.
+pub(super) fn deal<'w>(
+    workload: &'w Workload,
+    indexes: &'w [u32],
+    vocabulary: usize,
+    threads: usize,
+) -> Vec<Part<'w>> {
+    let mut parts = match workload.threads() {
+        Some(owners) if workload.thread_count() == Some(threads) => {
+            let mut parts: Vec<_> = (0..threads).map(|_| Part::default()).collect();
+            for ((name, &index), &owner) in workload.names().zip(indexes).zip(owners) {
+                parts[usize::from(owner)].names.push(name);
+                parts[usize::from(owner)].indexes.to_mut().push(index);
+            }
+            parts
+        }
+        _ => contiguous_parts(workload, indexes, threads),
+    };
+    if let Some(ops) = workload.ops() {
+        let owners = workload.threads().filter(|_| workload.thread_count() == Some(threads));
+        sort_out_steps(&mut parts, ops, owners, vocabulary);
+    }
+    parts
+}
+
+fn contiguous_parts<'w>(
+    workload: &'w Workload,
+    indexes: &'w [u32],
+    threads: usize,
+) -> Vec<Part<'w>> {
+    let mut all_names = workload.names();
+    let bound = |thread| workload.len() * thread / threads;
+    let part = |thread| {
+        let indexes = &indexes[bound(thread)..bound(thread + 1)];
+        let mut names = os::buffer(indexes.len());
+        names.extend(all_names.by_ref().take(indexes.len()));
+        Part { names, indexes: indexes.into(), ..Part::default() }
+    };
+    (0..threads).map(part).collect()
+}
+
+/// Takes the finds and resolves out of each part's names, and writes the part's steps.
+///
+/// A replayed thread cannot wait for another, so it interns a name that it is to resolve and has
+/// no symbol for yet.
+fn sort_out_steps(parts: &mut [Part<'_>], ops: &[Op], owners: Option<&[u16]>, vocabulary: usize) {
+    // For now each step only stands for its kind of operation.
+    let mut thread = 0;
+    for (position, op) in ops.iter().enumerate() {
+        match owners {
+            Some(owners) => thread = owners[position].into(),
+            None => {
+                while parts[thread].steps.len() == parts[thread].names.len() {
+                    thread += 1;
+                }
+            }
+        }
+        parts[thread].steps.push(match op {
+            Op::Intern => Step::Intern,
+            Op::Find => Step::Find,
+            Op::Resolve => Step::Resolve(0),
+        });
+    }
+
+    // Leaked, because freeing a large block changes how malloc serves the contestant.
+    let interned_at = vec![None::<(usize, u32)>; vocabulary].leak();
+    for (thread, Part { names, indexes, finds, steps }) in parts.iter_mut().enumerate() {
+        let indexes = indexes.to_mut();
+        let mut kept = 0;
+        for (position, step) in steps.iter_mut().enumerate() {
+            let (name, index) = (names[position], indexes[position]);
+            let earlier = interned_at[index as usize].filter(|&(by, _)| by == thread);
+            match (*step, earlier) {
+                (Step::Find, _) => finds.push(Find { name, must_hit: earlier.is_some() }),
+                (Step::Resolve(_), Some((_, symbol))) => *step = Step::Resolve(symbol),
+                _ => {
+                    *step = Step::Intern;
+                    interned_at[index as usize] = Some((thread, kept as u32));
+                    (names[kept], indexes[kept]) = (name, index);
+                    kept += 1;
+                }
+            }
+        }
+        names.truncate(kept);
+        indexes.truncate(kept);
+    }
+}
+
+impl Part<'_> {
+    pub fn operations(&self) -> usize {
+        self.steps.len().max(self.names.len())
+    }
+}

@@ -1,0 +1,147 @@
+//! Runs jobs one at a time, their rounds interleaved in shuffled order.
+
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
+use rand::SeedableRng;
+use rand::seq::SliceRandom;
+
+use super::job::{Agenda, Job, expected_time};
+use crate::registry::Contestant;
+use crate::results::{Failure, Row, Status};
+use crate::workload::synthetic::Random;
+
+const SIGNIFICANT_DIGITS: i32 = 4;
+
+/// The state of a run's measuring: its progress, and who has failed.
+pub(crate) struct Schedule {
+    random: Random,
+    /// Counts expected microseconds. It is drawn only between measurements.
+    bar: ProgressBar,
+    /// Contestants that are not to be timed at all.
+    barred: Vec<(String, Failure)>,
+    /// The row and the number of distinct names of each job that ran out of time.
+    time_outs: Vec<(Row, usize)>,
+    started: Instant,
+}
+
+impl Schedule {
+    pub fn new<'a>(agendas: impl IntoIterator<Item = &'a Agenda>, seed: u64) -> Self {
+        let jobs = agendas.into_iter().flat_map(|agenda| &agenda.jobs);
+        let total = jobs.map(|job| expected_micros(job) * u64::from(job.rounds)).sum();
+        let style = ProgressStyle::with_template("{prefix:10} {wide_bar} {percent:>3}% {msg:18}");
+        let bar = ProgressBar::new(total).with_style(style.expect("a valid template"));
+        let (barred, time_outs) = Default::default();
+        Self {
+            random: Random::seed_from_u64(seed),
+            bar,
+            barred,
+            time_outs,
+            started: Instant::now(),
+        }
+    }
+
+    /// About how long the jobs still to run will take.
+    pub fn time_left(&self) -> HumanDuration {
+        // Until there is a pace to go by, the expectation itself counts as a few seconds of it.
+        const PRIOR_MICROS: f64 = 3e6;
+        let done = self.bar.position() as f64;
+        let pace =
+            (self.started.elapsed().as_micros() as f64 + PRIOR_MICROS) / (done + PRIOR_MICROS);
+        let left = self.bar.length().unwrap_or(0) as f64 - done;
+        HumanDuration(Duration::from_micros((left * pace) as u64))
+    }
+
+    /// Checks `contestants`, and gives those that failed. Their jobs will not be run.
+    pub fn admit(&mut self, contestants: &[&Contestant]) -> Result<&[(String, Failure)]> {
+        self.bar.set_prefix("checking");
+        for contestant in contestants.iter().filter(|contestant| contestant.table.checked) {
+            self.bar.set_message(contestant.name().to_owned());
+        }
+        self.started = Instant::now();
+        Ok(&self.barred)
+    }
+
+    /// Runs `agenda`, handing each round's rows to `save` as they come.
+    pub fn run(
+        &mut self,
+        title: &'static str,
+        agenda: &Agenda,
+        save: &mut dyn FnMut(Vec<Row>) -> Result<()>,
+    ) -> Result<()> {
+        self.bar.set_prefix(title);
+        if self.bar.is_hidden() {
+            eprintln!("{title}: about {} left", self.time_left());
+        }
+        save(agenda.facts.clone())?;
+        let mut jobs: Vec<_> = agenda.jobs.iter().map(|job| (job, None::<Status>)).collect();
+        for round in 0.. {
+            jobs.retain(|(job, _)| round < job.rounds);
+            if jobs.is_empty() {
+                break;
+            }
+            jobs.shuffle(&mut self.random);
+            for (job, failed) in &mut jobs {
+                match failed {
+                    None => match self.attempt(job, round)? {
+                        Ok(rows) => save(rows.into_iter().map(rounded).collect())?,
+                        Err(failure) => {
+                            *failed = Some(failure.status);
+                            save(job.failed(round, &failure))?;
+                        }
+                    },
+                    Some(Status::Unsupported | Status::Skipped) => {}
+                    Some(status) => {
+                        let note = format!("after a round that was {}", status.as_str());
+                        save(job.failed(round, &Failure::new(Status::Skipped, note)))?;
+                    }
+                }
+                self.bar.inc(expected_micros(job));
+                self.bar.set_message(format!("{} left", self.time_left()));
+            }
+        }
+        Ok(())
+    }
+
+    fn attempt(&mut self, job: &Job, round: u32) -> Result<Result<Vec<Row>, Failure>> {
+        if let Some((_, failure)) = self.barred.iter().find(|(name, _)| *name == job.row.strategy) {
+            return Ok(Err(failure.clone()));
+        }
+        if self.time_outs.iter().any(|(row, distinct)| is_no_easier(job, row, *distinct)) {
+            return Ok(Err(Failure::new(Status::Skipped, "after a time-out on no more names")));
+        }
+        let outcome = job.attempt(round)?;
+        if outcome.as_ref().is_err_and(|failure| failure.status == Status::TimedOut) {
+            self.time_outs.push((job.row.clone(), job.size.distinct));
+        }
+        Ok(outcome)
+    }
+}
+
+impl Drop for Schedule {
+    fn drop(&mut self) {
+        self.bar.finish_and_clear();
+    }
+}
+
+/// Whether `job` would fare no better than one with `row` and `distinct` names, which timed out.
+fn is_no_easier(job: &Job, row: &Row, distinct: usize) -> bool {
+    let same_table = (&job.row.strategy, &job.row.variant) == (&row.strategy, &row.variant);
+    let is_larger = job.size.distinct >= distinct && job.row.threads >= row.threads;
+    same_table && !row.strategy.is_empty() && is_larger && !job.stops_by_itself()
+}
+
+fn expected_micros(job: &Job) -> u64 {
+    if job.refusal.is_some() { 0 } else { expected_time(job.size).as_micros() as u64 }
+}
+
+/// Drops the digits of a fraction that are only noise, and would double the size of the file.
+fn rounded(row: Row) -> Row {
+    let round = |value: f64| {
+        let decimals = SIGNIFICANT_DIGITS - 1 - value.abs().log10().floor().max(-9.0) as i32;
+        let scale = 10_f64.powi(decimals.max(0));
+        (value * scale).round() / scale
+    };
+    Row { value: row.value.map(round), ..row }
+}
