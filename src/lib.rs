@@ -14,6 +14,8 @@ pub mod registry;
 
 pub mod results;
 
+mod scorecard;
+
 pub mod studies;
 
 pub mod workload;

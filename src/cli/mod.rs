@@ -6,6 +6,7 @@ mod inspect;
 mod record;
 mod report;
 mod run;
+mod scorecard;
 
 use std::ffi::OsString;
 use std::io;
@@ -37,6 +38,7 @@ enum Command {
     Compare(compare::Args),
     Inspect(inspect::Args),
     Record(record::Args),
+    Scorecard(scorecard::Args),
 }
 
 /// Runs the command that the process's arguments ask for, with `registry`'s contestants.
@@ -53,6 +55,7 @@ pub fn main_with_args(
     let success = |()| ExitCode::SUCCESS;
     let outcome = match Cli::parse_from(args).command {
         Command::Run(args) => run::run(&args, registry).map(success),
+        Command::Scorecard(args) => scorecard::run(&args, registry).map(success),
         Command::Report(args) => report::run(&args).map(success),
         Command::Compare(args) => compare::run(&args),
         Command::Inspect(args) => inspect::run(&args).map(success),

@@ -38,6 +38,7 @@ pub use constraints::Constraints;
 use ranking::Ranking;
 use recommendation::Recommendation;
 use section::Section;
+pub(crate) use stats::median;
 
 /// The page's sections after the first screen, in order.
 const SECTIONS: &[Section] = &[

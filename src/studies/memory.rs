@@ -50,7 +50,7 @@ pub(super) fn add_jobs(plan: &Plan<'_>, agenda: &mut Agenda) -> Result<()> {
     add_empty_jobs(plan.contenders(), agenda)
 }
 
-pub(super) fn add_empty_jobs<'r>(
+pub(crate) fn add_empty_jobs<'r>(
     contestants: impl Iterator<Item = &'r Contestant>,
     agenda: &mut Agenda,
 ) -> Result<()> {

@@ -5,7 +5,7 @@ mod contention;
 mod hashing;
 mod job;
 mod latency;
-mod memory;
+pub(crate) mod memory;
 mod plan;
 pub mod replay;
 mod schedule;

@@ -2,16 +2,12 @@
 
 use anyhow::{Result, ensure};
 
-use super::{Agenda, Job, Plan};
+use super::{Agenda, Input, Job, Plan};
 use crate::measure::{Calling, Prepared, Probe};
 use crate::registry::Contestant;
 use crate::results::catalog::{experiment, study::REPLAY, variant};
 use crate::results::{PlanKind, Row};
 use crate::workload::synthetic::{AllNew, Synthetic};
-
-/// The ways of calling besides `local().intern`, each with its variant.
-pub(super) const OTHER_WAYS: [(Calling, &str); 2] =
-    [(Calling::Plain, variant::PLAIN), (Calling::Batch, variant::BATCH)];
 
 /// One round of the `passes` experiment, in a fresh process: a row for each of its metrics, with a
 /// value or a status. This is how `cargo bench` reaches the timed loop.
@@ -31,26 +27,40 @@ pub fn once(contestant: &Contestant, workload: &Prepared, threads: usize) -> Res
 
 pub(super) fn add_jobs(plan: &Plan<'_>, agenda: &mut Agenda) -> Result<()> {
     for input in &plan.inputs {
-        let (workload, rounds) = (&*input.whole, input.rounds(plan.rounds()));
-        let only_interns = !workload.has_finds && !workload.has_resolves;
-        for threads in plan.threads_for(workload) {
+        for threads in plan.threads_for(&input.whole) {
             for contestant in plan.on_threads(threads) {
-                let row = input.row(REPLAY, experiment::PASSES, threads);
-                agenda.measure(&row, contestant, workload, Probe::Replay, rounds);
-                if only_interns && (contestant.info().is_default || plan.kind == PlanKind::Full) {
-                    for (calling, variant) in OTHER_WAYS {
-                        let row = input.row(REPLAY, experiment::WAYS_OF_CALLING, threads);
-                        let row = Row { variant: variant.into(), ..row };
-                        agenda.measure(&row, contestant, workload, Probe::Passes(calling), rounds);
-                    }
-                }
+                let all_ways = contestant.info().is_default || plan.kind == PlanKind::Full;
+                add_case(input, contestant, threads, all_ways, input.rounds(plan.rounds()), agenda);
             }
         }
     }
     add_handle_jobs(plan.contenders(), plan.seed, agenda)
 }
 
-pub(super) fn add_handle_jobs<'r>(
+/// The `passes` job, and with `all_ways` the `ways-of-calling` jobs too.
+pub(crate) fn add_case(
+    input: &Input,
+    contestant: &Contestant,
+    threads: usize,
+    all_ways: bool,
+    rounds: u32,
+    agenda: &mut Agenda,
+) {
+    let workload = &*input.whole;
+    let row = input.row(REPLAY, experiment::PASSES, threads);
+    agenda.measure(&row, contestant, workload, Probe::Replay, rounds);
+    if all_ways && !workload.has_finds && !workload.has_resolves {
+        for (calling, variant) in
+            [(Calling::Plain, variant::PLAIN), (Calling::Batch, variant::BATCH)]
+        {
+            let row = input.row(REPLAY, experiment::WAYS_OF_CALLING, threads);
+            let row = Row { variant: variant.into(), ..row };
+            agenda.measure(&row, contestant, workload, Probe::Passes(calling), rounds);
+        }
+    }
+}
+
+pub(crate) fn add_handle_jobs<'r>(
     contestants: impl Iterator<Item = &'r Contestant>,
     seed: u64,
     agenda: &mut Agenda,
