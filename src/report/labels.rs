@@ -87,7 +87,7 @@ pub fn threads(info: &RunInfo, threads: usize) -> String {
 
 /// A metric's name in words: `first_pass_ns` is `first pass, ns`.
 pub fn metric(name: &str) -> String {
-    let name = name.replace("p999", "p99.9");
+    let name = name.replace("p999", "p99.9").replace("cas_", "compare-and-swap ");
     let units =
         [("_ns", ", ns"), ("_per_op", " an operation"), ("_count", ""), ("_z", ", z-score")];
     let known = units.iter().find_map(|(suffix, unit)| Some((name.strip_suffix(suffix)?, *unit)));

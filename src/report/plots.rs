@@ -4,7 +4,7 @@ use super::cells::{By, Cells};
 use super::chart::palette::BLUE;
 use super::chart::{Axis, Chart, Dot, Dots, Heat, Label, Lines, Panel, Plot, Series, Tile};
 use super::scores::Scores;
-use super::text::brief;
+use super::text::{brief, number};
 
 impl Scores {
     /// A row each, in this order.
@@ -118,14 +118,18 @@ impl<'a> Cells<'a> {
                     Some(value) => Tile {
                         shade: least
                             .map_or(0.0, |least| (value.value / least.value).max(1.0).log(DARKEST)),
-                        text: brief(value.value),
+                        text: if value.value < 1e3 {
+                            number(value.value)
+                        } else {
+                            brief(value.value)
+                        },
                         bold: contenders
                             .get(&row.key)
                             .zip(least)
                             .is_some_and(|(value, least)| value.ties(least)),
                     },
                     None if scores.0.iter().any(|score| score.key == row.key) => {
-                        Tile { text: "×".into(), ..Tile::default() }
+                        Tile { text: "none".into(), ..Tile::default() }
                     }
                     None => Tile::default(),
                 });
@@ -135,9 +139,7 @@ impl<'a> Cells<'a> {
             rows: order.0.into_iter().map(|score| score.label).collect(),
             columns: groups.iter().map(|(_, column)| column.label(columns, 0)).collect(),
             tiles,
-            caption: format!(
-                "{unit}. Bold: a column's least, and its ties. Darkest: {DARKEST} times that. ×: no value."
-            ),
+            caption: format!("{unit}. Bold: least or tied. Darkest: {DARKEST}× the least."),
         }
     }
 }

@@ -75,8 +75,8 @@ impl Scale {
     }
 
     /// Round values, about `spacing` pixels apart or more.
-    pub fn ticks(&self, spacing: f64) -> Vec<f64> {
-        let most = (((self.pixels.1 - self.pixels.0).abs() / spacing) as usize).max(3);
+    fn ticks(&self, spacing: f64) -> Vec<f64> {
+        let most = (((self.pixels.1 - self.pixels.0).abs() / spacing) as usize).max(2);
         let (low, high) = self.range;
         if !self.logarithmic {
             return RangedCoordf64::from(low..high).key_points(most + 1);
@@ -100,6 +100,16 @@ impl Scale {
             return ticks;
         }
         RangedCoordf64::from(10f64.powf(low)..10f64.powf(high)).key_points(most)
+    }
+
+    /// Ticks whose labels fit side by side.
+    pub fn ticks_across(&self) -> Vec<f64> {
+        let widest = self
+            .ticks(36.0)
+            .iter()
+            .map(|tick| Font::NOTE.width(&brief(*tick)))
+            .fold(22.0, f64::max);
+        self.ticks(widest + 14.0)
     }
 
     /// Draws this as the horizontal axis of a plot that reaches from `top` to `bottom`.

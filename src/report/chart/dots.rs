@@ -69,7 +69,7 @@ impl Dots {
                 None => {}
             }
         }
-        scale.draw_across(&mut canvas, &self.axis, &scale.ticks(38.0), (top, bottom));
+        scale.draw_across(&mut canvas, &self.axis, &scale.ticks_across(), (top, bottom));
         for reference in &self.references {
             let x = scale.place(reference.value);
             canvas.line([(x, top - 2.0), (x, bottom)], MUTED, 1.0);

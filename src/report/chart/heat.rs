@@ -1,7 +1,7 @@
 //! A heat map: a grid of shaded tiles, with their numbers where those fit.
 
 use super::canvas::{Canvas, Font};
-use super::palette::{BLUE, tint};
+use super::palette::{BLUE, GRID, tint};
 use super::{Label, TOP};
 use crate::report::tags::Tags;
 
@@ -30,8 +30,12 @@ impl Heat {
     pub(super) fn width(&self) -> f64 {
         let tiles = self.tiles.iter().flatten();
         let column = tiles.map(|tile| Font::LABEL.width(&tile.text) + 8.0).fold(0.0, f64::max);
-        let column = if self.columns.len() > 32 { 4.0 } else { column.max(32.0) };
-        (Label::widest(&self.rows, 170.0) + 20.0 + column * self.columns.len() as f64).max(220.0)
+        let column = match self.columns.len() {
+            0..=4 => column.max(Label::widest(&self.columns, 80.0) + 6.0),
+            5..=32 => column.max(32.0),
+            _ => 3.3,
+        };
+        (Label::widest(&self.rows, 170.0) + 20.0 + column * self.columns.len() as f64).max(244.0)
     }
 
     pub(super) fn draw(&self, width: f64) -> Canvas {
@@ -84,6 +88,13 @@ impl Heat {
                 );
             }
         }
+        canvas.layer(&Tags::default());
+        let right = width - 12.0;
+        canvas.line(
+            [(left, top), (right, top), (right, bottom), (left, bottom), (left, top)],
+            GRID,
+            0.5,
+        );
         for (index, label) in
             self.columns.iter().enumerate().filter(|(_, label)| label.tags != Tags::default())
         {

@@ -59,11 +59,12 @@ impl Lines {
 
     pub(super) fn draw(&self, width: f64, extents: &Extents) -> Canvas {
         let labelled = || self.series.iter().filter(|series| !series.label.text.is_empty());
-        let height = (width * 0.62).max(160.0).max(labelled().count() as f64 * 12.0 + 64.0);
+        let height = (width * 0.62).max(156.0).max(labelled().count() as f64 * 12.0 + 64.0);
         let mut canvas = Canvas::new((width, height));
         let label_room = Label::widest(labelled().map(|series| &series.label), width * 0.33);
         let (right, bottom) = (width - label_room - 14.0, height - 34.0);
-        let (x, y) = (extents.scale(&self.x, (LEFT, right)), extents.scale(&self.y, (bottom, TOP)));
+        let (x, y) =
+            (extents.scale(&self.x, (LEFT + 4.0, right)), extents.scale(&self.y, (bottom, TOP)));
         if let Some(from) = self.shaded_from.map(|from| x.place(from)).filter(|from| *from < right)
         {
             canvas.fill((from, TOP), (right, bottom), SHADE);
@@ -122,7 +123,7 @@ impl Lines {
         measured.dedup();
         let apart =
             measured.windows(2).all(|pair| scale.place(pair[1]) - scale.place(pair[0]) > 26.0);
-        if apart && !measured.is_empty() { measured } else { scale.ticks(36.0) }
+        if apart && !measured.is_empty() { measured } else { scale.ticks_across() }
     }
 }
 

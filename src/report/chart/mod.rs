@@ -181,7 +181,7 @@ impl Chart {
         }
         let width = match self.panels.len() {
             1 | 2 | 4 => 440.0,
-            _ => 360.0,
+            _ => 328.0,
         };
         let draw = |panel: &Panel| {
             let mut canvas = match &panel.plot {
@@ -190,7 +190,7 @@ impl Chart {
                     if lines.series.iter().all(|series| series.label.text.is_empty())
                         && self.panels.len() > 3 =>
                 {
-                    lines.draw(if self.panels.len() > 12 { 215.0 } else { 270.0 }, &extents)
+                    lines.draw(if self.panels.len() > 12 { 195.0 } else { 245.0 }, &extents)
                 }
                 Plot::Lines(lines) => lines.draw(width, &extents),
                 Plot::Scatter(scatter) => scatter.draw(480.0, &extents),

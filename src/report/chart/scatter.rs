@@ -34,7 +34,7 @@ impl Scatter {
         let (right, bottom) = (width - 12.0, height - 34.0);
         let x = extents.scale(&self.x, (LEFT + 40.0, right - 30.0));
         let y = extents.scale(&self.y, (bottom, TOP));
-        x.draw_across(&mut canvas, &self.x, &x.ticks(50.0), (TOP, bottom));
+        x.draw_across(&mut canvas, &self.x, &x.ticks_across(), (TOP, bottom));
         y.draw_up(&mut canvas, &self.y, (LEFT, right));
         let place = |spot: &Spot| (x.place(spot.x.value), y.place(spot.y.value));
 

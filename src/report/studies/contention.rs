@@ -46,7 +46,7 @@ fn under_ceilings(rates: &Cells, x: By, x_axis: fn(&str) -> Axis) -> Chart {
         ceiling,
     );
     match &best {
-        Some(best) => chart.note(&format!("Grey: the ceiling, a table for each thread (the contestant's own if measured, else {best}'s).")),
+        Some(best) => chart.note(&format!("Grey: a table for each thread, which is a design's ceiling; {best}'s, unless the contestant's own was measured.")),
         None => chart,
     }
 }
@@ -152,8 +152,9 @@ impl Sweep {
         if steps.len() > 2 {
             steps.drain(1..steps.len() - 1);
         }
-        let ends =
-            steps.iter().map(|(x, cells)| format!("{} {x} — {}", self.x.heading(), fastest(cells)));
+        let ends = steps
+            .iter()
+            .map(|(x, cells)| format!("{} = {x} — {}", self.x.heading(), fastest(cells)));
         let pass = if self.metric == metric::FIRST_PASS_NS { "first" } else { "repeat" };
         let note = format!("The {pass} pass, on {}.", rates.on_most_threads().threads_in_words());
         Some(Figure {

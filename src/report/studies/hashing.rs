@@ -84,7 +84,7 @@ fn collisions(run: &Cells) -> Option<Figure> {
         let most = if ideal > 0.01 { band.1.ceil() } else { 0.0 };
         let beyond = hashers.iter().filter(|(_, cells)| total(cells) > most);
         let beyond = list(beyond.map(|(name, cells)| format!("{name} ({})", number(total(cells)))));
-        answers.push(format!("{part} — chance gives {ideal:.1} colliding pairs over all workloads. Beyond its band: {beyond}."));
+        answers.push(format!("{part} — chance gives {ideal:.2} colliding pairs over all workloads. Beyond its band: {beyond}."));
         let dot = |(name, cells): &(String, Cells)| Dot {
             label: Label::new(name, BLUE),
             value: cells.failure().map_or(Ok(Estimate::exact(total(cells))), |cell| {
@@ -102,7 +102,7 @@ fn collisions(run: &Cells) -> Option<Figure> {
         id: "hashing-collisions",
         question: "Do the workloads' names collide more than chance would have them?",
         answer: answers.join("\n"),
-        chart: Some(Chart::new(panels).note("Grey: three standard deviations around a random function. A 32-bit hash has no more than its low 32 bits.")),
+        chart: Some(Chart::new(panels).note("Grey: three standard deviations around a random function. The whole of a 32-bit hash is its low 32 bits.")),
         table: cells.table(&[HASHER, By::Workload]),
     })
 }
@@ -128,14 +128,11 @@ fn spread(run: &Cells) -> Option<Figure> {
     let chart = cells.panels(By::Metric, |cells| {
         let dot = |(name, _, z): (String, String, f64)| Dot {
             label: Label::new(&name, BLUE),
-            value: Ok(Estimate::exact(z.max(1.0))),
-            band: Some((1.0, BAND)),
+            value: Ok(Estimate::exact(z)),
+            band: Some((0.0, BAND)),
         };
-        Dots::new(
-            Axis::log("worst z-score; 1 or less is drawn as 1"),
-            worst(cells).into_iter().map(dot),
-        )
-        .reference(BAND, "random")
+        Dots::new(Axis::log("worst z-score"), worst(cells).into_iter().map(dot))
+            .reference(BAND, "random")
     });
     Some(Figure {
         id: "hashing-spread",
@@ -252,8 +249,7 @@ fn flooding(run: &Cells) -> Option<Figure> {
         }
     });
     let strategies = list(cells.groups(By::Strategy).into_iter().map(|(name, _)| name));
-    let chart = cells
-        .panels(HASHER, |cells| cells.lines(By::Metric, NAMES, Axis::log, &Axis::log("ns a name")));
+    let chart = cells.overlaid(HASHER, By::Metric, NAMES, Axis::log, &Axis::log("ns a name"));
     Some(Figure {
         id: "hashing-flooding",
         question: "What do crafted collisions do to an unseeded hash?",
