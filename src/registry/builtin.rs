@@ -2,6 +2,8 @@
 
 use std::any::TypeId;
 
+use internlab_strategies::godot::{Freed, NameTable, Retained, RetainedNameTable, Table};
+use internlab_strategies::unreal::{FirstSpelling, NamePool, Pool, Preserving, PreservingNamePool};
 use internlab_strategies::{
     Cached, Counting, DefaultInterner, Exact, Interner, LockFreeInterner, MutexInterner, Portable,
     ShardedInterner,
@@ -17,6 +19,7 @@ const OUR_CRATE: &str = "internlab-strategies";
 
 pub(super) fn register(registry: &mut Registry) {
     strategies(registry);
+    engines(registry);
     controls(registry);
     hashers::register(registry);
 }
@@ -71,6 +74,30 @@ where
          let names: {path} = Default::default();\n\
          let mut local = names.local(); // one for each thread\n\
          let symbol = local.intern(\"Player\");"
+    ))
+}
+
+fn engines(r: &mut Registry) {
+    engine(r.concurrent::<NameTable>("godot"), "godot::NameTable")
+        .summary("Godot's StringName: counted UTF-32 names in fixed chains behind one lock")
+        .counting::<Table<Freed, Counting>>();
+    engine(r.concurrent::<RetainedNameTable>("godot-retained"), "godot::RetainedNameTable")
+        .summary("godot, but no name is freed before the table")
+        .counting::<Table<Retained, Counting>>();
+    engine(r.concurrent::<NamePool>("unreal"), "unreal::NamePool")
+        .summary("Unreal's FName: ignores case and splits off numbers, in 16 locked shards")
+        .counting::<Pool<FirstSpelling, Counting>>();
+    engine(r.concurrent::<PreservingNamePool>("unreal-preserving"), "unreal::PreservingNamePool")
+        .summary("unreal, but each spelling is kept, in two sets of 1,024 shards")
+        .counting::<Pool<Preserving, Counting>>();
+}
+
+/// Marks an engine model, whose type users write as `path`.
+fn engine<'c>(contestant: &'c mut Contestant, path: &str) -> &'c mut Contestant {
+    contestant.origin(Origin::EngineModel, OUR_CRATE).family(Family::Engine).adoption(&format!(
+        "use internlab_strategies::*;\n\
+         let names = {path}::default();\n\
+         let symbol = names.intern(\"Player\");"
     ))
 }
 

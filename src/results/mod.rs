@@ -2,6 +2,7 @@
 
 pub mod catalog;
 mod contestant;
+pub mod engines;
 mod folder;
 mod row;
 mod run_info;

@@ -2,6 +2,7 @@
 //! rows. Studies draw nothing.
 
 mod contention;
+mod engines;
 mod hashing;
 mod job;
 mod latency;
@@ -60,6 +61,11 @@ pub static ALL: &[Study] = &[
         about: "the speed and quality of hash functions, alone, in tables and under attack",
         add_jobs: hashing::add_jobs,
     },
+    Study {
+        name: study::ENGINES,
+        about: "what each design choice of Godot's StringName and Unreal's FName buys",
+        add_jobs: engines::add_jobs,
+    },
 ];
 
 /// What a child process can be asked to measure.
@@ -67,6 +73,7 @@ pub static ALL: &[Study] = &[
 pub(crate) enum Task {
     Table(Measurement),
     Hash(hashing::Task),
+    Engines(engines::Task),
 }
 
 /// One round of a job, as it is sent to a child.
@@ -85,6 +92,7 @@ impl Errand for Round {
         match &self.task {
             Task::Table(measurement) => measurement.run(&self.row, registry),
             Task::Hash(task) => task.run(&self.row, registry),
+            Task::Engines(task) => task.run(&self.row),
         }
     }
 }

@@ -26,7 +26,7 @@ use super::CowString;
 use super::key::Key;
 use crate::sync::atomic::AtomicU32;
 use crate::sync::atomic::Ordering::{AcqRel, Relaxed};
-use crate::sync::{Arc, Mutex};
+use crate::sync::{Arc, Mutex, lock_observed};
 use crate::{Event, Observer, Unobserved};
 
 type Link<O> = Option<NonNull<Entry<O>>>;
@@ -150,9 +150,7 @@ impl<O: Observer> Chains<O> {
 
     #[inline]
     fn lock(&self) -> impl DerefMut<Target = Buckets<O>> {
-        let unopposed = if O::ACTIVE { self.buckets.try_lock() } else { None };
-        self.observer.record_lock(0, unopposed.is_none());
-        unopposed.unwrap_or_else(|| self.buckets.lock())
+        lock_observed(&self.buckets, 0, &self.observer)
     }
 
     /// The name for `key`. With `retain`, the table keeps a share of a new entry for itself.

@@ -16,9 +16,9 @@ use std::ptr::{self, NonNull};
 
 use crossbeam_utils::CachePadded;
 
-use crate::sync::Mutex;
 use crate::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use crate::sync::atomic::{AtomicPtr, AtomicU32};
+use crate::sync::{Mutex, lock_observed};
 use crate::{InternError, Observer};
 
 const OFFSET_BITS: u32 = 16;
@@ -75,17 +75,15 @@ impl<T: Default + Copy> Blocks<T> {
 
     /// Takes `len` bytes, has `fill` write them, and then makes them readable.
     #[inline]
-    pub(super) fn append<O: Observer>(
+    pub(super) fn append(
         &self,
         len: usize,
-        observer: &O,
+        observer: &impl Observer,
         fill: impl FnOnce(EntryId, &mut [u8], &mut T),
     ) -> Result<EntryId, InternError> {
         let steps = len.div_ceil(self.stride);
         assert!((1..=STEPS_PER_BLOCK as usize).contains(&steps));
-        let unopposed = if O::ACTIVE { self.tally.try_lock() } else { None };
-        observer.record_lock(LOCK_NUMBER, unopposed.is_none());
-        let mut tally = unopposed.unwrap_or_else(|| self.tally.lock());
+        let mut tally = lock_observed(&self.tally, LOCK_NUMBER, observer);
 
         let mut id = EntryId(self.end.load(Relaxed));
         if id.offset() + steps > STEPS_PER_BLOCK as usize {

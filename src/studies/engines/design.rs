@@ -1,0 +1,72 @@
+//! The variations on the two engines' tables, in a form that can be sent to a child.
+
+use internlab_strategies::godot::{NameTable, RetainedNameTable};
+use internlab_strategies::unreal::{
+    CaseMode, CompactSlot, FirstSpelling, HashedSlot, Pool, PoolOptions, Preserving, Slot,
+};
+use internlab_strategies::{Counting, Unobserved};
+use serde::{Deserialize, Serialize};
+
+use crate::measure::Factory;
+
+/// An engine's table, with one thing changed at most.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) enum Design {
+    Godot {
+        buckets: usize,
+    },
+    GodotRetained,
+    Unreal,
+    UnrealPreserving,
+    UnrealHashedSlots,
+    UnrealWholeNumbers,
+    UnrealSharded {
+        shards: usize,
+        read_first: bool,
+    },
+    /// With an observer, and the engine's locking.
+    UnrealShardedCounting {
+        shards: usize,
+    },
+}
+
+/// Where Unreal's pool keeps bits of the hash.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct HashBits {
+    pub slot: bool,
+    pub header: bool,
+}
+
+impl Design {
+    pub(super) fn factory(self) -> Factory {
+        let engine = PoolOptions::default();
+        let sharded =
+            |shards, read_first| PoolOptions { shards: Some(shards), read_first, ..engine };
+        let plain = pool::<FirstSpelling, CompactSlot>;
+        match self {
+            Self::Godot { buckets } => {
+                Factory::concurrent(move || NameTable::with_buckets(buckets))
+            }
+            Self::GodotRetained => Factory::concurrent(RetainedNameTable::default),
+            Self::Unreal => plain(engine),
+            Self::UnrealPreserving => pool::<Preserving, CompactSlot>(engine),
+            Self::UnrealHashedSlots => pool::<FirstSpelling, HashedSlot>(engine),
+            Self::UnrealWholeNumbers => plain(PoolOptions { split_numbers: false, ..engine }),
+            Self::UnrealSharded { shards, read_first } => plain(sharded(shards, read_first)),
+            Self::UnrealShardedCounting { shards } => {
+                let options = sharded(shards, false);
+                Factory::for_passes(move || counting_pool(options))
+            }
+        }
+    }
+}
+
+const IN_RANGE: &str = "the study's options are in range";
+
+fn pool<C: CaseMode, S: Slot + 'static>(options: PoolOptions) -> Factory {
+    Factory::concurrent(move || Pool::<C, Unobserved, S>::with_options(options).expect(IN_RANGE))
+}
+
+pub(super) fn counting_pool(options: PoolOptions) -> Pool<FirstSpelling, Counting> {
+    Pool::with_options(options).expect(IN_RANGE)
+}
