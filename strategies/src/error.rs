@@ -32,6 +32,7 @@ impl InternError {
 
 /// The limits that our own tables have, in a form small enough to be returned in a register.
 #[derive(Clone, Copy, Debug)]
+#[repr(u32)]
 pub enum Full {
     Symbols,
     Bytes,

@@ -15,14 +15,16 @@
 //! It is simpler than `lock-free` and its pauses are shorter, since shards grow one at a time. It
 //! pays with larger slots, and with a lock whose cache line moves between the threads that add.
 
+use std::hint::select_unpredictable;
 use std::time::Duration;
 
 use crossbeam_utils::CachePadded;
 
 use crate::cpu::{Cpu, prefetch};
 use crate::error::Full;
-use crate::raw::{Chain, Link, Words};
+use crate::raw::{Chain, Link, Ring};
 use crate::store::Writer;
+use crate::symbol::Guess;
 use crate::sync::atomic::AtomicU64;
 use crate::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use crate::sync::{Mutex, lock_observed};
@@ -35,10 +37,12 @@ pub type ShardedInterner<K = Exact, O = Unobserved> = Table<Shards, K, O>;
 const SHARDS: usize = if cfg!(loom) { 1 } else { 32 };
 const FIRST_SLOTS: usize = if cfg!(loom) { 4 } else { 16 };
 
+type Slots = Ring<1>;
+
 /// The index of a [`ShardedInterner`].
 pub struct Shards {
     /// Apart from the locks, so that taking one does not evict what readers need.
-    slots: [Chain<Words>; SHARDS],
+    slots: [Chain<Slots>; SHARDS],
     /// Each shard's lock, and its number of names.
     locks: Box<[CachePadded<Mutex<usize>>]>,
 }
@@ -56,14 +60,14 @@ fn candidate(slot: u64, hash: u64) -> Option<Symbol> {
 
 /// The slots in the order in which `hash` tries them.
 #[inline(always)]
-fn probe_order(slots: &[AtomicU64], hash: u64) -> impl Iterator<Item = &AtomicU64> {
-    (hash as u32 as usize..).map(|place| &slots[place & (slots.len() - 1)])
+fn probe_order(slots: &Slots, hash: u64) -> impl Iterator<Item = &AtomicU64> {
+    (hash as u32 as usize..).map(|place| &slots.at(place)[0])
 }
 
 /// The name's symbol, or the empty slot where it belongs.
 #[inline(always)]
 fn probe<'a, K: KeyPolicy, O: Observer>(
-    slots: &'a [AtomicU64],
+    slots: &'a Slots,
     query: Query<'_, K, O>,
 ) -> Result<Symbol, &'a AtomicU64> {
     for cell in probe_order(slots, query.hash) {
@@ -80,9 +84,11 @@ fn probe<'a, K: KeyPolicy, O: Observer>(
 
 /// Replaces a shard's slots with twice as many. The caller holds its lock.
 #[cold]
-fn grow(shard: &Chain<Words>, old: &Link<Words>) {
-    let new = old.successor(Duration::ZERO, || Words::filled(2 * old.len(), 0));
-    for slot in old.iter().map(|cell| cell.load(Relaxed)).filter(|&slot| slot != 0) {
+fn grow(shard: &Chain<Slots>, old: &Link<Slots>) {
+    let new = old.successor(Duration::ZERO, || Slots::filled(2 * old.len(), 0));
+    for slot in
+        probe_order(old, 0).take(old.len()).map(|cell| cell.load(Relaxed)).filter(|&slot| slot != 0)
+    {
         let empty = probe_order(new, slot >> 32).find(|cell| cell.load(Relaxed) == 0);
         empty.expect("the order has no end").store(slot, Relaxed);
     }
@@ -98,27 +104,26 @@ impl Design for Shards {
         let share = names / SHARDS;
         let slots = (share + share / 8).saturating_mul(2).next_power_of_two().max(FIRST_SLOTS);
         Self {
-            slots: std::array::from_fn(|_| Chain::new(Words::filled(slots, 0))),
+            slots: std::array::from_fn(|_| Chain::new(Slots::filled(slots, 0))),
             locks: (0..SHARDS).map(|_| CachePadded::new(Mutex::new(0))).collect(),
         }
     }
 
     #[inline(always)]
-    fn guess(&self, _: Cpu, hash: u64) -> Option<Symbol> {
-        // Nine names in ten are in one of their first two slots, and a branch could not say which.
-        let mut order = probe_order(self.slots[shard_of(hash)].current(), hash);
-        let (first, second) = (order.next()?.load(Acquire), order.next()?.load(Acquire));
-        candidate(
-            std::hint::select_unpredictable((first >> 32) as u32 == hash as u32, first, second),
-            hash,
-        )
+    fn guess(&self, _: Cpu, hash: u64) -> Guess {
+        // Most names are in one of their first two slots, and a branch could not foretell which.
+        let (slots, home) = (self.slots[shard_of(hash)].current(), hash as u32 as usize);
+        let (first, second) =
+            (slots.at(home)[0].load(Acquire), slots.at(home + 1)[0].load(Acquire));
+        let bits_if = |slot: u64, otherwise| {
+            select_unpredictable((slot >> 32) as u32 == hash as u32, slot as u32, otherwise)
+        };
+        Guess(bits_if(first, bits_if(second, 0)))
     }
 
     #[inline(always)]
     fn prefetch(&self, hash: u64) {
-        probe_order(self.slots[shard_of(hash)].current(), hash)
-            .take(1)
-            .for_each(|cell| prefetch(cell));
+        prefetch(self.slots[shard_of(hash)].current().at(hash as u32 as usize));
     }
 
     #[inline(always)]

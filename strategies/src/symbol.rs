@@ -51,3 +51,17 @@ impl fmt::Debug for Symbol {
         write!(f, "Symbol({})", self.index())
     }
 }
+
+/// What may be the bits of a symbol. Nothing need test for [`NONE`](Self::NONE) on the way to the
+/// store, because its index is past the end of any.
+#[derive(Clone, Copy)]
+pub struct Guess(pub(crate) u32);
+
+impl Guess {
+    pub(crate) const NONE: Self = Self(0);
+
+    #[inline(always)]
+    pub(crate) fn index(self) -> usize {
+        self.0.wrapping_sub(1) as usize
+    }
+}

@@ -1,8 +1,9 @@
 //! The handle that holds a cache.
 
 use super::tuner::{Tuner, Verdict};
-use crate::cpu::{Cpu, Line};
-use crate::table::{Design, Handle};
+use crate::cpu::{Cpu, Line, Packed};
+use crate::error::Full;
+use crate::table::{Design, Handle, STAGE};
 use crate::{Event, InternError, Interner, KeyPolicy, Local, Observer, Symbol, Table};
 
 /// Names that a batch looks up in the cache before it takes their misses to the table.
@@ -50,7 +51,7 @@ impl<'a, D: Design, K: KeyPolicy, O: Observer> CachedHandle<'a, D, K, O> {
             Verdict::Use { lines } => {
                 // With a copy in each half, every name is still found where it now belongs.
                 self.lines.reserve_exact(lines - self.lines.len());
-                self.lines.resize(self.lines.len().max(1), Line::default());
+                self.lines.resize(self.lines.len().max(1), Line::EMPTY);
                 while self.lines.len() < lines {
                     self.lines.extend_from_within(..);
                 }
@@ -59,31 +60,42 @@ impl<'a, D: Design, K: KeyPolicy, O: Observer> CachedHandle<'a, D, K, O> {
         };
     }
 
-    /// The line where `name` belongs, and its symbol if it is there.
+    /// The number of the line where `name` belongs.
     #[inline(always)]
-    fn read(&self, name: &str) -> (u32, Option<Symbol>) {
-        let (place, bits) = self.cpu.run(
-            &self.lines[..],
-            name,
-            (),
-            #[inline(always)]
-            |cpu, lines, name, ()| cpu.read_line(lines, name),
-        );
-        self.inner.table.context.observer.record(Event::CacheHit, usize::from(bits != 0));
-        (place, Symbol::from_bits(bits))
+    fn place(&self, cpu: Cpu, name: Packed) -> u32 {
+        cpu.line_hash(name) & (self.lines.len() as u32).wrapping_sub(1)
     }
 
-    #[inline(never)]
-    fn intern_missed(&mut self, name: &str, place: u32) -> Result<Symbol, InternError> {
-        let symbol = self.inner.try_intern(name)?;
-        let line = &mut self.lines[place as usize];
-        self.cpu.run(
-            line,
+    /// Interns a name that fits in a line.
+    #[inline(always)]
+    fn intern_short(&mut self, cpu: Cpu, name: &str) -> Result<Symbol, Full> {
+        let packed = cpu.pack(name);
+        let place = self.place(cpu, packed);
+        if let Some(line) = self.lines.get(place as usize)
+            && cpu.line_holds(line, packed)
+        {
+            self.inner.table.context.observer.record(Event::CacheHit, 1);
+            return Ok(line.symbol);
+        }
+        cpu.run(
+            self,
             name,
-            symbol,
+            place,
             #[inline(always)]
-            |cpu, line, name, symbol| *line = cpu.line(name, symbol.bits()),
-        );
+            |cpu, handle, name, place| handle.intern_missed(cpu, name, place),
+        )
+    }
+
+    #[inline(always)]
+    fn intern_missed(&mut self, cpu: Cpu, name: &str, place: u32) -> Result<Symbol, Full> {
+        // Knowing this, the compiler leaves out the code for long names.
+        assert!(name.len() <= cpu.line_bytes());
+        let Handle { table, writer } = &mut self.inner;
+        let symbol = match table.first_try_on(cpu, name) {
+            (Some(symbol), _) => symbol,
+            (None, hash) => table.search_or_add(name, writer, hash)?,
+        };
+        self.lines[place as usize] = Line::new(cpu.pack(name), symbol);
         self.count_misses(1, false);
         Ok(symbol)
     }
@@ -96,25 +108,34 @@ impl<'a, D: Design, K: KeyPolicy, O: Observer> CachedHandle<'a, D, K, O> {
         names: &[&str],
         symbols: &mut Vec<Symbol>,
     ) -> Result<(), InternError> {
-        let mut found = [0; GROUP];
-        let (mut missed, mut origins, mut misses) = ([""; GROUP], [(0u32, 0u32); GROUP], 0);
+        let mut found = [Symbol::FIRST; GROUP];
+        let (mut origins, mut misses) = ([(0u16, 0u16); GROUP], 0);
         for (position, (&name, found)) in names.iter().zip(&mut found).enumerate() {
-            let (place, bits) = cpu.read_line(&self.lines, name);
-            *found = std::hint::select_unpredictable(name.len() < self.too_long, bits, 0);
-            (missed[misses % GROUP], origins[misses % GROUP]) = (name, (position as u32, place));
-            misses += usize::from(*found == 0);
+            let packed = cpu.pack(name);
+            let place = self.place(cpu, packed);
+            let line = &self.lines[place as usize];
+            *found = line.symbol;
+            origins[misses % GROUP] = (position as u16, place as u16);
+            misses +=
+                usize::from(!(cpu.line_holds(line, packed) & (name.len() <= cpu.line_bytes())));
         }
         self.inner.table.context.observer.record(Event::CacheHit, names.len() - misses);
-        let missed = &missed[..misses];
-        self.inner
-            .intern_each(missed, |miss, symbol| found[origins[miss].0 as usize] = symbol.bits())?;
-        for (name, &(position, place)) in missed.iter().zip(&origins) {
-            if name.len() < self.too_long {
-                self.lines[place as usize] = cpu.line(name, found[position as usize]);
+        for origins in origins[..misses].chunks(STAGE) {
+            let mut missed = [""; STAGE];
+            for (name, &(position, _)) in missed.iter_mut().zip(origins) {
+                *name = names[usize::from(position)];
+            }
+            self.inner.intern_each(&missed[..origins.len()], |miss, symbol| {
+                found[usize::from(origins[miss].0)] = symbol
+            })?;
+            for (name, &(position, place)) in missed.iter().zip(origins) {
+                if name.len() <= cpu.line_bytes() {
+                    self.lines[usize::from(place)] =
+                        Line::new(cpu.pack(name), found[usize::from(position)]);
+                }
             }
         }
-        let every = |bits: &u32| Symbol::from_bits(*bits).unwrap_or(Symbol::FIRST);
-        symbols.extend(found[..names.len()].iter().map(every));
+        symbols.extend_from_slice(&found[..names.len()]);
         self.count_misses(misses, true);
         Ok(())
     }
@@ -130,10 +151,13 @@ impl<D: Design, K: KeyPolicy, O: Observer> Local for CachedHandle<'_, D, K, O> {
             self.count_misses(1, false);
             return self.inner.try_intern(name);
         }
-        match self.read(name) {
-            (_, Some(symbol)) => Ok(symbol),
-            (place, None) => self.intern_missed(name, place),
-        }
+        Ok(self.cpu.run(
+            self,
+            name,
+            (),
+            #[inline(always)]
+            |cpu, handle, name, ()| handle.intern_short(cpu, name),
+        )?)
     }
 
     /// Goes straight to the table: a name that is absent would miss the cache every time.

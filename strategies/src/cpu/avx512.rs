@@ -8,14 +8,15 @@
 use std::arch::x86_64::*;
 use std::mem::transmute;
 
-use super::{Cpu, GOLDEN, Line, Path, Seed, Slots};
+use super::{Cpu, GOLDEN, Line, Packed, Path, Seed, Slots};
+use crate::sync::atomic::AtomicU64;
 
 /// Names up to this long fit in one 256-bit register.
 const SHORT: usize = 32;
-/// Longer names go by strides of two 512-bit registers.
-const STRIDE: usize = 128;
-/// The lane of a [`Line`] that holds its value.
-const VALUE_LANE: u8 = 1 << 7;
+/// Longer names go by strides of four 512-bit registers, so that few take a second turn.
+const STRIDE: usize = 256;
+/// The lanes of a [`Line`] that hold its name.
+const NAME_LANES: u8 = 0x7F;
 
 /// Proof that this processor has the instructions used here: only `detect` makes one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,6 +38,7 @@ impl Avx512 {
     #[inline(always)]
     pub(super) fn run<A, B, C, R>(self, a: A, b: B, c: C, body: impl Fn(Cpu, A, B, C) -> R) -> R {
         #[target_feature(enable = "avx512f,avx512vl,avx512bw,avx512dq,vaes,bmi1,bmi2,popcnt")]
+        #[inline(never)]
         fn vectorised<A, B, C, R>(a: A, b: B, c: C, body: impl Fn(Cpu, A, B, C) -> R) -> R {
             body(Cpu(Path::Avx512(Avx512(()))), a, b, c)
         }
@@ -61,13 +63,13 @@ impl Avx512 {
         }
     }
 
-    /// Up to 64 bytes from `start`, which may lie past the end, padded.
+    /// The 64 bytes from `start`, or else the last 64, or else all that there are, padded.
     #[inline(always)]
     fn load_long<const FOLD: bool>(self, bytes: &[u8], start: usize) -> __m512i {
-        let count = bytes.len().saturating_sub(start).min(64);
-        let source = bytes.as_ptr().wrapping_add(start);
+        let count = bytes.len().min(64);
         // SAFETY: `self` proves the features, and the mask selects `count` bytes inside `bytes`.
         unsafe {
+            let source = bytes.as_ptr().add(start.min(bytes.len() - count));
             let mask = _bzhi_u64(!0, count as u32);
             let text = _mm512_mask_loadu_epi8(_mm512_set1_epi8(-1), mask, source.cast());
             if !FOLD {
@@ -90,16 +92,20 @@ impl Avx512 {
                 let once = _mm256_aesenc_epi128(keyed, _mm512_castsi512_si256(k1));
                 _mm256_aesenc_epi128(once, _mm512_castsi512_si256(k2))
             } else {
-                let (mut even, mut odd, mut start) = (k0, k1, 0);
+                let (mut states, mut start) = ([k0, k1, k2, _mm512_add_epi64(k0, k1)], 0);
                 while start < name.len() {
-                    even = _mm512_xor_si512(even, self.load_long::<FOLD>(name, start));
-                    odd = _mm512_xor_si512(odd, self.load_long::<FOLD>(name, start + 64));
-                    even = _mm512_aesenc_epi128(_mm512_aesenc_epi128(even, k1), k2);
-                    odd = _mm512_aesenc_epi128(_mm512_aesenc_epi128(odd, k2), k0);
-                    start += STRIDE;
+                    for state in &mut states {
+                        let keyed = _mm512_xor_si512(*state, self.load_long::<FOLD>(name, start));
+                        *state = _mm512_aesenc_epi128(_mm512_aesenc_epi128(keyed, k1), k2);
+                        start += 64;
+                    }
                 }
-                let both = _mm512_xor_si512(even, odd);
-                _mm256_xor_si256(_mm512_castsi512_si256(both), _mm512_extracti64x4_epi64(both, 1))
+                // Loads overlap, so the length is needed to tell some names apart.
+                let length = _mm512_zextsi128_si512(_mm_cvtsi64_si128(name.len() as i64));
+                let [a, b, c, d] = states;
+                let all = _mm512_xor_si512(_mm512_xor_si512(a, b), _mm512_xor_si512(c, d));
+                let all = _mm512_xor_si512(all, length);
+                _mm256_xor_si256(_mm512_castsi512_si256(all), _mm512_extracti64x4_epi64(all, 1))
             };
             let high = _mm256_extracti128_si256(mixed, 1);
             let joined = _mm_aesenc_si128(_mm256_castsi256_si128(mixed), high);
@@ -122,7 +128,7 @@ impl Avx512 {
             }
             let (mut difference, mut start) = (_mm512_setzero_si512(), 0);
             while start < name.len() {
-                for at in [start, start + 64] {
+                for at in [start, start + 64, start + 128, start + 192] {
                     let a = self.load_long::<FOLD>(name, at);
                     let b = self.load_long::<FOLD>(other, at);
                     difference = _mm512_or_si512(difference, _mm512_xor_si512(a, b));
@@ -148,12 +154,38 @@ impl Avx512 {
         }
     }
 
+    /// The compiler would pass each atomic word through a general register on its way to the
+    /// vector, which more than doubles the instructions.
+    #[inline(always)]
+    pub(super) fn read(self, words: &[AtomicU64; 4]) -> Slots {
+        if cfg!(loom) {
+            return super::portable::read(words);
+        }
+        let (low, high): (__m128i, __m128i);
+        // SAFETY: `self` proves the features. Each instruction is one aligned 8-byte load of one
+        // word, which on x86-64 is exactly an `Acquire` load, given that the block, having no
+        // `readonly`, keeps the compiler from moving other accesses across it.
+        unsafe {
+            std::arch::asm!(
+                "vmovq {low}, qword ptr [{words}]",
+                "vmovhps {low}, {low}, qword ptr [{words} + 8]",
+                "vmovq {high}, qword ptr [{words} + 16]",
+                "vmovhps {high}, {high}, qword ptr [{words} + 24]",
+                words = in(reg) words,
+                low = out(xmm_reg) low,
+                high = out(xmm_reg) high,
+                options(nostack, preserves_flags),
+            );
+            transmute::<__m256i, Slots>(_mm256_set_m128i(high, low))
+        }
+    }
+
     /// The slots with `key` taken out, and which of them have nothing left above `free`.
     #[inline(always)]
-    fn unlock(self, [a, b, c, d]: Slots, key: u32, free: u32) -> (__m256i, u8) {
+    fn unlock(self, slots: Slots, key: u32, free: u32) -> (__m256i, u8) {
         // SAFETY: `self` proves the features.
         unsafe {
-            let slots = _mm256_set_epi64x(d as i64, c as i64, b as i64, a as i64);
+            let slots = transmute::<Slots, __m256i>(slots);
             let rest = _mm256_xor_si256(slots, _mm256_set1_epi32(key as i32));
             (rest, _mm256_cmple_epu32_mask(rest, _mm256_set1_epi32(free as i32)))
         }
@@ -182,34 +214,39 @@ impl Avx512 {
         }
     }
 
+    #[inline(always)]
+    pub(super) fn short_bytes(self) -> usize {
+        SHORT
+    }
+
+    #[inline(always)]
     pub(super) fn line_bytes(self) -> usize {
         28
     }
 
     #[inline(always)]
-    pub(super) fn read_line(self, lines: &[Line], name: &[u8]) -> (u32, u32) {
-        let text = self.load_short::<false>(name);
-        // SAFETY: `self` proves the features. A line is plain integers of the vector's size.
+    pub(super) fn pack_line(self, name: &[u8]) -> Packed {
+        // SAFETY: both are 32 bytes of plain integers.
+        unsafe { transmute::<__m256i, Packed>(self.load_short::<false>(name)) }
+    }
+
+    #[inline(always)]
+    pub(super) fn line_hash(self, name: Packed) -> u32 {
+        // SAFETY: `self` proves the features. Both types are 32 bytes of plain integers.
         unsafe {
-            // A collision here costs only a miss, so a short unkeyed hash will do.
-            let sum = _mm_add_epi8(_mm256_castsi256_si128(text), _mm256_extracti128_si256(text, 1));
+            let [low, high] = transmute::<Packed, [__m128i; 2]>(name);
             let key = _mm_set1_epi64x(GOLDEN as i64);
-            let hash = _mm_cvtsi128_si32(_mm_aesenc_si128(_mm_aesenc_si128(sum, key), key));
-            let place = hash as u32 & (lines.len() as u32).wrapping_sub(1);
-            let Some(line) = lines.get(place as usize) else { return (0, 0) };
-            let held = transmute::<[u32; 8], __m256i>(line.0);
-            let same = _mm256_mask_cmpneq_epi32_mask(!VALUE_LANE, text, held) == 0;
-            (place, std::hint::select_unpredictable(same, line.0[7], 0))
+            let once = _mm_aesenc_si128(_mm_add_epi8(low, high), key);
+            _mm_cvtsi128_si32(_mm_aesenc_si128(once, key)) as u32
         }
     }
 
     #[inline(always)]
-    pub(super) fn line(self, name: &[u8], value: u32) -> Line {
-        let text = self.load_short::<false>(name);
-        // SAFETY: `self` proves the features. A line is plain integers of the vector's size.
+    pub(super) fn line_holds(self, line: &Line, name: Packed) -> bool {
+        // SAFETY: `self` proves the features. A line is 32 aligned bytes of integers.
         unsafe {
-            let line = _mm256_mask_set1_epi32(text, VALUE_LANE, value as i32);
-            Line(transmute::<__m256i, [u32; 8]>(line))
+            let held = _mm256_load_si256(std::ptr::from_ref(line).cast());
+            _mm256_mask_cmpneq_epi32_mask(NAME_LANES, transmute::<Packed, __m256i>(name), held) == 0
         }
     }
 }

@@ -10,15 +10,33 @@ mod seed;
 #[cfg(all(test, not(loom)))]
 mod tests;
 
+use crate::Symbol;
+use crate::sync::atomic::AtomicU64;
 pub(crate) use seed::Seed;
 
 /// Eight 32-bit slots, the low half of each word first.
 pub(crate) type Slots = [u64; 4];
 
-/// A short name packed into seven lanes, and a value in the eighth.
-#[derive(Clone, Copy, Default)]
-#[repr(align(32))]
-pub(crate) struct Line([u32; 8]);
+/// A short name in a fixed size. The last lane is spare.
+pub(crate) type Packed = [u32; 8];
+
+/// A short name and its symbol, in half a cache line.
+#[derive(Clone, Copy)]
+#[repr(C, align(32))]
+pub(crate) struct Line {
+    name: [u32; 7],
+    pub(crate) symbol: Symbol,
+}
+
+impl Line {
+    /// Holds no name on either path: 0xFE is not UTF-8, not padding, and not a length.
+    pub(crate) const EMPTY: Self = Self { name: [0xFEFE_FEFE; 7], symbol: Symbol::FIRST };
+
+    #[inline(always)]
+    pub(crate) fn new([name @ .., _]: Packed, symbol: Symbol) -> Self {
+        Self { name, symbol }
+    }
+}
 
 /// Which instructions a table hashes and compares with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,6 +80,31 @@ impl Cpu {
         on_path!(self, run(a, b, c, body))
     }
 
+    /// As [`run`](Self::run), but `body` is compiled once more for short names alone, so that they
+    /// do not pay for the registers that long ones need.
+    #[inline(always)]
+    pub(crate) fn run_on<'n, A, C, R>(
+        self,
+        a: A,
+        name: &'n str,
+        c: C,
+        body: impl Fn(Self, A, &'n str, C) -> R + Copy,
+    ) -> R {
+        self.run(
+            a,
+            name,
+            c,
+            #[inline(always)]
+            move |cpu, a, name, c| {
+                if name.len() <= on_path!(cpu, short_bytes()) {
+                    body(cpu, a, name, c)
+                } else {
+                    cpu.run(a, name, c, body)
+                }
+            },
+        )
+    }
+
     /// The hash of `name`, with ASCII capitals lowered if `FOLD`. The paths' values differ.
     #[inline(always)]
     pub(crate) fn hash<const FOLD: bool>(self, seed: &Seed, name: &str) -> u64 {
@@ -84,10 +127,23 @@ impl Cpu {
         unsafe { on_path!(self, copy(name.as_bytes(), target)) }
     }
 
+    /// Reads each of `words` with one `Acquire` load.
+    #[inline(always)]
+    pub(crate) fn read(self, words: &[AtomicU64; 4]) -> Slots {
+        on_path!(self, read(words))
+    }
+
     /// One bit for each slot that equals `key` outside the low bits `free`.
     #[inline(always)]
     pub(crate) fn matches(self, slots: Slots, key: u32, free: u32) -> u8 {
         on_path!(self, matches(slots, key, free))
+    }
+
+    /// One bit for each slot in which the one bit `flag` is set.
+    #[inline(always)]
+    pub(crate) fn having(self, slots: Slots, flag: u32) -> u8 {
+        let flags = u64::from(flag) << 32 | u64::from(flag);
+        self.matches(slots.map(|word| word & flags), flag, 0)
     }
 
     /// The `free` bits of one of the slots that [`matches`](Self::matches) reports, or 0.
@@ -103,21 +159,27 @@ impl Cpu {
     }
 
     /// The longest name that fits in a [`Line`].
+    #[inline(always)]
     pub(crate) fn line_bytes(self) -> usize {
         on_path!(self, line_bytes())
     }
 
-    /// Where `name` belongs among `lines`, whose number is a power of two, and that line's value
-    /// if it holds `name`, or else 0. Meaningful up to [`line_bytes`](Self::line_bytes).
+    /// The form that a line holds. It identifies a name of up to [`line_bytes`](Self::line_bytes).
     #[inline(always)]
-    pub(crate) fn read_line(self, lines: &[Line], name: &str) -> (u32, u32) {
-        on_path!(self, read_line(lines, name.as_bytes()))
+    pub(crate) fn pack(self, name: &str) -> Packed {
+        on_path!(self, pack_line(name.as_bytes()))
     }
 
-    /// The line that holds `name`. Meaningful up to [`line_bytes`](Self::line_bytes).
+    /// A hash that places a name among lines. A collision costs only a miss, so it is unkeyed.
     #[inline(always)]
-    pub(crate) fn line(self, name: &str, value: u32) -> Line {
-        on_path!(self, line(name.as_bytes(), value))
+    pub(crate) fn line_hash(self, name: Packed) -> u32 {
+        on_path!(self, line_hash(name))
+    }
+
+    /// Whether `line` holds `name`.
+    #[inline(always)]
+    pub(crate) fn line_holds(self, line: &Line, name: Packed) -> bool {
+        on_path!(self, line_holds(line, name))
     }
 }
 

@@ -5,7 +5,8 @@
 
 use std::hint::select_unpredictable;
 
-use super::{Cpu, GOLDEN, Line, Seed, Slots, fold_multiply};
+use super::{Cpu, GOLDEN, Line, Packed, Seed, Slots, fold_multiply};
+use crate::sync::atomic::{AtomicU64, Ordering::Acquire};
 
 /// Names up to this long fit in two words.
 const SHORT: usize = 16;
@@ -111,6 +112,11 @@ pub(super) unsafe fn copy(name: &[u8], target: *mut u8) {
 }
 
 #[inline(always)]
+pub(super) fn read([a, b, c, d]: &[AtomicU64; 4]) -> Slots {
+    [a.load(Acquire), b.load(Acquire), c.load(Acquire), d.load(Acquire)]
+}
+
+#[inline(always)]
 fn unlock(slots: Slots, key: u32) -> [u32; 8] {
     std::array::from_fn(|slot| (slots[slot / 2] >> (slot % 2 * 32)) as u32 ^ key)
 }
@@ -138,24 +144,35 @@ pub(super) fn select(slots: Slots, chosen: u8, filler: u32) -> [u32; 8] {
     selected
 }
 
+#[inline(always)]
+pub(super) fn short_bytes() -> usize {
+    SHORT
+}
+
+#[inline(always)]
 pub(super) fn line_bytes() -> usize {
     SHORT
 }
 
 #[inline(always)]
-pub(super) fn read_line(lines: &[Line], name: &[u8]) -> (u32, u32) {
-    let ([a, b], len) = (pack::<false>(name), name.len() as u32);
-    // A collision here costs only a miss, so a short unkeyed hash will do.
-    let hash = (fold_multiply(a ^ GOLDEN, b ^ GOLDEN.swap_bytes()) >> 24) as u32 ^ len;
-    let place = hash & (lines.len() as u32).wrapping_sub(1);
-    let Some(Line(held)) = lines.get(place as usize) else { return (0, 0) };
-    let word = |lane: usize| u64::from(held[lane]) | u64::from(held[lane + 1]) << 32;
-    let same = word(0) ^ a | word(2) ^ b | u64::from(held[4] ^ len) == 0;
-    (place, select_unpredictable(same, held[7], 0))
+pub(super) fn pack_line(name: &[u8]) -> Packed {
+    let [a, b] = pack::<false>(name);
+    [a as u32, (a >> 32) as u32, b as u32, (b >> 32) as u32, name.len() as u32, 0, 0, 0]
 }
 
 #[inline(always)]
-pub(super) fn line(name: &[u8], value: u32) -> Line {
-    let [a, b] = pack::<false>(name);
-    Line([a as u32, (a >> 32) as u32, b as u32, (b >> 32) as u32, name.len() as u32, 0, 0, value])
+fn word(lanes: &[u32], number: usize) -> u64 {
+    u64::from(lanes[2 * number]) | u64::from(lanes[2 * number + 1]) << 32
+}
+
+#[inline(always)]
+pub(super) fn line_hash(name: Packed) -> u32 {
+    let mixed = fold_multiply(word(&name, 0) ^ GOLDEN, word(&name, 1) ^ GOLDEN.swap_bytes());
+    (mixed >> 24) as u32 ^ name[4]
+}
+
+#[inline(always)]
+pub(super) fn line_holds(line: &Line, name: Packed) -> bool {
+    let difference = |number| word(&line.name, number) ^ word(&name, number);
+    difference(0) | difference(1) | u64::from(line.name[4] ^ name[4]) == 0
 }

@@ -1,8 +1,9 @@
 //! One size of the lock-free table: its buckets, and how a hash becomes a slot.
 
 use crate::cpu::{Cpu, Slots, prefetch};
-use crate::raw::Words;
+use crate::raw::Ring;
 use crate::store::BLOCK_NAMES;
+use crate::symbol::Guess;
 use crate::sync::atomic::Ordering::{AcqRel, Acquire};
 use crate::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
 use crate::table::Query;
@@ -12,7 +13,7 @@ pub(super) const SLOTS: usize = 8;
 pub(super) const EMPTY: u32 = u32::MAX;
 pub(super) const SEALED: u32 = 0;
 /// The buckets that a thread copies at a time.
-pub(super) const PART: usize = if cfg!(loom) { 1 } else { 256 };
+pub(super) const PART: usize = if cfg!(loom) { 1 } else { 64 };
 
 const MIN_SYMBOL_BITS: u32 = if cfg!(loom) { 4 } else { 7 };
 /// Leaves one bit for the displaced mark, and none for the tag.
@@ -21,9 +22,11 @@ const MAX_SYMBOL_BITS: u32 = 31;
 pub(super) type Bucket = [AtomicU64; SLOTS / 2];
 
 /// Where the fields of a slot lie, in a table of 2^`symbol_bits` slots.
+///
+/// The tag has the same place in the hash as in the slot, and the bucket number ends just below
+/// it, so neither has to be shifted by an amount that depends on the size.
 #[derive(Clone, Copy)]
 pub(super) struct Shape {
-    bucket_bits: u32,
     pub(super) symbol_mask: u32,
     pub(super) tag_mask: u32,
 }
@@ -31,7 +34,7 @@ pub(super) struct Shape {
 impl Shape {
     fn new(symbol_bits: u32) -> Self {
         let symbol_mask = (1 << symbol_bits) - 1;
-        Self { bucket_bits: symbol_bits - SLOTS.ilog2(), symbol_mask, tag_mask: !symbol_mask << 1 }
+        Self { symbol_mask, tag_mask: !symbol_mask << 1 }
     }
 
     /// The shape of a table twice the size, if there can be one.
@@ -42,7 +45,7 @@ impl Shape {
 
     #[inline(always)]
     pub(super) fn buckets(self) -> usize {
-        1 << self.bucket_bits
+        self.symbol_mask as usize / SLOTS + 1
     }
 
     /// The greatest symbol that fits. Symbols bound the names, so this also caps the load, at
@@ -57,16 +60,15 @@ impl Shape {
         self.symbol_mask + 1
     }
 
-    /// The home bucket and the tag of `hash`.
+    /// The home bucket of `hash`, not yet wrapped to the table's size, and its tag.
     #[inline(always)]
     pub(super) fn split(self, hash: u64) -> (usize, u32) {
-        let shifted = u64::from(hash as u32) << self.bucket_bits;
-        ((shifted >> 32) as usize, shifted as u32 & self.tag_mask)
+        (hash as usize / (2 * SLOTS), hash as u32 & self.tag_mask)
     }
 }
 
 pub(super) struct Generation {
-    pub(super) words: Words,
+    pub(super) buckets: Ring<{ SLOTS / 2 }>,
     pub(super) shape: Shape,
     /// Progress in copying this generation to the next: the parts claimed, and those finished.
     pub(super) parts_claimed: AtomicUsize,
@@ -83,24 +85,25 @@ pub(super) enum Probe<'a> {
 /// The empty slot where a name belongs.
 pub(super) struct Vacancy<'a> {
     word: &'a AtomicU64,
-    seen: u64,
-    shift: usize,
+    /// What the word holds, unless another thread has changed it.
+    expected: u64,
+    shift: u32,
     key: u32,
+    last_symbol: u32,
 }
 
 impl Vacancy<'_> {
+    #[inline(always)]
+    pub(super) fn takes(&self, symbol: Symbol) -> bool {
+        symbol.bits() <= self.last_symbol
+    }
+
     /// Fills the slot, unless another thread has changed its word.
     #[inline(always)]
     pub(super) fn fill(self, symbol: Symbol) -> bool {
-        let filled = self.seen ^ u64::from(EMPTY ^ (self.key | symbol.bits())) << self.shift;
-        self.word.compare_exchange(self.seen, filled, AcqRel, Acquire).is_ok()
+        let filled = self.expected ^ u64::from(EMPTY ^ (self.key | symbol.bits())) << self.shift;
+        self.word.compare_exchange(self.expected, filled, AcqRel, Acquire).is_ok()
     }
-}
-
-#[inline(always)]
-pub(super) fn read(bucket: &Bucket) -> Slots {
-    let [a, b, c, d] = bucket;
-    [a.load(Acquire), b.load(Acquire), c.load(Acquire), d.load(Acquire)]
 }
 
 #[inline(always)]
@@ -111,7 +114,7 @@ pub(super) fn slot(slots: &Slots, place: usize) -> u32 {
 impl Generation {
     pub(super) fn new(shape: Shape) -> Self {
         Self {
-            words: Words::filled(shape.buckets() * SLOTS / 2, u64::MAX),
+            buckets: Ring::filled(shape.buckets(), u64::MAX),
             shape,
             parts_claimed: AtomicUsize::new(0),
             parts_copied: (0..shape.buckets().div_ceil(PART))
@@ -130,31 +133,42 @@ impl Generation {
     }
 
     #[inline(always)]
-    pub(super) fn takes(&self, symbol: Symbol) -> bool {
-        symbol.bits() <= self.shape.last_symbol()
-    }
-
-    #[inline(always)]
-    fn buckets(&self) -> &[Bucket] {
-        self.words.as_chunks().0
-    }
-
-    /// Bucket `number`, counting round and round the table.
-    #[inline(always)]
-    pub(super) fn bucket(&self, number: usize) -> &Bucket {
-        &self.buckets()[number & (self.buckets().len() - 1)]
-    }
-
-    #[inline(always)]
     pub(super) fn prefetch(&self, hash: u64) {
-        prefetch(self.buckets().as_ptr().wrapping_add(self.shape.split(hash).0));
+        prefetch(self.buckets.at(self.shape.split(hash).0));
     }
 
     #[inline(always)]
-    pub(super) fn guess(&self, cpu: Cpu, hash: u64) -> Option<Symbol> {
+    pub(super) fn guess(&self, cpu: Cpu, hash: u64) -> Guess {
         let (home, tag) = self.shape.split(hash);
         // An empty slot has the displaced bit, so it never matches; a sealed one gives no symbol.
-        Symbol::from_bits(cpu.pick(read(self.buckets().get(home)?), tag, self.shape.symbol_mask))
+        Guess(cpu.pick(cpu.read(self.buckets.at(home)), tag, self.shape.symbol_mask))
+    }
+
+    /// The first of the `empty` slots of `bucket`, which read as `slots`.
+    #[inline(always)]
+    fn vacancy<'a>(&self, bucket: &'a Bucket, slots: &Slots, empty: u8, key: u32) -> Vacancy<'a> {
+        let place = empty.trailing_zeros() as usize % SLOTS;
+        let (word, expected, shift) = (&bucket[place / 2], slots[place / 2], place as u32 % 2 * 32);
+        Vacancy { word, expected, shift, key, last_symbol: self.shape.last_symbol() }
+    }
+
+    /// What [`probe`](Self::probe) would find, if that is room at home with no text to compare.
+    #[inline(always)]
+    pub(super) fn clear_vacancy<K: KeyPolicy, O: Observer>(
+        &self,
+        query: Query<'_, K, O>,
+    ) -> Option<Vacancy<'_>> {
+        let (cpu, (home, tag)) = (query.cpu, self.shape.split(query.hash));
+        let bucket = self.buckets.at(home);
+        let slots = cpu.read(bucket);
+        let empty = cpu.matches(slots, EMPTY, 0);
+        if empty == 0
+            || cpu.matches(slots, tag, self.shape.symbol_mask) | cpu.matches(slots, SEALED, 0) != 0
+        {
+            return None;
+        }
+        query.record(Event::Probe);
+        Some(self.vacancy(bucket, &slots, empty, tag))
     }
 
     #[inline(always)]
@@ -163,8 +177,8 @@ impl Generation {
         let (mut number, mut key) = self.shape.split(query.hash);
         loop {
             query.record(Event::Probe);
-            let bucket = self.bucket(number);
-            let slots = read(bucket);
+            let bucket = self.buckets.at(number);
+            let slots = cpu.read(bucket);
             let (empty, sealed) = (cpu.matches(slots, EMPTY, 0), cpu.matches(slots, SEALED, 0));
             let mut candidates = cpu.matches(slots, key, symbol_mask) & !empty;
             while candidates != 0 {
@@ -178,9 +192,7 @@ impl Generation {
                 return Probe::Sealed;
             }
             if empty != 0 {
-                let place = empty.trailing_zeros() as usize;
-                let (word, seen) = (&bucket[place / 2], slots[place / 2]);
-                return Probe::Vacant(Vacancy { word, seen, shift: place % 2 * 32, key });
+                return Probe::Vacant(self.vacancy(bucket, &slots, empty, key));
             }
             number += 1;
             key |= self.shape.displaced_bit();

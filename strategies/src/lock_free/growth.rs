@@ -1,15 +1,15 @@
 //! Copying a generation into one twice its size, by any number of threads at once.
 //!
 //! A *cluster* is a run of full buckets and the unfilled one that ends it. No name is displaced
-//! out of its cluster, and the names of old buckets `a..=b` all land in new buckets
-//! `2a..=2b + 1`. Once a cluster is sealed, its new buckets are therefore a pure function of it.
+//! out of its cluster, and the names of old buckets `a..=b` all land in the same buckets of
+//! the new table's two halves. Once a cluster is sealed, its new buckets are therefore a pure function of it.
 //! Two threads that copy the same part write the same values to the same slots, so a thread that
 //! wakes late does no harm.
 
 use std::hint::select_unpredictable;
 use std::time::Duration;
 
-use super::generation::{Bucket, EMPTY, Generation, PART, SEALED, SLOTS, Shape, read, slot};
+use super::generation::{Bucket, EMPTY, Generation, PART, SEALED, SLOTS, Shape, slot};
 use crate::cpu::{Cpu, Slots, prefetch};
 use crate::error::Full;
 use crate::raw::{Chain, Link};
@@ -60,7 +60,7 @@ pub(super) fn finish<K: KeyPolicy, O: Observer>(
     }
     checkpoint(Step::Copied);
     if chain.advance(old) {
-        old.words.discard();
+        old.buckets.discard();
     }
     Ok(())
 }
@@ -69,7 +69,7 @@ pub(super) fn finish<K: KeyPolicy, O: Observer>(
 #[inline(always)]
 fn seal(cpu: Cpu, bucket: &Bucket) -> (Slots, usize) {
     loop {
-        let slots = read(bucket);
+        let slots = cpu.read(bucket);
         let end = (cpu.matches(slots, EMPTY, 0) | cpu.matches(slots, SEALED, 0)).trailing_zeros()
             as usize;
         if end == SLOTS || slot(&slots, end) == SEALED {
@@ -87,45 +87,63 @@ fn seal(cpu: Cpu, bucket: &Bucket) -> (Slots, usize) {
 /// A private copy of the new buckets that one part becomes.
 #[derive(Default)]
 struct Draft {
-    /// The number, in the new generation, of the first of `buckets`.
+    /// The number of the first old bucket.
     first: usize,
-    buckets: Vec<[u32; SLOTS]>,
-    lens: Vec<usize>,
+    /// For each old bucket, the new one of the same number and the one half a table further on.
+    pairs: Vec<[NewBucket; 2]>,
+    /// Slots whose homes are not yet known.
     displaced: Vec<u32>,
+    /// The words that hold one name and one empty slot: bucket number, word number, value.
+    half_full: Vec<(u32, u32, u64)>,
+}
+
+struct NewBucket {
+    slots: [u32; SLOTS],
+    len: usize,
+}
+
+impl NewBucket {
+    #[inline(always)]
+    fn of(cpu: Cpu, slots: Slots, chosen: u8) -> Self {
+        Self { slots: cpu.select(slots, chosen, EMPTY), len: chosen.count_ones() as usize }
+    }
+
+    fn word(&self, number: usize) -> u64 {
+        u64::from(self.slots[2 * number % SLOTS])
+            | u64::from(self.slots[2 * number % SLOTS + 1]) << 32
+    }
 }
 
 impl Draft {
     /// Seals the clusters that start in `part`, and splits each bucket's own names between two.
     #[inline(always)]
     fn split(&mut self, cpu: Cpu, old: &Generation, part: usize) {
-        let end = old.shape.buckets().min((part + 1) * PART);
-        let mut number = part * PART;
-        while number < end && seal(cpu, old.bucket(number.wrapping_sub(1))).1 == SLOTS {
+        let buckets = old.shape.buckets();
+        let (mut number, end) = (part * PART, buckets.min((part + 1) * PART));
+        while number < end && seal(cpu, old.buckets.at(number.wrapping_sub(1))).1 == SLOTS {
             number += 1;
         }
-        self.first = 2 * number;
-        self.buckets.clear();
-        self.lens.clear();
+        self.first = number;
+        self.pairs.clear();
+        self.pairs.reserve_exact(PART + PART / 4);
         self.displaced.clear();
-        let in_both_halves = |mask: u32| u64::from(mask) << 32 | u64::from(mask);
-        let marks = in_both_halves(old.shape.displaced_bit());
-        let symbols = in_both_halves(old.shape.symbol_mask);
-        // The tag's top bit chooses between the two new buckets, and the rest move up.
-        let kept_tags = in_both_halves(old.shape.tag_mask & u32::MAX >> 1);
+        // The tag's lowest bit chooses the half, and its place goes to the displaced mark.
+        let (mark, half_bit) = (old.shape.displaced_bit(), old.shape.displaced_bit() << 1);
         let mut in_cluster = false;
         while number < end || in_cluster {
-            let (slots, len) = seal(cpu, old.bucket(number));
-            let names = (u16::MAX << len ^ u16::MAX) as u8;
-            let low = cpu.matches(slots, 0, u32::MAX >> 1);
-            let at_home = cpu.matches(slots.map(|word| word & marks), 0, 0);
-            let moved = slots.map(|word| (word & kept_tags) << 1 | word & symbols);
-            for half in [low, !low] {
-                let chosen = names & at_home & half;
-                self.buckets.push(cpu.select(moved, chosen, EMPTY));
-                self.lens.push(chosen.count_ones() as usize);
-            }
-            let (strays, kept) = (names & !at_home, self.displaced.len());
-            self.displaced.extend(cpu.select(moved, strays, EMPTY));
+            let (slots, len) = seal(cpu, old.buckets.at(number));
+            let names = !(u16::MAX << len) as u8;
+            let (strays, upper) = (names & cpu.having(slots, mark), cpu.having(slots, half_bit));
+            // A cluster that runs off the end goes on in the other half.
+            let upper = if number < buckets { upper } else { !upper };
+            let moved = slots.map(|word| word & !(u64::from(mark | half_bit) * (1 << 32 | 1)));
+            let at_home = names & !strays;
+            self.pairs.push([
+                NewBucket::of(cpu, moved, at_home & !upper),
+                NewBucket::of(cpu, moved, at_home & upper),
+            ]);
+            let kept = self.displaced.len();
+            self.displaced.extend_from_slice(&cpu.select(moved, strays, EMPTY));
             self.displaced.truncate(kept + strays.count_ones() as usize);
             in_cluster = len == SLOTS;
             number += 1;
@@ -137,38 +155,44 @@ impl Draft {
         let symbols =
             || self.displaced.iter().filter_map(|slot| Symbol::from_bits(slot & new.symbol_mask));
         symbols().for_each(|symbol| prefetch(context.store.get_indexed(symbol).as_ptr()));
+        let half_table = new.buckets() / 2;
         for symbol in symbols() {
             let (home, tag) = new.split(context.rehash(symbol));
-            let home = home.wrapping_sub(self.first) & (new.buckets() - 1);
-            let place = (home..self.lens.len()).find(|&place| self.lens[place] < SLOTS);
-            let place = place.expect("the key policy gave one name two hashes");
-            let mark = if place == home { 0 } else { new.displaced_bit() };
-            self.buckets[place][self.lens[place]] = tag | mark | symbol.bits();
-            self.lens[place] += 1;
+            let distance = home.wrapping_sub(self.first);
+            let (pair, half) =
+                (distance & (half_table - 1), usize::from(distance & half_table != 0));
+            let onward = self.pairs.iter_mut().skip(pair).map(|pair| &mut pair[half]);
+            let (steps, bucket) = onward
+                .enumerate()
+                .find(|(_, bucket)| bucket.len < SLOTS)
+                .expect("the key policy gave one name two hashes");
+            let mark = if steps == 0 { 0 } else { new.displaced_bit() };
+            bucket.slots[bucket.len] = tag | mark | symbol.bits();
+            bucket.len += 1;
         }
     }
 
     /// Writes the draft's names, and leaves alone the empty slots, which may be in use by now.
-    fn write(&self, new: &Generation) {
+    /// A branch could not foretell a bucket's length, so there is none on it.
+    fn write(&mut self, new: &Generation) {
         let nowhere = AtomicU64::new(0);
-        let word = |slots: &[u32; SLOTS], pair: usize| {
-            u64::from(slots[2 * pair]) | u64::from(slots[2 * pair + 1]) << 32
-        };
-        let mut odd = vec![0; self.lens.len() + 1];
-        let mut odd_count = 0;
-        for (place, (slots, &len)) in self.buckets.iter().zip(&self.lens).enumerate() {
-            for (pair, cell) in new.bucket(self.first + place).iter().enumerate() {
-                select_unpredictable(pair < len / 2, cell, &nowhere)
-                    .store(word(slots, pair), Release);
+        let mut count = 0;
+        self.half_full.resize(self.half_full.len().max(2 * self.pairs.len()), (0, 0, 0));
+        for (offset, pair) in self.pairs.iter().enumerate() {
+            for (half, bucket) in pair.iter().enumerate() {
+                let number = self.first + offset + half * new.shape.buckets() / 2;
+                let full_words = bucket.len / 2;
+                for (word, cell) in new.buckets.at(number).iter().enumerate() {
+                    select_unpredictable(word < full_words, cell, &nowhere)
+                        .store(bucket.word(word), Release);
+                }
+                self.half_full[count] = (number as u32, full_words as u32, bucket.word(full_words));
+                count += bucket.len % 2;
             }
-            odd[odd_count] = place;
-            odd_count += len % 2;
         }
         // An empty slot is all ones, so this keeps whatever the other half of the word holds.
-        for &place in &odd[..odd_count] {
-            let pair = self.lens[place] / 2;
-            new.bucket(self.first + place)[pair]
-                .fetch_and(word(&self.buckets[place], pair), Release);
+        for &(number, word, value) in &self.half_full[..count] {
+            new.buckets.at(number as usize)[word as usize].fetch_and(value, Release);
         }
     }
 }

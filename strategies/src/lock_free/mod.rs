@@ -1,7 +1,7 @@
 //! `lock-free`: look-up, insertion and growth all finish while any other thread is stopped.
 //!
 //! ```text
-//! hash:    │ bucket number │ tag │ ...
+//! hash:    │ tag │ bucket number │ unused │
 //! bucket:  8 slots in 4 atomic words, filled in order: half a cache line
 //! slot:    │ tag │ displaced? │ symbol │        4 bytes; all ones is empty, zero is sealed
 //! ```
@@ -30,10 +30,11 @@ use crate::cpu::Cpu;
 use crate::error::Full;
 use crate::raw::Chain;
 use crate::store::Writer;
+use crate::symbol::Guess;
 use crate::sync::{Step, checkpoint};
 use crate::table::{Design, Query, Table};
 use crate::{Event, Exact, KeyPolicy, Observer, Symbol, Unobserved};
-use generation::{Generation, Probe};
+use generation::{Generation, Probe, Vacancy};
 
 /// A table in which look-up, insertion and growth all finish while any other thread is stopped.
 /// It holds up to 1.7 billion names.
@@ -50,7 +51,7 @@ impl Design for LockFree {
     }
 
     #[inline(always)]
-    fn guess(&self, cpu: Cpu, hash: u64) -> Option<Symbol> {
+    fn guess(&self, cpu: Cpu, hash: u64) -> Guess {
         self.0.current().guess(cpu, hash)
     }
 
@@ -78,25 +79,70 @@ impl Design for LockFree {
         query: Query<'_, K, O>,
         writer: &mut Writer<'_>,
     ) -> Result<Symbol, Full> {
+        // Most new names find room at home, and no tag like theirs. That case is kept short.
+        if let Some(vacancy) = self.0.current().clear_vacancy(query)
+            && let Ok(symbol) = add(vacancy, query, writer)?
+        {
+            return Ok(symbol);
+        }
+        let Query { context, cpu, name, hash } = query;
+        cpu.run(
+            (self, context),
+            name,
+            (hash, writer),
+            #[inline(always)]
+            |cpu, (index, context), name, (hash, writer)| {
+                index.intern_in_any_case(Query { context, cpu, name, hash }, writer)
+            },
+        )
+    }
+}
+
+impl LockFree {
+    #[inline(always)]
+    fn intern_in_any_case<K: KeyPolicy, O: Observer>(
+        &self,
+        query: Query<'_, K, O>,
+        writer: &mut Writer<'_>,
+    ) -> Result<Symbol, Full> {
         loop {
             let generation = self.0.current();
-            match generation.probe(query) {
+            let setback = match generation.probe(query) {
                 Probe::Found(symbol) => return Ok(symbol),
-                Probe::Sealed => {}
-                Probe::Vacant(vacancy) => {
-                    let staged = writer.stage(query.cpu, query.name)?;
-                    checkpoint(Step::Staged);
-                    if generation.takes(staged.symbol) {
-                        if vacancy.fill(staged.symbol) {
-                            checkpoint(Step::Indexed);
-                            return Ok(staged.commit());
-                        }
-                        query.record(Event::CasRetry);
-                        continue;
-                    }
-                }
+                Probe::Sealed => Setback::NoRoom,
+                Probe::Vacant(vacancy) => match add(vacancy, query, writer)? {
+                    Ok(symbol) => return Ok(symbol),
+                    Err(setback) => setback,
+                },
+            };
+            if let Setback::NoRoom = setback {
+                growth::finish(&self.0, generation, query.context)?;
             }
-            growth::finish(&self.0, generation, query.context)?;
         }
     }
+}
+
+/// Why an insert has to start again.
+enum Setback {
+    LostRace,
+    NoRoom,
+}
+
+#[inline(always)]
+fn add<K: KeyPolicy, O: Observer>(
+    vacancy: Vacancy<'_>,
+    query: Query<'_, K, O>,
+    writer: &mut Writer<'_>,
+) -> Result<Result<Symbol, Setback>, Full> {
+    let staged = writer.stage(query.cpu, query.name)?;
+    checkpoint(Step::Staged);
+    if !vacancy.takes(staged.symbol) {
+        return Ok(Err(Setback::NoRoom));
+    }
+    if !vacancy.fill(staged.symbol) {
+        query.record(Event::CasRetry);
+        return Ok(Err(Setback::LostRace));
+    }
+    checkpoint(Step::Indexed);
+    Ok(Ok(staged.commit()))
 }

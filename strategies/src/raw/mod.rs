@@ -7,5 +7,5 @@ mod pool;
 
 pub(crate) use chain::{Chain, Link};
 pub(crate) use directory::Directory;
-pub(crate) use pages::{HUGE_PAGE, Pages, Words};
+pub(crate) use pages::{HUGE_PAGE, Pages, Ring};
 pub(crate) use pool::{Lease, Pool};

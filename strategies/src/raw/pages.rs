@@ -4,7 +4,6 @@
 //! advice is given on Linux only, and nothing depends on its being taken.
 
 use std::alloc::{Layout, alloc, dealloc, handle_alloc_error};
-use std::ops::Deref;
 use std::ptr::NonNull;
 
 use crate::sync::atomic::AtomicU64;
@@ -85,23 +84,41 @@ impl Drop for Pages {
     }
 }
 
-/// An array of atomic words whose memory can be given back while others may still read it.
-pub(crate) struct Words {
+/// A power-of-two number of groups of `N` atomic words, whose memory can be given back while
+/// others may still read it.
+pub(crate) struct Ring<const N: usize> {
     pages: Pages,
-    len: usize,
+    /// The offset of the last group, in bytes. It is also the mask that wraps an offset.
+    last: usize,
 }
 
-impl Words {
-    pub(crate) fn filled(len: usize, value: u64) -> Self {
-        let bytes = Layout::array::<AtomicU64>(len).expect("a size that fits in memory").size();
+impl<const N: usize> Ring<N> {
+    const GROUP: usize = size_of::<[AtomicU64; N]>().next_power_of_two();
+
+    pub(crate) fn filled(groups: usize, word: u64) -> Self {
+        assert!(groups.is_power_of_two());
+        let bytes = groups.checked_mul(Self::GROUP).expect("a size that fits in memory");
         let pages = Pages::new(bytes, if bytes < PAGE { CACHE_LINE } else { PAGE });
-        let words = pages.start().cast::<AtomicU64>();
-        // SAFETY: the advice changes no byte, and the allocation is aligned and holds `len` words.
-        unsafe {
-            pages.advise(Advice::Populate);
-            (0..len).for_each(|word| words.add(word).write(AtomicU64::new(value)));
+        // SAFETY: this advice changes no byte.
+        unsafe { pages.advise(Advice::Populate) };
+        for offset in (0..groups).map(|group| group * Self::GROUP) {
+            let group: [_; N] = std::array::from_fn(|_| AtomicU64::new(word));
+            // SAFETY: the allocation is aligned, and has a whole group at this offset.
+            unsafe { pages.start().add(offset).cast::<[AtomicU64; N]>().write(group) };
         }
-        Self { pages, len }
+        Self { pages, last: bytes - Self::GROUP }
+    }
+
+    #[inline(always)]
+    pub(crate) fn len(&self) -> usize {
+        self.last / Self::GROUP + 1
+    }
+
+    /// Group `number`, counting round and round.
+    #[inline(always)]
+    pub(crate) fn at(&self, number: usize) -> &[AtomicU64; N] {
+        // SAFETY: the mask leaves the offset of a group that `filled` wrote.
+        unsafe { &*self.pages.start().add(number.wrapping_mul(Self::GROUP) & self.last).cast() }
     }
 
     /// Gives the memory back. From now on any word may read as zero, or as it was.
@@ -112,16 +129,8 @@ impl Words {
         // page for zeros at once, which to a reader is another thread storing zeros.
         unsafe { self.pages.advise(Advice::Discard) };
         #[cfg(loom)]
-        self.iter().for_each(|word| word.store(0, std::sync::atomic::Ordering::Release));
-    }
-}
-
-impl Deref for Words {
-    type Target = [AtomicU64];
-
-    #[inline(always)]
-    fn deref(&self) -> &[AtomicU64] {
-        // SAFETY: `filled` initialised `len` words, which live as long as `self`.
-        unsafe { std::slice::from_raw_parts(self.pages.start().cast(), self.len) }
+        for word in (0..self.len()).flat_map(|group| self.at(group)) {
+            word.store(0, std::sync::atomic::Ordering::Release);
+        }
     }
 }

@@ -12,25 +12,24 @@ pub(crate) const BLOCK_NAMES: usize = if cfg!(loom) { 2 } else { 64 };
 /// The longest text that lies in its block. The block holds a pointer to a longer one.
 pub(super) const MAX_INLINE: usize = 4000;
 
-/// Where a text lies: 12 bits of length, 18 of offset from the block's start, and two flags.
+/// Where a text lies: 18 bits of offset from the block's start, two flags, and 12 bits of length.
 #[derive(Clone, Copy)]
 pub(super) struct Span(u32);
 
 impl Span {
-    const LEN_BITS: u32 = 12;
     /// What lies at the offset is a pointer to the text.
-    const BOXED: u32 = 1 << 30;
+    const BOXED: u32 = 1 << 12;
     /// The text may yet be overwritten, and must not be read.
-    const STAGED: u32 = 1 << 31;
-    /// No name has this number.
+    const STAGED: u32 = 1 << 13;
+    const OFFSET_SHIFT: u32 = 14;
+    /// No name has this number. Every other span has an offset.
     const GAP: u32 = Self::STAGED;
 
     #[inline(always)]
     pub(super) fn inline(offset: usize, len: usize) -> Self {
-        const {
-            assert!(size_of::<Block>() + BLOCK_NAMES * MAX_INLINE < 1 << 18 && MAX_INLINE < 1 << 12)
-        };
-        Self((offset << Self::LEN_BITS | len) as u32)
+        const { assert!(size_of::<Block>() + BLOCK_NAMES * MAX_INLINE < 1 << 18) };
+        const { assert!(MAX_INLINE < Self::BOXED as usize) };
+        Self((offset << Self::OFFSET_SHIFT | len) as u32)
     }
 
     pub(super) fn boxed(offset: usize) -> Self {
@@ -74,39 +73,40 @@ impl<'a> BlockRef<'a> {
     /// # Safety
     /// `span` must be the committed span at `place`, read with `Acquire`.
     #[inline(always)]
-    unsafe fn text(self, place: usize, span: u32) -> &'a str {
+    unsafe fn start(self, place: usize, span: u32) -> *const u8 {
         self.header().witnesses[place].read();
-        let len = span as usize % (1 << Span::LEN_BITS);
-        // SAFETY: a committed span describes text, or a pointer to it, that lives for `'a`.
-        unsafe {
-            let start = self.0.cast::<u8>().add((span & !Span::BOXED) as usize >> Span::LEN_BITS);
-            if span & Span::BOXED != 0 {
-                return &*start.cast::<*const str>().read_unaligned();
-            }
-            str::from_utf8_unchecked(std::slice::from_raw_parts(start.as_ptr(), len))
-        }
+        // SAFETY: a span's offset is inside its block's chunk.
+        unsafe { self.0.cast::<u8>().add(span as usize >> Span::OFFSET_SHIFT).as_ptr() }
     }
 
-    /// The text at `place`, if it is committed and lies in the block.
+    /// The text at `place`, if it is committed, lies in the block, and has the length `len` if
+    /// one is given. The flags lie above the length, so one comparison settles all three.
     #[inline(always)]
-    pub(super) fn peek(self, place: usize) -> Option<&'a str> {
+    pub(super) fn peek(self, place: usize, len: Option<usize>) -> Option<&'a str> {
         let span = self.header().spans[place].load(Acquire);
-        // SAFETY: a span with neither flag is committed.
-        (span < Span::BOXED).then(|| unsafe { self.text(place, span) })
+        let flags_and_len = span as usize % (1 << Span::OFFSET_SHIFT);
+        let len = len.unwrap_or(flags_and_len);
+        // SAFETY: a span with neither flag is committed, and describes text that lives for `'a`.
+        (len <= MAX_INLINE && len == flags_and_len).then(|| unsafe {
+            str::from_utf8_unchecked(std::slice::from_raw_parts(self.start(place, span), len))
+        })
     }
 
     /// The text at `place`, if it is committed.
     pub(super) fn get(self, place: usize) -> Option<&'a str> {
         let span = self.header().spans[place].load(Acquire);
-        // SAFETY: a span that is not staged is committed.
-        (span & Span::STAGED == 0).then(|| unsafe { self.text(place, span) })
+        if span & (Span::STAGED | Span::BOXED) != Span::BOXED {
+            return self.peek(place, None);
+        }
+        // SAFETY: the span is committed, and describes a pointer to text that lives for `'a`.
+        Some(unsafe { &*self.start(place, span).cast::<*const str>().read_unaligned() })
     }
 
     /// The text at `place`, which is committed if it was only staged.
     pub(super) fn confirm(self, place: usize) -> Option<&'a str> {
         let cell = &self.header().spans[place];
         let span = cell.load(Acquire);
-        if span > Span::GAP {
+        if span != Span::GAP && span & Span::STAGED != 0 {
             // Failure means that the writer has committed or withdrawn it meanwhile.
             let _ = cell.compare_exchange(span, span & !Span::STAGED, AcqRel, Acquire);
         }

@@ -63,12 +63,13 @@ impl Store {
         self.blocks_taken.load(Relaxed).min(MAX_BLOCKS) * BLOCK_NAMES
     }
 
-    /// The text of `symbol` in the usual case, and `None` in any rare one. It calls nothing.
+    /// The text at `index` in the usual case, and `None` in any rare one, or if it does not have
+    /// the length that is given. It calls nothing.
     #[inline(always)]
-    pub(crate) fn peek(&self, symbol: Symbol) -> Option<&str> {
-        let block = self.blocks.peek(symbol.index() / BLOCK_NAMES)?;
+    pub(crate) fn peek(&self, index: usize, len: Option<usize>) -> Option<&str> {
+        let block = self.blocks.peek(index / BLOCK_NAMES)?;
         // SAFETY: as in `block`.
-        unsafe { BlockRef::new(block) }.peek(symbol.index() % BLOCK_NAMES)
+        unsafe { BlockRef::new(block) }.peek(index % BLOCK_NAMES, len)
     }
 
     fn block(&self, symbol: Symbol) -> Option<BlockRef<'_>> {
@@ -79,7 +80,7 @@ impl Store {
     /// The text of `symbol`, if it is one of this store's.
     #[inline(always)]
     pub(crate) fn get(&self, symbol: Symbol) -> Option<&str> {
-        self.peek(symbol).or_else(|| self.get_rare(symbol))
+        self.peek(symbol.index(), None).or_else(|| self.get_rare(symbol))
     }
 
     #[cold]
@@ -90,7 +91,7 @@ impl Store {
     /// The text of a symbol found in the index, committing it if its writer has not yet.
     #[inline(always)]
     pub(crate) fn get_indexed(&self, symbol: Symbol) -> &str {
-        self.peek(symbol).unwrap_or_else(|| self.get_indexed_rare(symbol))
+        self.peek(symbol.index(), None).unwrap_or_else(|| self.get_indexed_rare(symbol))
     }
 
     #[cold]

@@ -3,6 +3,7 @@
 use crate::cpu::Cpu;
 use crate::error::Full;
 use crate::store::{Store, Writer};
+use crate::symbol::Guess;
 use crate::{Event, KeyPolicy, Observer, Symbol};
 
 /// An index from names to symbols. [`Table`](crate::Table) supplies everything else.
@@ -16,8 +17,8 @@ pub trait Design: Sized {
     /// The likeliest symbol for a name with this hash, found with no lock, loop or call. The table
     /// checks it, and asks `find` or `intern` if it is wrong.
     #[inline(always)]
-    fn guess(&self, _cpu: Cpu, _hash: u64) -> Option<Symbol> {
-        None
+    fn guess(&self, _cpu: Cpu, _hash: u64) -> Guess {
+        Guess::NONE
     }
 
     /// Starts loading what `guess` will read.

@@ -3,14 +3,15 @@
 use super::{Design, Table};
 use crate::cpu::prefetch;
 use crate::store::Writer;
+use crate::symbol::Guess;
 use crate::{InternError, KeyPolicy, Local, Observer, Symbol};
 
 /// Names that a batch takes through each stage together, so that their cache misses overlap.
-const STAGE: usize = 64;
+pub(crate) const STAGE: usize = 64;
 
 pub(crate) struct Handle<'a, D, K, O> {
     pub(crate) table: &'a Table<D, K, O>,
-    pub(super) writer: Writer<'a>,
+    pub(crate) writer: Writer<'a>,
 }
 
 impl<'a, D, K, O> Handle<'a, D, K, O> {
@@ -34,7 +35,7 @@ impl<D: Design, K: KeyPolicy, O: Observer> Handle<'_, D, K, O> {
             #[inline(always)]
             |cpu, handle, names, mut emit| {
                 let table = handle.table;
-                let (mut hashes, mut guesses) = ([0; STAGE], [None; STAGE]);
+                let (mut hashes, mut guesses) = ([0; STAGE], [Guess::NONE; STAGE]);
                 for (group, names) in names.chunks(STAGE).enumerate() {
                     for (hash, name) in hashes.iter_mut().zip(names) {
                         *hash = table.context.keys.table_hash(cpu, name);
@@ -43,20 +44,15 @@ impl<D: Design, K: KeyPolicy, O: Observer> Handle<'_, D, K, O> {
                     for (guess, &hash) in guesses.iter_mut().zip(&hashes[..names.len()]) {
                         *guess = table.index.guess(cpu, hash);
                     }
-                    for text in guesses[..names.len()]
-                        .iter()
-                        .filter_map(|&guess| table.context.store.peek(guess?))
-                    {
-                        prefetch(text.as_ptr());
+                    for guess in &guesses[..names.len()] {
+                        if let Some(text) = table.context.store.peek(guess.index(), None) {
+                            prefetch(text.as_ptr());
+                        }
                     }
                     for (place, name) in names.iter().enumerate() {
                         let symbol = match table.verify(cpu, guesses[place], name) {
                             Some(symbol) => symbol,
-                            None => table.search_or_add(
-                                name,
-                                Some(&mut handle.writer),
-                                hashes[place],
-                            )?,
+                            None => table.search_or_add(name, &mut handle.writer, hashes[place])?,
                         };
                         emit(group * STAGE + place, symbol);
                     }
