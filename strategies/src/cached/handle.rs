@@ -1,6 +1,6 @@
 //! The handle that holds a cache.
 
-use super::tuner::{Tuner, Verdict};
+use super::tuner::{MAX_LINES, MIN_LINES, Tuner, Verdict};
 use crate::cpu::{Cpu, Line, Packed};
 use crate::error::Full;
 use crate::table::{Design, Handle, STAGE};
@@ -49,9 +49,12 @@ impl<'a, D: Design, K: KeyPolicy, O: Observer> CachedHandle<'a, D, K, O> {
         self.too_long = match self.tuner.review(self.lines.len(), names, break_even) {
             Verdict::StandAside => 0,
             Verdict::Use { lines } => {
-                // With a copy in each half, every name is still found where it now belongs.
-                self.lines.reserve_exact(lines - self.lines.len());
+                // Growing in place leaves no outgrown copies in the heap, and room that is not
+                // yet used is not resident.
+                let room = if lines == MIN_LINES { MIN_LINES } else { MAX_LINES };
+                self.lines.reserve_exact(room - self.lines.len());
                 self.lines.resize(self.lines.len().max(1), Line::EMPTY);
+                // With a copy in each half, every name is still found where it now belongs.
                 while self.lines.len() < lines {
                     self.lines.extend_from_within(..);
                 }
@@ -77,6 +80,7 @@ impl<'a, D: Design, K: KeyPolicy, O: Observer> CachedHandle<'a, D, K, O> {
             self.inner.table.context.observer.record(Event::CacheHit, 1);
             return Ok(line.symbol);
         }
+        std::hint::cold_path();
         cpu.run(
             self,
             name,

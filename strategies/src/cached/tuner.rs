@@ -4,9 +4,9 @@
 
 /// Names that a new handle passes on before it allocates: a short-lived one never does.
 const FIRST_REVIEW: usize = 1024;
-const MIN_LINES: usize = 256;
+pub(super) const MIN_LINES: usize = 256;
 /// The handle keeps line numbers in 16 bits.
-const MAX_LINES: usize = 8192;
+pub(super) const MAX_LINES: usize = 4096;
 /// With this many of the table's names to a line, a cache adds 3 to 6 bytes to each.
 const NAMES_PER_LINE: usize = 5;
 /// The most reviews for which a cache stands aside before it tries again.

@@ -13,8 +13,9 @@ use crate::sync::atomic::AtomicU64;
 
 /// Names up to this long fit in one 256-bit register.
 const SHORT: usize = 32;
-/// Longer names go by strides of four 512-bit registers, so that few take a second turn.
-const STRIDE: usize = 256;
+/// Longer names go this many registers at a time, so that half of them take the loop only once.
+/// The loads overlap rather than mask: masked and 512-bit loads that miss the cache are slower.
+const STRIDE: usize = 4;
 /// The lanes of a [`Line`] that hold its name.
 const NAME_LANES: u8 = 0x7F;
 
@@ -46,70 +47,67 @@ impl Avx512 {
         unsafe { vectorised(a, b, c, body) }
     }
 
-    /// The first 32 bytes of `bytes`, or all of them if fewer, padded.
+    /// Lowers the ASCII capitals in `text`, if `FOLD`.
     #[inline(always)]
-    fn load_short<const FOLD: bool>(self, bytes: &[u8]) -> __m256i {
-        // SAFETY: `self` proves the features. The mask has no bit at or above `bytes.len()`, and
-        // a masked load touches no byte whose bit is clear.
+    fn lower<const FOLD: bool>(self, text: __m256i) -> __m256i {
+        if !FOLD {
+            return text;
+        }
+        // SAFETY: `self` proves the features.
         unsafe {
-            let mask = _bzhi_u32(!0, bytes.len() as u32);
-            let text = _mm256_mask_loadu_epi8(_mm256_set1_epi8(-1), mask, bytes.as_ptr().cast());
-            if !FOLD {
-                return text;
-            }
             let from_a = _mm256_sub_epi8(text, _mm256_set1_epi8(b'A' as i8));
             let capitals = _mm256_cmplt_epu8_mask(from_a, _mm256_set1_epi8(26));
             _mm256_mask_add_epi8(text, capitals, text, _mm256_set1_epi8(0x20))
         }
     }
 
-    /// The 64 bytes from `start`, or else the last 64, or else all that there are, padded.
+    /// All of `bytes`, padded, if there are at most 32.
     #[inline(always)]
-    fn load_long<const FOLD: bool>(self, bytes: &[u8], start: usize) -> __m512i {
-        let count = bytes.len().min(64);
-        // SAFETY: `self` proves the features, and the mask selects `count` bytes inside `bytes`.
-        unsafe {
-            let source = bytes.as_ptr().add(start.min(bytes.len() - count));
-            let mask = _bzhi_u64(!0, count as u32);
-            let text = _mm512_mask_loadu_epi8(_mm512_set1_epi8(-1), mask, source.cast());
-            if !FOLD {
-                return text;
-            }
-            let from_a = _mm512_sub_epi8(text, _mm512_set1_epi8(b'A' as i8));
-            let capitals = _mm512_cmplt_epu8_mask(from_a, _mm512_set1_epi8(26));
-            _mm512_mask_add_epi8(text, capitals, text, _mm512_set1_epi8(0x20))
-        }
+    fn load_short<const FOLD: bool>(self, bytes: &[u8]) -> __m256i {
+        // SAFETY: `self` proves the features. The mask has no bit at or above `bytes.len()`, and
+        // a masked load touches no byte whose bit is clear.
+        self.lower::<FOLD>(unsafe {
+            let mask = _bzhi_u32(!0, bytes.len() as u32);
+            _mm256_mask_loadu_epi8(_mm256_set1_epi8(-1), mask, bytes.as_ptr().cast())
+        })
+    }
+
+    /// The 32 bytes from `start`, or else the last 32, of a name that has that many.
+    #[inline(always)]
+    fn load_long<const FOLD: bool>(self, bytes: &[u8], start: usize) -> __m256i {
+        let last = bytes.len().checked_sub(SHORT).expect("a long name");
+        // SAFETY: `self` proves the features, and the 32 bytes end no later than `bytes` does.
+        self.lower::<FOLD>(unsafe {
+            _mm256_loadu_si256(bytes.as_ptr().add(start.min(last)).cast())
+        })
     }
 
     #[inline(always)]
     pub(super) fn hash<const FOLD: bool>(self, seed: &Seed, name: &[u8]) -> u64 {
         // SAFETY: `self` proves the features. The keys are plain integers of the vectors' size.
         unsafe {
-            let [k0, k1, k2] = transmute::<[[u64; 8]; 3], [__m512i; 3]>(seed.0);
+            let [k0, k1, k2, k3, k4, k5] = transmute::<[[u64; 4]; 6], [__m256i; 6]>(seed.0);
             let mixed = if name.len() <= SHORT {
-                let text = self.load_short::<FOLD>(name);
-                let keyed = _mm256_xor_si256(text, _mm512_castsi512_si256(k0));
-                let once = _mm256_aesenc_epi128(keyed, _mm512_castsi512_si256(k1));
-                _mm256_aesenc_epi128(once, _mm512_castsi512_si256(k2))
+                let keyed = _mm256_xor_si256(self.load_short::<FOLD>(name), k2);
+                _mm256_aesenc_epi128(_mm256_aesenc_epi128(keyed, k0), k1)
             } else {
-                let (mut states, mut start) = ([k0, k1, k2, _mm512_add_epi64(k0, k1)], 0);
+                let (mut states, mut start): ([_; STRIDE], _) = ([k2, k3, k4, k5], 0);
                 while start < name.len() {
                     for state in &mut states {
-                        let keyed = _mm512_xor_si512(*state, self.load_long::<FOLD>(name, start));
-                        *state = _mm512_aesenc_epi128(_mm512_aesenc_epi128(keyed, k1), k2);
-                        start += 64;
+                        let keyed = _mm256_xor_si256(*state, self.load_long::<FOLD>(name, start));
+                        *state = _mm256_aesenc_epi128(_mm256_aesenc_epi128(keyed, k0), k1);
+                        start += SHORT;
                     }
                 }
                 // Loads overlap, so the length is needed to tell some names apart.
-                let length = _mm512_zextsi128_si512(_mm_cvtsi64_si128(name.len() as i64));
+                let length = _mm256_zextsi128_si256(_mm_cvtsi64_si128(name.len() as i64));
                 let [a, b, c, d] = states;
-                let all = _mm512_xor_si512(_mm512_xor_si512(a, b), _mm512_xor_si512(c, d));
-                let all = _mm512_xor_si512(all, length);
-                _mm256_xor_si256(_mm512_castsi512_si256(all), _mm512_extracti64x4_epi64(all, 1))
+                let all = _mm256_xor_si256(_mm256_xor_si256(a, b), _mm256_xor_si256(c, d));
+                _mm256_xor_si256(all, length)
             };
             let high = _mm256_extracti128_si256(mixed, 1);
             let joined = _mm_aesenc_si128(_mm256_castsi256_si128(mixed), high);
-            _mm_cvtsi128_si64(_mm_aesenc_si128(joined, _mm512_castsi512_si128(k0))) as u64
+            _mm_cvtsi128_si64(_mm_aesenc_si128(joined, _mm256_castsi256_si128(k0))) as u64
         }
     }
 
@@ -118,24 +116,24 @@ impl Avx512 {
         if name.len() != other.len() {
             return false;
         }
-        // SAFETY: `self` proves the features. The lengths were just found equal; taking the
-        // name's for both lets the two loads share one mask.
+        // Taking the name's length for both lets the two loads share one mask.
+        let other = &other[..name.len()];
+        // SAFETY: `self` proves the features.
         unsafe {
-            let other = other.get_unchecked(..name.len());
             if name.len() <= SHORT {
                 let (a, b) = (self.load_short::<FOLD>(name), self.load_short::<FOLD>(other));
                 return _mm256_cmpneq_epi32_mask(a, b) == 0;
             }
-            let (mut difference, mut start) = (_mm512_setzero_si512(), 0);
+            let (mut difference, mut start) = (_mm256_setzero_si256(), 0);
             while start < name.len() {
-                for at in [start, start + 64, start + 128, start + 192] {
-                    let a = self.load_long::<FOLD>(name, at);
-                    let b = self.load_long::<FOLD>(other, at);
-                    difference = _mm512_or_si512(difference, _mm512_xor_si512(a, b));
+                for _ in 0..STRIDE {
+                    let a = self.load_long::<FOLD>(name, start);
+                    let b = self.load_long::<FOLD>(other, start);
+                    difference = _mm256_or_si256(difference, _mm256_xor_si256(a, b));
+                    start += SHORT;
                 }
-                start += STRIDE;
             }
-            _mm512_test_epi32_mask(difference, difference) == 0
+            _mm256_test_epi32_mask(difference, difference) == 0
         }
     }
 

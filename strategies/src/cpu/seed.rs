@@ -5,10 +5,10 @@ use std::hash::{BuildHasher, RandomState};
 
 use super::{GOLDEN, fold_multiply};
 
-/// Three random keys, each as wide as the widest vector.
+/// Six random keys, each as wide as a vector.
 #[derive(Clone)]
-#[repr(align(64))]
-pub(crate) struct Seed(pub(super) [[u64; 8]; 3]);
+#[repr(align(32))]
+pub(crate) struct Seed(pub(super) [[u64; 4]; 6]);
 
 impl Seed {
     pub(crate) fn random() -> Self {

@@ -9,7 +9,7 @@ use crate::raw::{HUGE_PAGE, Pages};
 
 const FIRST_CHUNK: usize = 16 << 10;
 /// A huge page is resident as a whole, so a lane asks for them once it is this many times larger.
-const HUGE_FROM: usize = 8 * HUGE_PAGE;
+const HUGE_FROM: usize = 4 * HUGE_PAGE;
 const POINTER: usize = size_of::<*const str>();
 /// Kept free at a chunk's end, so that every name of the open block can at least be boxed.
 const RESERVE: usize = BLOCK_NAMES * POINTER;

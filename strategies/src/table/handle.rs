@@ -1,7 +1,6 @@
 //! A thread's handle on a table, which keeps its lane from one name to the next.
 
 use super::{Design, Table};
-use crate::cpu::prefetch;
 use crate::store::Writer;
 use crate::symbol::Guess;
 use crate::{InternError, KeyPolicy, Local, Observer, Symbol};
@@ -44,11 +43,7 @@ impl<D: Design, K: KeyPolicy, O: Observer> Handle<'_, D, K, O> {
                     for (guess, &hash) in guesses.iter_mut().zip(&hashes[..names.len()]) {
                         *guess = table.index.guess(cpu, hash);
                     }
-                    for guess in &guesses[..names.len()] {
-                        if let Some(text) = table.context.store.peek(guess.index(), None) {
-                            prefetch(text.as_ptr());
-                        }
-                    }
+
                     for (place, name) in names.iter().enumerate() {
                         let symbol = match table.verify(cpu, guesses[place], name) {
                             Some(symbol) => symbol,
