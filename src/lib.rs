@@ -2,6 +2,8 @@
 
 pub mod cli;
 
+pub mod conformance;
+
 pub mod hashers;
 
 mod printable;

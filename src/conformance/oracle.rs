@@ -1,0 +1,189 @@
+//! The plain map that a table's answers are held against.
+
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use internlab_strategies::Resolve;
+
+use super::Subject;
+use super::script::Quoted;
+use super::subject::{AnySymbol, Caller, Symbol, Table};
+use super::trial::{Fault, heartbeat};
+
+/// What one table should hold. It keeps every symbol alive.
+pub(super) struct Oracle<'a> {
+    subject: &'a Subject,
+    /// The first spelling of each name, and its symbol.
+    entries: Vec<(String, Rc<dyn AnySymbol>)>,
+    by_canonical_name: HashMap<String, usize>,
+    by_symbol: HashMap<Rc<dyn AnySymbol>, usize>,
+    /// How many names the table was made with.
+    built_in: usize,
+}
+
+impl<'a> Oracle<'a> {
+    pub(super) fn new(subject: &'a Subject, table: &dyn Table) -> Self {
+        Self {
+            subject,
+            entries: Vec::new(),
+            by_canonical_name: HashMap::new(),
+            by_symbol: HashMap::new(),
+            built_in: if subject.abilities.len { table.count() } else { 0 },
+        }
+    }
+
+    /// Drops every symbol.
+    pub(super) fn clear(&mut self) {
+        self.entries.clear();
+        self.by_canonical_name.clear();
+        self.by_symbol.clear();
+    }
+
+    fn position(&self, name: &str) -> Option<usize> {
+        self.by_canonical_name.get(&*(self.subject.canonical)(name)).copied()
+    }
+
+    /// Takes `symbol` as the answer to interning `name`.
+    pub(super) fn interned(
+        &mut self,
+        table: &dyn Table,
+        name: &str,
+        symbol: Symbol,
+    ) -> Result<(), Fault> {
+        if let Some(known) = self.position(name) {
+            return self.check_same(known, name, &*symbol);
+        }
+        if let Some(&other) = self.by_symbol.get(&*symbol) {
+            let other = &self.entries[other].0;
+            let message = format!("{} and {} got the same symbol", Quoted(other), Quoted(name));
+            return Err(Fault::wrong(message, &[other, name]));
+        }
+        self.subject.check_live_text(table, &*symbol, name)?;
+        let symbol = Rc::<dyn AnySymbol>::from(symbol);
+        let canonical = (self.subject.canonical)(name).into_owned();
+        self.by_canonical_name.insert(canonical, self.entries.len());
+        self.by_symbol.insert(Rc::clone(&symbol), self.entries.len());
+        self.entries.push((name.to_owned(), symbol));
+        Ok(())
+    }
+
+    /// Takes `answer` as the answer to finding `name`.
+    pub(super) fn found(
+        &self,
+        table: &dyn Table,
+        name: &str,
+        answer: Option<Symbol>,
+    ) -> Result<(), Fault> {
+        let wrong = |what| Err(Fault::wrong(format!("find({}) {what}", Quoted(name)), &[name]));
+        match (self.position(name), answer) {
+            (Some(known), Some(symbol)) => self.check_same(known, name, &*symbol),
+            (Some(_), None) => wrong("missed a name that was interned"),
+            (None, Some(symbol)) if self.subject.abilities.implicit_names => {
+                self.subject.check_live_text(table, &*symbol, name)
+            }
+            (None, Some(_)) => wrong("found a name that is not in the table"),
+            (None, None) => Ok(()),
+        }
+    }
+
+    fn check_same(&self, known: usize, name: &str, symbol: &dyn AnySymbol) -> Result<(), Fault> {
+        let (first, expected) = &self.entries[known];
+        let what = if !expected.equals(symbol) {
+            "got a different symbol from before"
+        } else if !self.by_symbol.contains_key(symbol) {
+            "got a symbol that equals its earlier one but hashes differently"
+        } else {
+            return Ok(());
+        };
+        Err(Fault::wrong(format!("{} {what}", Quoted(name)), &[first, name]))
+    }
+
+    /// Asks for every name again.
+    pub(super) fn recheck(&self, table: &dyn Table, caller: &mut dyn Caller) -> Result<(), Fault> {
+        for (known, (name, symbol)) in self.entries.iter().enumerate() {
+            heartbeat();
+            if self.subject.abilities.find {
+                let answer = caller.search(name);
+                if !answer.as_ref().is_some_and(|answer| symbol.equals(&**answer)) {
+                    self.found(table, name, answer)?;
+                }
+            }
+            let answer = caller.add(name);
+            if !symbol.equals(&*answer) {
+                self.check_same(known, name, &*answer)?;
+            }
+            self.subject.check_live_text(table, &**symbol, name)?;
+        }
+        Ok(())
+    }
+
+    /// Freezes the table and resolves every symbol.
+    pub(super) fn check_frozen(&self, table: &mut dyn Table) -> Result<(), Fault> {
+        table.end_interning();
+        let mut entries = self.entries.iter();
+        entries.try_for_each(|(name, symbol)| self.subject.check_text(table, &**symbol, name))
+    }
+
+    pub(super) fn check_len(&self, table: &dyn Table) -> Result<(), Fault> {
+        if !self.subject.abilities.len {
+            return Ok(());
+        }
+        let (len, names) = (table.count(), self.entries.len());
+        let empty_is_implicit =
+            self.subject.abilities.implicit_names && self.position("").is_some();
+        let least = names - usize::from(empty_is_implicit);
+        if (least..=names + self.built_in).contains(&len) {
+            return Ok(());
+        }
+        Err(Fault::wrong(format!("len() is {len}, with {names} distinct names in use"), &[]))
+    }
+}
+
+impl Subject {
+    /// Checks that `symbol` resolves to `name`, or to a spelling that means the same.
+    pub(super) fn check_text(
+        &self,
+        table: &dyn Table,
+        symbol: &dyn AnySymbol,
+        name: &str,
+    ) -> Result<(), Fault> {
+        heartbeat();
+        let mut verdict = Ok(());
+        table.read_text(symbol, &mut |text| {
+            if text == name {
+                return;
+            }
+            // A broken table may hand out bytes that are not UTF-8.
+            let text = &*String::from_utf8_lossy(text.as_bytes());
+            if (self.canonical)(text) != (self.canonical)(name) {
+                let message =
+                    format!("the symbol of {} resolves to {}", Quoted(name), Quoted(text));
+                verdict = Err(Fault::wrong(message, &[text, name]));
+            }
+        });
+        verdict
+    }
+
+    /// [`check_text`](Self::check_text), if the table can resolve before it is frozen.
+    pub(super) fn check_live_text(
+        &self,
+        table: &dyn Table,
+        symbol: &dyn AnySymbol,
+        name: &str,
+    ) -> Result<(), Fault> {
+        match self.abilities.resolve {
+            Resolve::Live => self.check_text(table, symbol, name),
+            Resolve::WhenFrozen => Ok(()),
+        }
+    }
+
+    /// Checks that `ignores_case`, on which recommendations rely, agrees with `canonical`.
+    pub(super) fn check_declaration(&self) -> Result<(), Fault> {
+        let declared = self.abilities.ignores_case;
+        if declared == ((self.canonical)("Player") == (self.canonical)("pLAYER")) {
+            return Ok(());
+        }
+        let message = format!("it declares `ignores_case: {declared}`, but `canonical` disagrees");
+        Err(Fault::wrong(message, &[]))
+    }
+}

@@ -1,0 +1,200 @@
+//! Makes a script's calls, and holds each answer against the oracle.
+
+use std::hint::black_box;
+use std::time::{Duration, Instant};
+
+use super::oracle::Oracle;
+use super::script::{Call, Dropped, Quoted, Script, Step, Through, Which, numbered};
+use super::subject::{Caller, Table};
+use super::trial::{Fault, heartbeat};
+use super::{Subject, race};
+
+pub(super) struct Player<'a> {
+    subject: &'a Subject,
+    spoils_buffers: bool,
+    /// One for each table, or one for both if they are views of a process-wide table.
+    /// They hold symbols, and so are dropped before the tables.
+    oracles: Vec<Oracle<'a>>,
+    tables: Vec<Box<dyn Table>>,
+}
+
+impl<'a> Player<'a> {
+    pub(super) fn new(subject: &'a Subject, spoils_buffers: bool) -> Self {
+        let tables = vec![(subject.new_table)(), (subject.new_table)()];
+        let separate = if subject.abilities.process_wide { &tables[..1] } else { &tables[..] };
+        let oracles = separate.iter().map(|table| Oracle::new(subject, &**table)).collect();
+        Self { subject, spoils_buffers, oracles, tables }
+    }
+
+    pub(super) fn play(mut self, script: &Script) -> Result<(), Fault> {
+        self.subject.check_declaration()?;
+        for stretch in script.0.split_inclusive(|step| matches!(step, Step::Drop(_))) {
+            self.play_with_handles(stretch)?;
+            if let Some(&Step::Drop(dropped)) = stretch.last() {
+                self.drop_one(dropped)?;
+            }
+        }
+        let mut pairs = self.oracles.iter().zip(&mut self.tables);
+        pairs.try_for_each(|(oracle, table)| oracle.check_frozen(&mut **table))
+    }
+
+    /// Plays `steps` with one handle for each table, made when first used.
+    fn play_with_handles(&mut self, steps: &[Step]) -> Result<(), Fault> {
+        let mut handles = [None, None];
+        for step in steps {
+            heartbeat();
+            match *step {
+                Step::Call { table: which, through, call, ref names } => {
+                    let table = &*self.tables[which as usize];
+                    let caller = match through {
+                        Through::Table => &mut table.direct(),
+                        Through::Handle => {
+                            handles[which as usize].get_or_insert_with(|| table.handle())
+                        }
+                    };
+                    let mut calls = Calls {
+                        subject: self.subject,
+                        spoils_buffers: self.spoils_buffers,
+                        table,
+                        caller: &mut **caller,
+                        oracle: oracle_of(&mut self.oracles, which),
+                    };
+                    calls.make(call, names)?;
+                }
+                Step::Recheck(which) => {
+                    let table = &*self.tables[which as usize];
+                    oracle_of(&mut self.oracles, which).recheck(table, &mut *table.direct())?;
+                }
+                Step::Race { threads, names } => race::run(self.subject, threads, names)?,
+                Step::Crowd { names } => crowd(self.subject, names)?,
+                Step::Drop(_) => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn drop_one(&mut self, dropped: Dropped) -> Result<(), Fault> {
+        match dropped {
+            Dropped::Handles => Ok(()),
+            Dropped::Symbols(which) => {
+                let oracle = oracle_of(&mut self.oracles, which);
+                oracle.clear();
+                oracle.check_len(&*self.tables[which as usize])
+            }
+            Dropped::Table(which) => {
+                let index = which as usize;
+                let owns_its_names = !self.subject.abilities.process_wide;
+                if owns_its_names {
+                    self.oracles.remove(index).check_frozen(&mut *self.tables[index])?;
+                }
+                // Dropped first, so that the new table is likely to get the old one's address.
+                drop(self.tables.remove(index));
+                self.tables.insert(index, (self.subject.new_table)());
+                if owns_its_names {
+                    self.oracles.insert(index, Oracle::new(self.subject, &*self.tables[index]));
+                }
+                Ok(())
+            }
+        }
+    }
+}
+
+fn oracle_of<'o, 'a>(oracles: &'o mut [Oracle<'a>], which: Which) -> &'o mut Oracle<'a> {
+    &mut oracles[which as usize % oracles.len()]
+}
+
+/// One step's calls on one table.
+struct Calls<'c, 'a> {
+    subject: &'a Subject,
+    spoils_buffers: bool,
+    table: &'c dyn Table,
+    caller: &'c mut dyn Caller,
+    oracle: &'c mut Oracle<'a>,
+}
+
+impl Calls<'_, '_> {
+    fn make(&mut self, call: Call, names: &[String]) -> Result<(), Fault> {
+        let (within, beyond): (Vec<&str>, Vec<&str>) = names
+            .iter()
+            .map(String::as_str)
+            .partition(|name| name.len() <= self.subject.longest_name());
+        if call == Call::InternBatch {
+            self.intern_batch(&within)?;
+        } else {
+            within.iter().try_for_each(|name| self.one(call, name))?;
+        }
+        // The other calls would panic at the limit, as they should.
+        let checked = if call == Call::Find { call } else { Call::TryIntern };
+        beyond.iter().try_for_each(|name| self.one(checked, name))?;
+        self.oracle.check_len(self.table)
+    }
+
+    fn one(&mut self, call: Call, name: &str) -> Result<(), Fault> {
+        heartbeat();
+        if call == Call::Find {
+            if !self.subject.abilities.find {
+                return Ok(());
+            }
+            return self.oracle.found(self.table, name, self.caller.search(name));
+        }
+        let answer = self.lend(&[name], |caller, lent| match call {
+            Call::TryIntern => caller.try_add(lent[0]),
+            _ => Ok(caller.add(lent[0])),
+        });
+        match answer {
+            Ok(symbol) => self.oracle.interned(self.table, name, symbol),
+            Err(_) if name.len() > self.subject.longest_name() => Ok(()),
+            Err(error) => {
+                let message =
+                    format!("{} was refused, under no declared limit: {error}", Quoted(name));
+                Err(Fault::wrong(message, &[name]))
+            }
+        }
+    }
+
+    fn intern_batch(&mut self, names: &[&str]) -> Result<(), Fault> {
+        let symbols = self.lend(names, |caller, lent| caller.add_batch(lent));
+        if symbols.len() != names.len() {
+            let message = format!(
+                "{} names in two batches left {} symbols in the vector",
+                names.len(),
+                symbols.len()
+            );
+            return Err(Fault::wrong(message, &[]));
+        }
+        let mut answers = names.iter().zip(symbols);
+        answers.try_for_each(|(name, symbol)| self.oracle.interned(self.table, name, symbol))
+    }
+
+    /// Hands `names` to `call`, or copies of them that are overwritten and freed afterwards.
+    fn lend<R>(&mut self, names: &[&str], call: impl FnOnce(&mut dyn Caller, &[&str]) -> R) -> R {
+        if !self.spoils_buffers {
+            return call(self.caller, names);
+        }
+        let copies: Vec<_> = names.iter().map(|&name| name.to_owned()).collect();
+        let answer = call(self.caller, &copies.iter().map(String::as_str).collect::<Vec<_>>());
+        for copy in copies {
+            black_box(copy.into_bytes().as_mut_slice()).fill(b'#');
+        }
+        answer
+    }
+}
+
+/// Needs no oracle: names that shared a symbol could not all get their own text back.
+fn crowd(subject: &Subject, count: usize) -> Result<(), Fault> {
+    // A table that scans a list is slow, not wrong, and would take minutes over the whole crowd.
+    let deadline = Instant::now() + Duration::from_secs(2);
+    let length = subject.longest_name().min(20);
+    let names: Vec<_> = (0..count).map(|number| numbered(number, length)).collect();
+    let mut table = (subject.new_table)();
+    let mut handle = table.handle();
+    let mut symbols = Vec::with_capacity(count);
+    for chunk in names.chunks(256).take_while(|_| Instant::now() < deadline) {
+        heartbeat();
+        symbols.extend(chunk.iter().map(|name| handle.add(name)));
+    }
+    drop(handle);
+    table.end_interning();
+    let mut answers = names.iter().zip(symbols);
+    answers.try_for_each(|(name, symbol)| subject.check_text(&*table, &*symbol, name))
+}

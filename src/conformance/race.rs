@@ -1,0 +1,167 @@
+//! Threads that intern the same new names at the same moment.
+//!
+//! On a busy machine, threads released together tend to run one after another, and test nothing.
+//! So whichever is ahead stops now and then for the rest to catch up, and wakes to interrupt them;
+//! and rounds are repeated until threads have met inside enough calls.
+
+use std::sync::Barrier;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::thread;
+use std::time::Duration;
+
+use super::Subject;
+use super::script::{Quoted, numbered};
+use super::subject::{AnySymbol, Caller, SharedTable, Symbol};
+use super::trial::{Fault, heartbeat};
+
+/// If a fault shows in one meeting in ten, this many miss it once in a billion runs.
+const ENOUGH_MEETINGS: usize = 200;
+const MOST_ROUNDS: usize = 40;
+/// How many names a thread adds first before it lets the others catch up.
+const LEAD: usize = 128;
+const BATCH: usize = 16;
+
+/// How a thread calls the table.
+#[derive(Clone, Copy, PartialEq)]
+enum Style {
+    Table,
+    Handle,
+    Batch,
+    /// Watches for each name with `find` before interning it.
+    Finder,
+}
+
+const STYLES: [Style; 4] = [Style::Table, Style::Handle, Style::Batch, Style::Finder];
+
+/// A name, and how the race for it stands.
+struct Prize {
+    name: String,
+    /// A call to intern it has begun.
+    sought: AtomicBool,
+    /// A call to intern it has returned.
+    won: AtomicBool,
+}
+
+pub(super) fn run(subject: &Subject, threads: usize, names: usize) -> Result<(), Fault> {
+    let Some(new_table) = subject.new_shared_table else { return Ok(()) };
+    let meetings = AtomicUsize::new(0);
+    for round in (0..MOST_ROUNDS).take_while(|_| meetings.load(Relaxed) < ENOUGH_MEETINGS) {
+        // New names in each round, because a process-wide table remembers.
+        let prizes: Vec<_> = (round * names..(round + 1) * names)
+            .map(|number| numbered(number, subject.longest_name().min(number * 7 % 37)))
+            .map(|name| Prize { name, sought: false.into(), won: false.into() })
+            .collect();
+        let mut table = new_table();
+        let start = Barrier::new(threads);
+        let race = Race { subject, table: &*table, prizes: &prizes, start, meetings: &meetings };
+        let symbols = race.hold(threads)?;
+        table.end_interning();
+        for (prize, symbol) in prizes.iter().zip(symbols) {
+            subject.check_text(&*table, &*symbol, &prize.name)?;
+        }
+    }
+    Ok(())
+}
+
+struct Race<'a> {
+    subject: &'a Subject,
+    table: &'a dyn SharedTable,
+    prizes: &'a [Prize],
+    start: Barrier,
+    /// Calls that began while another was in the middle of adding the same name.
+    meetings: &'a AtomicUsize,
+}
+
+type Symbols = Vec<Box<dyn AnySymbol + Send>>;
+
+impl Race<'_> {
+    /// The symbols on which all threads agreed.
+    fn hold(&self, threads: usize) -> Result<Symbols, Fault> {
+        let count = || self.subject.abilities.len.then(|| self.table.count());
+        let before = count();
+        let mut answers: Vec<Symbols> = thread::scope(|scope| {
+            let styles = STYLES.iter().cycle().take(threads);
+            let racers: Vec<_> =
+                styles.map(|&style| scope.spawn(move || self.race(style))).collect();
+            let outcomes = racers.into_iter().map(|racer| racer.join());
+            outcomes
+                .map(|outcome| outcome.expect("a panic ends the trial"))
+                .collect::<Result<_, _>>()
+        })?;
+
+        let agreed = answers.pop().unwrap_or_default();
+        for symbols in &answers {
+            let mut all = self.prizes.iter().zip(symbols).zip(&agreed);
+            if let Some(((prize, _), _)) = all.find(|((_, one), other)| !one.equals(&***other)) {
+                let message =
+                    format!("two threads got different symbols for {}", Quoted(&prize.name));
+                return Err(Fault::wrong(message, &[]));
+            }
+        }
+        match before.zip(count()) {
+            Some((before, after)) if after != before + self.prizes.len() => {
+                let added = self.prizes.len();
+                let message = format!("len() went from {before} to {after} for {added} new names");
+                Err(Fault::wrong(message, &[]))
+            }
+            _ => Ok(agreed),
+        }
+    }
+
+    /// One thread's part.
+    fn race(&self, style: Style) -> Result<Symbols, Fault> {
+        let mut symbols = Vec::with_capacity(self.prizes.len());
+        self.start.wait();
+        let mut caller = match style {
+            Style::Table | Style::Finder => self.table.direct(),
+            Style::Handle | Style::Batch => self.table.handle(),
+        };
+        let mut lead = 0;
+        for prizes in self.prizes.chunks(if style == Style::Batch { BATCH } else { 1 }) {
+            heartbeat();
+            let first = &prizes[0];
+            let found = match style {
+                Style::Finder if self.subject.abilities.find => self.watch(&mut *caller, first)?,
+                _ => None,
+            };
+            if !first.won.load(Relaxed) {
+                if first.sought.swap(true, Relaxed) {
+                    self.meetings.fetch_add(1, Relaxed);
+                } else {
+                    lead += prizes.len();
+                }
+            }
+            let mut keep = |prize: &Prize, symbol: Symbol| {
+                prize.won.store(true, Relaxed);
+                if found.as_ref().is_some_and(|found| !found.equals(&*symbol)) {
+                    let message = format!("find and intern disagree on {}", Quoted(&prize.name));
+                    return Err(Fault::wrong(message, &[]));
+                }
+                self.subject.check_live_text(self.table, &*symbol, &prize.name)?;
+                symbols.push(self.table.sendable(symbol));
+                Ok(())
+            };
+            if style == Style::Batch {
+                let names: Vec<_> = prizes.iter().map(|prize| prize.name.as_str()).collect();
+                let mut answers = prizes.iter().zip(caller.add_batch(&names));
+                answers.try_for_each(|(prize, symbol)| keep(prize, symbol))?;
+            } else {
+                keep(first, caller.add(&first.name))?;
+            }
+            if lead >= LEAD {
+                lead = 0;
+                thread::sleep(Duration::from_micros(1));
+            }
+        }
+        Ok(symbols)
+    }
+
+    /// Resolves the name's symbol the moment that `find` shows it, if that is soon.
+    fn watch(&self, caller: &mut dyn Caller, prize: &Prize) -> Result<Option<Symbol>, Fault> {
+        let found = (0..4).find_map(|_| caller.search(&prize.name));
+        if let Some(symbol) = &found {
+            self.subject.check_live_text(self.table, &**symbol, &prize.name)?;
+        }
+        Ok(found)
+    }
+}
