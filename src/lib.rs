@@ -2,7 +2,7 @@
 
 pub mod cli;
 
-pub mod conformance;
+mod conformance;
 
 pub mod hashers;
 

@@ -1,8 +1,10 @@
 //! The command line: one file a subcommand.
 
+mod check;
 mod compare;
 mod input;
 mod inspect;
+mod list;
 mod record;
 mod report;
 mod run;
@@ -36,9 +38,11 @@ enum Command {
     Run(run::Args),
     Report(report::Args),
     Compare(compare::Args),
+    Check(check::Args),
     Inspect(inspect::Args),
     Record(record::Args),
     Scorecard(scorecard::Args),
+    List(list::Args),
 }
 
 /// Runs the command that the process's arguments ask for, with `registry`'s contestants.
@@ -58,6 +62,8 @@ pub fn main_with_args(
         Command::Scorecard(args) => scorecard::run(&args, registry).map(success),
         Command::Report(args) => report::run(&args).map(success),
         Command::Compare(args) => compare::run(&args),
+        Command::Check(args) => check::run(&args, registry),
+        Command::List(args) => list::run(&args, registry).map(success),
         Command::Inspect(args) => inspect::run(&args).map(success),
         Command::Record(args) => record::run(&args).map(success),
     };
@@ -69,6 +75,7 @@ pub fn main_with_args(
 /// [`main`] does this itself. A program with a command line of its own calls it before all else.
 pub fn serve_if_child(registry: &Registry) {
     child::serve::<crate::studies::Round>(registry);
+    child::serve::<crate::conformance::Trial>(registry);
 }
 
 fn fail(error: &anyhow::Error) -> ExitCode {

@@ -186,7 +186,7 @@ fn measure(
         "Contestants: {contestants}. Workloads: {workloads}. This will take about {}.",
         schedule.time_left()
     );
-    for (name, failure) in schedule.admit(&plan.contestants)? {
+    for (name, failure) in schedule.admit(&plan.contestants, plan.seed)? {
         let described = writer.info_mut().contestants.iter_mut().find(|info| info.name == *name);
         described.expect("it is in the plan").conformance_failure = Some(failure.clone());
     }

@@ -73,7 +73,7 @@ pub(super) fn run(args: &Args, registry: &Registry) -> Result<()> {
     let agenda = scorecard::agenda(&plan, &args.only, args.rounds)?;
     let mut rows = Vec::new();
     let mut schedule = Schedule::new([&agenda], args.seed);
-    schedule.admit(&plan.contestants)?;
+    schedule.admit(&plan.contestants, plan.seed)?;
     schedule.run("scorecard", &agenda, &mut |more| {
         rows.extend(more);
         Ok(())

@@ -19,42 +19,48 @@ use std::time::Duration;
 
 use rules::{RULES, Rule};
 use script::Script;
-pub use subject::Subject;
+pub(crate) use subject::Subject;
 use trial::Fault;
 pub(crate) use trial::Trial;
 
-use crate::results::Status;
+use crate::measure::child;
+use crate::printable::printable;
+use crate::registry::Contestant;
+use crate::results::{Failure, Status};
 
 /// How long a call may take before it counts as a hang.
 const PATIENCE: Duration = Duration::from_secs(2);
 /// The same while shrinking, which may have to sit through dozens of hangs.
 const SHRINKING_PATIENCE: Duration = Duration::from_millis(100);
+/// A trial watches itself for hangs. This ends one that crawls.
+const TRIAL_LIMIT: Duration = Duration::from_secs(300);
 
 /// A broken rule, with a small input that breaks it.
 #[derive(Debug)]
-pub struct Failure {
+pub(crate) struct Breach {
     rule: &'static Rule,
     fault: Fault,
     input: Script,
 }
 
-impl Failure {
+impl Breach {
     /// Whether the contestant was wrong, crashed or hung.
     pub fn status(&self) -> Status {
         self.fault.status
     }
 
-    /// The rule, the fault and the input on one line.
-    pub fn summary(&self) -> String {
+    /// The rule, the fault and the input as the note of a result row.
+    pub fn to_failure(&self) -> Failure {
         let input = self.input.lines().join("; ");
-        format!("broke the rule `{}`: {}. Input: {input}", self.rule.name, self.fault.message)
+        let (rule, fault) = (self.rule.name, &self.fault.message);
+        Failure::new(self.status(), format!("broke the rule `{rule}`: {fault}. Input: {input}"))
     }
 }
 
-impl fmt::Display for Failure {
+impl fmt::Display for Breach {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "  rule:  {}: {}", self.rule.name, self.rule.statement)?;
-        writeln!(f, "  fault: {}", self.fault.message)?;
+        writeln!(f, "  fault: {}", printable(&self.fault.message))?;
         write!(f, "  input: {}", self.input.lines().join("\n         "))
     }
 }
@@ -63,13 +69,16 @@ impl fmt::Display for Failure {
 ///
 /// # Errors
 /// If a child process cannot be started, or the user interrupts.
-pub fn check(subject: &Subject, seed: u64) -> anyhow::Result<Option<Failure>> {
+pub(crate) fn check(contestant: &Contestant, seed: u64) -> anyhow::Result<Option<Breach>> {
     for (index, rule) in RULES.iter().enumerate() {
         let attempt = |script: Option<&Script>, patience| {
-            run_in_child(subject, Trial { rule: index, seed, script: script.cloned(), patience })
+            let (contestant, script) = (contestant.name().to_owned(), script.cloned());
+            let trial = Trial { contestant, rule: index, seed, script, patience };
+            let reply = child::call(&trial, TRIAL_LIMIT)?;
+            anyhow::Ok(reply.unwrap_or_else(|died| Some(Fault::new(died.status, died.note))))
         };
         let Some(fault) = attempt(None, PATIENCE)? else { continue };
-        let whole = rule.script(subject, seed);
+        let whole = rule.script(&contestant.subject, seed);
         let hangs = fault.status == Status::TimedOut;
         let patience = if hangs { SHRINKING_PATIENCE } else { PATIENCE };
         let (input, small_fault) =
@@ -77,13 +86,9 @@ pub fn check(subject: &Subject, seed: u64) -> anyhow::Result<Option<Failure>> {
         // With so little patience, a busy machine can pass for a hang.
         let confirmed = if hangs { attempt(Some(&input), PATIENCE)? } else { Some(small_fault) };
         return Ok(Some(match confirmed {
-            Some(fault) => Failure { rule, fault, input },
-            None => Failure { rule, fault, input: whole },
+            Some(fault) => Breach { rule, fault, input },
+            None => Breach { rule, fault, input: whole },
         }));
     }
     Ok(None)
-}
-
-fn run_in_child(subject: &Subject, trial: Trial) -> anyhow::Result<Option<Fault>> {
-    Ok(trial.run(*subject))
 }

@@ -8,7 +8,7 @@ use internlab_strategies::{Abilities, InternError, Interner, Local};
 
 /// What the conformance suite needs of a strategy.
 #[derive(Clone, Copy, Debug)]
-pub struct Subject {
+pub(crate) struct Subject {
     pub(super) abilities: Abilities,
     pub(super) canonical: fn(&str) -> Cow<'_, str>,
     pub(super) new_table: fn() -> Box<dyn Table>,

@@ -7,15 +7,17 @@ use std::{panic, thread};
 
 use serde::{Deserialize, Serialize};
 
-use super::Subject;
 use super::player::Player;
 use super::rules::RULES;
 use super::script::Script;
-use crate::results::Status;
+use crate::Registry;
+use crate::measure::child::Errand;
+use crate::results::{Failure, Status};
 
 /// What a child process is asked to try.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Trial {
+    pub(super) contestant: String,
     /// An index into `RULES`.
     pub(super) rule: usize,
     pub(super) seed: u64,
@@ -55,12 +57,16 @@ pub(super) fn heartbeat() {
     }
 }
 
-impl Trial {
+impl Errand for Trial {
+    const KIND: &'static str = "trial";
+    type Reply = Option<Fault>;
+
     /// Takes over the panic hook and may leave threads stuck, so the process must exit afterwards.
-    pub(crate) fn run(self, subject: Subject) -> Option<Fault> {
+    fn run(self, registry: &Registry) -> Result<Option<Fault>, Failure> {
         const TICK: Duration = Duration::from_millis(10);
 
-        let Self { rule, seed, script, patience } = self;
+        let Self { contestant, rule, seed, script, patience } = self;
+        let subject = registry.contestant(&contestant).expect("the parent's registry").subject;
         let rule = &RULES[rule];
         let script = script.unwrap_or_else(|| rule.script(&subject, seed));
         let (sender, verdicts) = mpsc::channel();
@@ -78,11 +84,11 @@ impl Trial {
         let mut stalled = Duration::ZERO;
         while stalled < patience {
             if let Ok(verdict) = verdicts.recv_timeout(TICK) {
-                return verdict;
+                return Ok(verdict);
             }
             stalled = if PROGRESSED.swap(false, Relaxed) { Duration::ZERO } else { stalled + TICK };
         }
         let message = format!("it hangs: a call had not returned after {patience:?}");
-        Some(Fault::new(Status::TimedOut, message))
+        Ok(Some(Fault::new(Status::TimedOut, message)))
     }
 }

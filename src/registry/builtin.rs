@@ -20,6 +20,7 @@ const OUR_CRATE: &str = "internlab-strategies";
 pub(super) fn register(registry: &mut Registry) {
     strategies(registry);
     engines(registry);
+    super::peers::register(registry);
     controls(registry);
     hashers::register(registry);
 }

@@ -2,6 +2,7 @@
 
 use internlab_strategies::Interner;
 
+use crate::conformance::Subject;
 use crate::measure::{Factory, host};
 use crate::results::{ContestantInfo, Family, Origin, Role};
 
@@ -11,10 +12,16 @@ pub struct Contestant {
     pub(super) info: ContestantInfo,
     pub(crate) table: Factory,
     pub(crate) counting: Option<Factory>,
+    pub(crate) subject: Subject,
 }
 
 impl Contestant {
-    pub(super) fn new<I: Interner>(name: &str, concurrent: bool, table: Factory) -> Self {
+    pub(super) fn new<I: Interner>(
+        name: &str,
+        concurrent: bool,
+        table: Factory,
+        subject: Subject,
+    ) -> Self {
         let info = ContestantInfo {
             name: name.to_owned(),
             concurrent,
@@ -22,7 +29,7 @@ impl Contestant {
             handle_bytes: size_of::<I::Symbol>(),
             ..ContestantInfo::default()
         };
-        Self { info, table, counting: None }
+        Self { info, table, counting: None, subject }
     }
 
     /// Its name on the command line and in results.

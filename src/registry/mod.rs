@@ -21,6 +21,7 @@
 mod builtin;
 mod contestant;
 mod hasher;
+mod peers;
 
 use anyhow::{Result, anyhow};
 use internlab_strategies::Interner;
@@ -28,6 +29,7 @@ use internlab_strategies::Interner;
 pub use contestant::Contestant;
 pub use hasher::HasherEntry;
 
+use crate::conformance::Subject;
 use crate::hashers::Hasher;
 use crate::measure::Factory;
 use crate::results::Family;
@@ -55,7 +57,8 @@ impl Registry {
     where
         I: Interner<Symbol: Send> + Default + Sync + 'static,
     {
-        self.enter(Contestant::new::<I>(name, true, Factory::concurrent(I::default)))
+        let table = Factory::concurrent(I::default);
+        self.enter(Contestant::new::<I>(name, true, table, Subject::concurrent::<I>()))
     }
 
     /// Enters an interner for one thread.
@@ -66,7 +69,8 @@ impl Registry {
         &mut self,
         name: &str,
     ) -> &mut Contestant {
-        let contestant = Contestant::new::<I>(name, false, Factory::single_threaded(I::default));
+        let table = Factory::single_threaded(I::default);
+        let contestant = Contestant::new::<I>(name, false, table, Subject::single_threaded::<I>());
         self.enter(contestant).family(Family::SingleThreaded)
     }
 

@@ -6,8 +6,10 @@ use anyhow::Result;
 use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
+use rayon::prelude::*;
 
 use super::job::{Agenda, Job, expected_time};
+use crate::conformance;
 use crate::registry::Contestant;
 use crate::results::{Failure, Row, Status};
 use crate::workload::synthetic::Random;
@@ -54,10 +56,21 @@ impl Schedule {
     }
 
     /// Checks `contestants`, and gives those that failed. Their jobs will not be run.
-    pub fn admit(&mut self, contestants: &[&Contestant]) -> Result<&[(String, Failure)]> {
+    pub fn admit(
+        &mut self,
+        contestants: &[&Contestant],
+        seed: u64,
+    ) -> Result<&[(String, Failure)]> {
         self.bar.set_prefix("checking");
-        for contestant in contestants.iter().filter(|contestant| contestant.table.checked) {
+        let checked = contestants.par_iter().filter(|contestant| contestant.table.checked);
+        let verdicts = checked.map(|contestant| {
             self.bar.set_message(contestant.name().to_owned());
+            Ok((contestant.name(), conformance::check(contestant, seed)?))
+        });
+        for (name, breach) in verdicts.collect::<Result<Vec<_>>>()? {
+            let Some(breach) = breach else { continue };
+            self.bar.suspend(|| eprintln!("{name} will not be timed:\n{breach}"));
+            self.barred.push((name.to_owned(), breach.to_failure()));
         }
         self.started = Instant::now();
         Ok(&self.barred)

@@ -6,6 +6,7 @@
 //!
 //! A symbol from another table is the crate's business, and not every crate checks for one.
 
+pub mod adoption;
 mod blazinterner;
 mod exclusive;
 mod internity;

@@ -1,0 +1,90 @@
+//! `internlab list`: what can be named on the command line.
+
+use std::io::{self, Write};
+
+use anyhow::Result;
+
+use crate::printable::printable;
+use crate::results::{ContestantInfo, Role};
+use crate::workload::{datasets, synthetic};
+use crate::{Registry, studies};
+
+const FONT_LICENCE: (&str, &str) = ("DejaVu fonts", include_str!("../../licenses/DejaVu.txt"));
+
+/// List the strategies, hashers, workloads and studies
+#[derive(clap::Args, Debug)]
+pub(super) struct Args {
+    /// Print the licences of the built-in datasets and font instead
+    #[arg(long, alias = "licenses")]
+    licences: bool,
+}
+
+pub(super) fn run(args: &Args, registry: &Registry) -> Result<()> {
+    let out = &mut io::stdout().lock();
+    if args.licences {
+        for (package, text) in datasets::LICENCES.iter().chain([&FONT_LICENCE]) {
+            writeln!(out, "==== {package} ====\n\n{}\n", text.trim_end())?;
+        }
+        return Ok(());
+    }
+
+    let strategies = registry.contestants().iter().map(|contestant| {
+        let info = contestant.info();
+        (info.name.as_str(), info.summary.as_str(), traits(info))
+    });
+    section(out, "Strategies (for `check` and `run --strategies`)", strategies)?;
+    let hashers = registry.hashers().iter().map(|hasher| {
+        let info = hasher.info();
+        let source = source(&info.crate_name, &info.crate_version);
+        let seeded = if info.seeded { "seeded at random" } else { "unseeded" }.to_owned();
+        (info.name.as_str(), hasher.description(), source.into_iter().chain([seeded]).collect())
+    });
+    section(out, "\nHashers (in the hashing study)", hashers)?;
+    let recorded = datasets::ALL.iter().map(|dataset| (dataset.name, dataset.about, Vec::new()));
+    section(out, "\nRecorded workloads (inputs of `run`, `inspect` and `record`)", recorded)?;
+    let kinds =
+        synthetic::KINDS.iter().map(|kind| (kind.name, kind.about, vec![kind.default_spec()]));
+    section(out, "\nSynthetic workloads (inputs too; any parameter may be left out)", kinds)?;
+    let studies = studies::ALL.iter().map(|study| (study.name, study.about, Vec::new()));
+    Ok(section(out, "\nStudies (for `run --studies`)", studies)?)
+}
+
+/// Each entry's name and description, with its details on a line below.
+fn section<'a>(
+    out: &mut impl Write,
+    title: &str,
+    entries: impl Iterator<Item = (&'a str, &'a str, Vec<String>)> + Clone,
+) -> io::Result<()> {
+    let width = entries.clone().map(|(name, ..)| name.chars().count()).max().unwrap_or(0);
+    writeln!(out, "{title}")?;
+    for (name, about, details) in entries {
+        writeln!(out, "{}", printable(format!("  {name:width$}  {about}").trim_end()))?;
+        if !details.is_empty() {
+            writeln!(out, "  {:width$}    {}", "", printable(&details.join("; ")))?;
+        }
+    }
+    Ok(())
+}
+
+fn source(name: &Option<String>, version: &Option<String>) -> Option<String> {
+    Some(format!("{} {}", name.as_ref()?, version.as_ref()?))
+}
+
+/// Where a contestant comes from, and how it differs from an ordinary table.
+fn traits(info: &ContestantInfo) -> Vec<String> {
+    let can = info.abilities;
+    let flags = [
+        (info.is_default, "DefaultInterner"),
+        (info.role == Role::AsShipped, "runs with --full, or when named"),
+        (!info.concurrent, "one thread"),
+        (can.process_wide, "process-wide"),
+        (can.frees_unused, "frees unused names"),
+        (can.ignores_case, "ignores case"),
+        (!can.find, "no find"),
+        (!can.len, "no len"),
+        (!can.live_resolve, "resolves only when frozen"),
+    ];
+    let flags = flags.into_iter().filter(|(holds, _)| *holds).map(|(_, words)| words.to_owned());
+    let limit = can.max_name_bytes.map(|bytes| format!("names up to {bytes} bytes"));
+    source(&info.crate_name, &info.crate_version).into_iter().chain(flags).chain(limit).collect()
+}

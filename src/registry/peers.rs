@@ -1,0 +1,69 @@
+//! The published interners, a statement each. The first of a family stands for it in the sweeps.
+
+use internlab_strategies::peers::{adoption, *};
+
+use super::{Contestant, Registry};
+use crate::results::Family::{self, GlobalLock, LockFree, Sharded, SingleThreaded};
+use crate::results::{Origin, Role};
+
+pub(super) fn register(r: &mut Registry) {
+    peer(r.concurrent::<Papaya>("papaya"), LockFree, adoption::PAPAYA)
+        .summary("a papaya map from text to index, and a boxcar list back");
+    peer(r.concurrent::<Sinter>("sinter"), LockFree, adoption::SINTER)
+        .summary("two copies of a global table: one to read while the other is written");
+    peer(r.concurrent::<Internity>("internity"), Sharded, adoption::INTERNITY)
+        .summary("ThreadedLexicon: locked shards, each with its text in one buffer");
+    peer(r.concurrent::<Inturn>("inturn"), Sharded, adoption::INTURN)
+        .summary("a sharded map that keeps each hash, with an arena for each thread");
+    peer(r.concurrent::<Lasso>("lasso"), Sharded, adoption::LASSO)
+        .summary("ThreadedRodeo: a sharded map each way, and an arena");
+    peer(r.concurrent::<SymbolTable>("symbol_table"), Sharded, adoption::SYMBOL_TABLE)
+        .summary("16 shards behind mutexes, with a box for each name");
+    peer(r.concurrent::<Ustr>("ustr"), Sharded, adoption::USTR)
+        .summary("64 global shards behind mutexes, with pointers for symbols");
+    peer(r.concurrent::<StringCache>("string_cache"), Sharded, adoption::STRING_CACHE)
+        .summary("up to 7 bytes in the symbol, or a counted entry in 4,096 locked chains");
+    peer(r.concurrent::<Blazinterner>("blazinterner"), Sharded, adoption::BLAZINTERNER)
+        .summary("ArenaStr: locked shards of ids, and all text in one buffer");
+    peer(r.concurrent::<Internment>("internment"), GlobalLock, adoption::INTERNMENT)
+        .summary("Intern<str>: a global set of leaked boxes behind one lock");
+
+    let local = r.single_threaded::<InternityLocal>("internity-local");
+    peer(local, SingleThreaded, adoption::INTERNITY_LOCAL)
+        .summary("LocalLexicon: a table of ids, and all text in one buffer");
+    let local = r.single_threaded::<StringInterner>("string-interner");
+    peer(local, SingleThreaded, adoption::STRING_INTERNER)
+        .summary("StringBackend: a table of ids, and all text in one buffer");
+    peer(r.single_threaded::<LassoLocal>("lasso-local"), SingleThreaded, adoption::LASSO_LOCAL)
+        .summary("Rodeo: a table of keys, and an arena");
+
+    // The others ship with the hasher that is measured, or accept no other.
+    as_shipped(r, "papaya", "SipHash", Registry::concurrent::<PapayaAsShipped>);
+    as_shipped(r, "internity", "Fx", Registry::concurrent::<InternityAsShipped>);
+    as_shipped(r, "inturn", "SipHash", Registry::concurrent::<InturnAsShipped>);
+    as_shipped(r, "lasso", "SipHash", Registry::concurrent::<LassoAsShipped>);
+    as_shipped(r, "blazinterner", "SipHash", Registry::concurrent::<BlazinternerAsShipped>);
+    as_shipped(r, "internity-local", "Fx", Registry::single_threaded::<InternityLocalAsShipped>);
+    as_shipped(r, "lasso-local", "SipHash", Registry::single_threaded::<LassoLocalAsShipped>);
+}
+
+/// Describes a contestant that is named after its crate, with `-local` for a single-threaded form.
+fn peer<'c>(contestant: &'c mut Contestant, family: Family, adoption: &str) -> &'c mut Contestant {
+    let crate_name = contestant.name().trim_end_matches("-local").to_owned();
+    contestant.origin(Origin::Peer, &crate_name).family(family).adoption(adoption)
+}
+
+/// Enters the twin of the peer called `of` that has the crate's default hasher.
+fn as_shipped(
+    r: &mut Registry,
+    of: &str,
+    hasher: &str,
+    enter: for<'r> fn(&'r mut Registry, &str) -> &'r mut Contestant,
+) {
+    let peer = r.contestant(of).expect("the peer is entered first").info().clone();
+    enter(r, &format!("{of}-as-shipped"))
+        .origin(Origin::Peer, &peer.crate_name.unwrap_or_default())
+        .family(peer.family)
+        .twin(Role::AsShipped, of)
+        .summary(&format!("{of} with its default hasher, {hasher}"));
+}
