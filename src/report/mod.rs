@@ -9,6 +9,7 @@ mod cells;
 mod chart;
 mod compare;
 mod constraints;
+mod engines;
 mod labels;
 mod output;
 mod overview;
@@ -49,6 +50,7 @@ const SECTIONS: &[Section] = &[
     studies::events::SECTION,
     studies::memory::SECTION,
     studies::latency::SECTION,
+    engines::SECTION,
     appendix::SECTION,
 ];
 

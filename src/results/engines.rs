@@ -37,7 +37,7 @@ pub mod experiment {
     pub const CASE_GROWTH: &str = "case-growth";
 }
 
-/// The `variant` column, where it is not a script or a set of names.
+/// The `variant` column, where it is not a workload's label.
 pub mod variant {
     /// Two `StringName`s.
     pub const NAME_WITH_NAME: &str = "name with name";
@@ -51,6 +51,18 @@ pub mod variant {
     pub const STRING_KEYS: &str = "string keys";
     /// A map keyed by `StringName`.
     pub const NAME_KEYS: &str = "name keys";
+    /// A script of 1 byte a character in UTF-8.
+    pub const LATIN: &str = "Latin";
+    /// 2 bytes a character.
+    pub const CYRILLIC: &str = "Cyrillic";
+    /// 3 bytes a character.
+    pub const CHINESE: &str = "Chinese";
+    /// 4 bytes a character.
+    pub const EMOJI: &str = "emoji";
+    /// Names that differ only in their last digits.
+    pub const NUMBERED: &str = "Node0 to Node99999";
+    /// Names that all have one djb2 hash.
+    pub const COLLIDING: &str = "Ez/FY collisions";
     /// Godot's table.
     pub const FIXED_BUCKETS: &str = "65,536 buckets";
     /// The same with at least as many buckets as names.

@@ -24,8 +24,12 @@ const MAP_KEYS: usize = 256;
 const BATCH: usize = 1024;
 
 /// A letter of each script, of 1 to 4 bytes in UTF-8.
-const SCRIPTS: [(&str, char); 4] =
-    [("Latin", 'a'), ("Cyrillic", 'я'), ("Chinese", '玩'), ("emoji", '😀')];
+const SCRIPTS: [(&str, char); 4] = [
+    (variant::LATIN, 'a'),
+    (variant::CYRILLIC, 'я'),
+    (variant::CHINESE, '玩'),
+    (variant::EMOJI, '😀'),
+];
 
 /// A set of operations, which one process times at several sizes.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]

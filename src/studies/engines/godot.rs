@@ -50,9 +50,9 @@ fn djb2_spread(jobs: &mut Jobs<'_>) -> Result<()> {
         sets.push(distinct(&input.sample.file().load())?);
     }
     let numbered = (0..100_000).map(|number| format!("Node{number}"));
-    sets.push(Workload::from_names("Node0 to Node99999", numbered)?);
+    sets.push(Workload::from_names(variant::NUMBERED, numbered)?);
     let crafted = Djb2::collisions(jobs.kind.pick(1024, 2048, 8192)).expect("djb2 collides");
-    sets.push(Workload::from_names("Ez/FY collisions", crafted)?);
+    sets.push(Workload::from_names(variant::COLLIDING, crafted)?);
 
     for names in sets {
         let row = row(experiment::DJB2_SPREAD, names.label());

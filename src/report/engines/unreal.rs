@@ -1,0 +1,229 @@
+//! What each part of Unreal's pool buys: questions 8 to 12.
+
+use super::{DESIGN, NAMES, as_long, figure};
+use crate::report::cells::{By, Cell, Cells};
+use crate::report::chart::{Axis, Chart, Panel};
+use crate::report::section::Figure;
+use crate::report::text::{count, duration, number, percent, times};
+use crate::results::catalog::metric::*;
+use crate::results::engines::{experiment, metric::*, variant::*};
+
+const BYTES_A_NAME: &str = "bytes_a_name";
+
+/// The live bytes of `cells`, or the resident ones if those are all there is, for each name.
+fn bytes_a_name<'a>(cells: &Cells<'a>) -> Cells<'a> {
+    let bytes = cells.metric(LIVE_BYTES).measured().unwrap_or_else(|| cells.metric(RESIDENT_BYTES));
+    bytes.map(|cell, bytes| Some(bytes / cell.x?)).named(BYTES_A_NAME)
+}
+
+pub fn hash_bits(run: &Cells) -> Option<Figure> {
+    const LOAD: By = By::X("load, %");
+    const BITS: By = By::Variant("hash bits");
+    let all = run.engines(experiment::HASH_BITS, &[BOTH_BITS, SLOT_BITS, HEADER_BITS, NO_BITS]);
+    let in_percent = |cell: &Cell<'_>| cell.x.map(|load| (100.0 * load).round());
+    let cells =
+        run.with(all.iter().map(|cell| Cell { x: in_percent(cell), ..cell.clone() })).measured()?;
+    let answer = || {
+        let (load, fullest) = cells.greatest_x()?;
+        let change = |metric, without| {
+            let [from, to] = [without, BOTH_BITS].map(|bits| fullest.get(bits, metric));
+            Some(format!("from {} to {}", number(from?.value), number(to?.value)))
+        };
+        Some(format!(
+            "At {}% load the slot's bits take the entries read {} in a miss and {} in a hit, and the \
+             header's then take the texts compared {} in a miss and {} in a hit.",
+            number(load),
+            change(MISS_ENTRY_READS_PER_OP, HEADER_BITS)?,
+            change(HIT_ENTRY_READS_PER_OP, HEADER_BITS)?,
+            change(MISS_TEXT_COMPARISONS_PER_OP, SLOT_BITS)?,
+            change(HIT_TEXT_COMPARISONS_PER_OP, SLOT_BITS)?,
+        ))
+    };
+    let in_a_miss = |metric, unit| {
+        let shown =
+            cells.metric(metric).filter(|cell| cell.rounds.iter().all(|&steps| steps > 0.0));
+        shown.lines(BITS, LOAD, Axis::linear, &Axis::log(unit))
+    };
+    let chart = Chart::new(vec![
+        Panel::new("entries read", in_a_miss(MISS_ENTRY_READS_PER_OP, "entries a miss")),
+        Panel::new("texts compared", in_a_miss(MISS_TEXT_COMPARISONS_PER_OP, "texts a miss")),
+    ]);
+    figure(
+        "engines-hash-bits",
+        "Unreal: how many entry reads do the slot's hash bits save, and how many text comparisons the header's?",
+        answer,
+        Some(chart.note(
+            "Looking for absent names, as every insert does. The header's bits cannot save reading \
+             the entry, so on the left the lines coincide in pairs. A header always holds the length.",
+        )),
+        cells.table(&[BITS, LOAD]),
+    )
+}
+
+pub fn slot_size(run: &Cells) -> Option<Figure> {
+    let cells = run.engines(experiment::SLOT_SIZE, &[COMPACT_SLOTS, HASHED_SLOTS]).measured()?;
+    let (bytes, pauses) = (bytes_a_name(&cells), cells.metric(MAX_NS));
+    let answer = || {
+        let (names, largest) = cells.greatest_x()?;
+        // Memory is a sawtooth, so one size could flatter either design.
+        let last_doubling = bytes.filter(|cell| cell.x.is_some_and(|x| x > names / 2.0));
+        let size = |slots| Some(number(last_doubling.variant(slots).value()?));
+        let pause = |slots| Some(duration(pauses.variant(slots).greatest()?.1));
+        let first_pass = |slots| largest.get(slots, FIRST_PASS_NS);
+        Some(format!(
+            "Growing to {} names, 8-byte slots take {} bytes a name against {}, in return for a \
+             longest pause of {} against {} and inserts that take {}.",
+            number(names),
+            size(HASHED_SLOTS)?,
+            size(COMPACT_SLOTS)?,
+            pause(HASHED_SLOTS)?,
+            pause(COMPACT_SLOTS)?,
+            as_long(first_pass(HASHED_SLOTS)?, first_pass(COMPACT_SLOTS)?),
+        ))
+    };
+    let microseconds = pauses.map(|_, nanoseconds| Some(nanoseconds / 1e3));
+    let chart = Chart::new(vec![
+        Panel::new("memory", bytes.by_design(NAMES, "bytes a name")),
+        Panel::new("longest call since the point before", microseconds.by_design(NAMES, "µs")),
+    ]);
+    let shown = bytes.and(&cells.metrics(&[MAX_NS, FIRST_PASS_NS, REPEAT_PASS_NS]));
+    figure(
+        "engines-slot-size",
+        "Unreal: is an 8-byte slot that keeps the hash worth it?",
+        answer,
+        Some(chart.note("The answer's bytes are the mean over the last doubling.")),
+        shown.table(&[DESIGN, NAMES]),
+    )
+}
+
+pub fn shards(run: &Cells) -> Option<Figure> {
+    const SHARDS: By = By::X("shards");
+    const ENGINE_SHARDS: f64 = 16.0;
+    /// A number of shards is enough if it is this close to the best.
+    const CLOSE: f64 = 1.1;
+    let [many, hot] = [experiment::SHARDS, experiment::SHARDS_HOT]
+        .map(|experiment| run.engines(experiment, &[WRITE_LOCK, READ_FIRST]));
+    let columns = [
+        (&many, REPEAT_PASS_NS, "many_names_ns"),
+        (&many, HOTTEST_LOCK_SHARE, "many_names_hottest_lock_share"),
+        (&many, LOCK_WAITS_PER_OP, "many_names_waits_per_op"),
+        (&hot, REPEAT_PASS_NS, "two_names_ns"),
+        (&hot, HOTTEST_LOCK_SHARE, "two_names_hottest_lock_share"),
+        (&hot, LOCK_WAITS_PER_OP, "two_names_waits_per_op"),
+    ];
+    let named = columns.map(|(cells, metric, heading)| cells.metric(metric).named(heading));
+    let shown = named.iter().fold(run.with([]), |all, column| all.and(column)).measured()?;
+    let answer = || {
+        let hit = |shards| many.at(shards).get(WRITE_LOCK, REPEAT_PASS_NS).map(|time| time.value);
+        let best = many.xs().into_iter().filter_map(hit).reduce(f64::min)?;
+        let is_enough = |shards: &f64| hit(*shards).is_some_and(|time| time <= CLOSE * best);
+        let write_against_read = |cells: &Cells| {
+            let time = |lock| cells.near(ENGINE_SHARDS)?.1.get(lock, REPEAT_PASS_NS);
+            Some(as_long(time(WRITE_LOCK)?, time(READ_FIRST)?))
+        };
+        Some(format!(
+            "On {}, hits come within {} of their best with {}; with {}, a write-locked hit takes {} \
+             as a read-locked one on many names, and {} on two hot names.",
+            many.label(By::Threads, 0).text,
+            percent(CLOSE - 1.0),
+            count(many.xs().into_iter().find(is_enough)? as usize, "shard"),
+            number(many.near(ENGINE_SHARDS)?.0),
+            write_against_read(&many)?,
+            write_against_read(&hot)?,
+        ))
+    };
+    let hits = |cells: &Cells| cells.metric(REPEAT_PASS_NS).by_design(SHARDS, "ns a hit");
+    let chart = Chart::new(vec![
+        Panel::new("many names", hits(&many)),
+        Panel::new("two hot names", hits(&hot)),
+    ]);
+    let note = format!(
+        "Wall time on {}, divided by the hits of all. More cores may need more shards.",
+        shown.label(By::Threads, 0).text
+    );
+    figure(
+        "engines-shards",
+        "Unreal: how many shards are enough, and what does write-locking a hit cost?",
+        answer,
+        Some(chart.note(&note)),
+        shown.table(&[DESIGN, SHARDS]),
+    )
+}
+
+/// Both passes and the bytes a name, of designs that were timed and weighed.
+fn times_and_bytes<'a>(cells: &Cells<'a>) -> Cells<'a> {
+    cells.metrics(&[FIRST_PASS_NS, REPEAT_PASS_NS]).and(&bytes_a_name(cells))
+}
+
+pub fn numbers(run: &Cells) -> Option<Figure> {
+    let [numbered, rare] = [experiment::NUMBERS, experiment::NUMBERS_RARE]
+        .map(|experiment| times_and_bytes(&run.engines(experiment, &[SPLIT, WHOLE])));
+    let labelled = numbered.and(&rare);
+    let labelled = labelled.iter().map(|cell| {
+        let variant = match (cell.experiment, cell.variant) {
+            (experiment::NUMBERS, SPLIT) => "Actor_n, split",
+            (experiment::NUMBERS, _) => "Actor_n, whole",
+            (_, SPLIT) => "Godot's API, split",
+            _ => "Godot's API, whole",
+        };
+        Cell { variant, ..cell.clone() }
+    });
+    let both = run.with(labelled).measured()?;
+    let answer = || {
+        let compared =
+            |cells: &Cells, pass| Some(as_long(cells.get(SPLIT, pass)?, cells.get(WHOLE, pass)?));
+        Some(format!(
+            "Split, {} names from Actor_0 up take {} bytes each against {} and {} to add, while on \
+             Godot's API, where numbers are rare, a hit takes {}.",
+            number(numbered.greatest_x()?.0),
+            number(numbered.get(SPLIT, BYTES_A_NAME)?.value),
+            number(numbered.get(WHOLE, BYTES_A_NAME)?.value),
+            compared(&numbered, FIRST_PASS_NS)?,
+            compared(&rare, REPEAT_PASS_NS)?,
+        ))
+    };
+    let question = "Unreal: what does splitting the number save?";
+    figure("engines-numbers", question, answer, None, both.table(&[DESIGN, NAMES]))
+}
+
+pub fn case(run: &Cells) -> Option<Figure> {
+    let [api, growth] = [experiment::CASE, experiment::CASE_GROWTH]
+        .map(|experiment| run.engines(experiment, &[FIRST_SPELLING, PRESERVING]));
+    let (cells, growth) = (times_and_bytes(&api).measured()?, bytes_a_name(&growth));
+    let answer = || {
+        let pair = |cells: &Cells, metric| {
+            cells.get(PRESERVING, metric).zip(cells.get(FIRST_SPELLING, metric))
+        };
+        let memory =
+            |cells: &Cells| pair(cells, BYTES_A_NAME).map(|(on, off)| times(on.value / off.value));
+        let time = |pass| pair(&cells, pass).map(|(on, off)| as_long(on, off));
+        let ((names, largest), (on, off)) = (growth.greatest_x()?, pair(&api, HANDLE_BYTES)?);
+        Some(format!(
+            "Preserving case makes a name {} bytes against {} and the pool {} the size on Godot's API \
+             ({} at {} names); there, the first pass takes {} and a hit {}.",
+            number(on.value),
+            number(off.value),
+            memory(&cells)?,
+            memory(&largest)?,
+            number(names),
+            time(FIRST_PASS_NS)?,
+            time(REPEAT_PASS_NS)?,
+        ))
+    };
+    let time = |pass| cells.metric(pass).dots(DESIGN, &Axis::linear("ns a name"));
+    let chart = Chart::new(vec![
+        Panel::new("first pass", time(FIRST_PASS_NS)),
+        Panel::new("repeat pass", time(REPEAT_PASS_NS)),
+        Panel::new("memory", growth.by_design(NAMES, "bytes a name")),
+    ]);
+    figure(
+        "engines-case",
+        "Unreal: what does preserving case cost?",
+        answer,
+        Some(chart.note(
+            "The passes are over Godot's API, and the memory is for random names. A preserving pool \
+             finds a known spelling without lower-casing it, and has 1,024 shards in each of two sets.",
+        )),
+        cells.and(&api.metric(HANDLE_BYTES)).table(&[DESIGN, NAMES]),
+    )
+}
