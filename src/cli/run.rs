@@ -122,8 +122,6 @@ fn plan<'r>(args: &Args, registry: &'r Registry) -> Result<Plan<'r>> {
         threads.iter().all(|&count| count <= MAX_THREADS),
         "the limit is {MAX_THREADS} threads"
     );
-    threads.sort_unstable();
-    threads.dedup();
 
     let named_inputs = !args.input.is_empty();
     let workloads = if named_inputs {
@@ -148,7 +146,8 @@ fn plan<'r>(args: &Args, registry: &'r Registry) -> Result<Plan<'r>> {
         }
     }
     let seed = args.seed;
-    Ok(Plan { registry, kind, seed, threads, contestants, named_contestants, inputs, named_inputs })
+    Plan { registry, kind, seed, threads, contestants, named_contestants, inputs, named_inputs }
+        .checked()
 }
 
 fn describe(plan: &Plan<'_>, agendas: &[(&str, Agenda)]) -> RunInfo {
@@ -181,6 +180,9 @@ fn measure(
     writer: &mut RunWriter,
 ) -> Result<()> {
     let mut schedule = Schedule::new(agendas.iter().map(|(_, agenda)| agenda), plan.seed);
+    if !host::is_optimized() {
+        eprintln!("This is a debug build, whose timings mean little; build with --release.");
+    }
     let (contestants, workloads) = (plan.contestants.len(), plan.inputs.len());
     eprintln!(
         "Contestants: {contestants}. Workloads: {workloads}. This will take about {}.",

@@ -68,7 +68,8 @@ pub(super) fn run(args: &Args, registry: &Registry) -> Result<()> {
         named_contestants: !named.is_empty(),
         inputs: workloads.into_iter().map(|w| Input::new(w, usize::MAX)).collect::<Result<_>>()?,
         named_inputs: !args.input.is_empty(),
-    };
+    }
+    .checked()?;
 
     let agenda = scorecard::agenda(&plan, &args.only, args.rounds)?;
     let mut rows = Vec::new();

@@ -74,3 +74,46 @@ pub(super) fn answers<S: Clone + Eq>(
 pub(super) fn wrong(what: &str, name: &str) -> Failure {
     Failure::new(Status::Wrong, format!("{what} {:?}", name.chars().take(60).collect::<String>()))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::measure::script::Find;
+
+    /// The verdict on `symbols` for the names a, b, a, and on `found` for a find of b.
+    fn verdict(symbols: &[usize], found: Option<usize>) -> Result<usize, String> {
+        let part = Part {
+            names: vec!["a", "b", "a"],
+            indexes: vec![0, 1, 0].into(),
+            finds: vec![Find { name: "b", must_hit: true }],
+            ..Part::default()
+        };
+        let spelling = |&symbol: &usize, name: &str| match ["a", "b", "a", "B"][symbol] {
+            text if text == name => Spelling::Same,
+            text if text.eq_ignore_ascii_case(name) => Spelling::Merged,
+            _ => Spelling::Wrong,
+        };
+        let given = Answers { symbols: symbols.into(), found: vec![found] };
+        answers(&given, &part, &mut [None; 2], &spelling).map_err(|failure| failure.note)
+    }
+
+    #[test]
+    fn right_answers_pass_and_merges_are_counted() {
+        assert_eq!(verdict(&[0, 1, 0, 0, 1, 0], Some(1)), Ok(0));
+        assert_eq!(verdict(&[0, 3, 0], Some(3)), Ok(1));
+    }
+
+    #[test]
+    fn each_kind_of_wrong_answer_is_caught() {
+        for (symbols, found, note) in [
+            (&[0, 1, 2][..], Some(1), "two symbols for \"a\""),
+            (&[0, 1, 0, 2, 1, 2], Some(1), "two symbols for \"a\""),
+            (&[0, 0, 0], Some(1), "the wrong text for \"b\""),
+            (&[0, 1], Some(1), "it did not give one symbol for each name"),
+            (&[0, 1, 0], None, "`find` missed \"b\""),
+            (&[0, 1, 0], Some(0), "`find` gave another name's symbol for \"b\""),
+        ] {
+            assert_eq!(verdict(symbols, found), Err(note.to_owned()));
+        }
+    }
+}

@@ -8,7 +8,7 @@ use std::io::{self, Read, Write};
 use std::process::{self, Child, Command, ExitStatus, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 use std::{env, thread};
 
 use anyhow::{Context, Result};
@@ -64,15 +64,21 @@ pub(crate) fn call<E: Errand>(errand: &E, limit: Duration) -> Result<Result<E::R
 
 fn converse(kind: &str, request: &str, limit: Duration) -> Result<Result<String, Failure>> {
     anyhow::ensure!(!INTERRUPTED.load(Relaxed), Interrupted);
+    // Or else each child would start children of its own, without end.
+    anyhow::ensure!(
+        env::var_os(KIND_VARIABLE).is_none(),
+        "`main` must call `cli::serve_if_child` first"
+    );
     let (mut child, output) = spawn(kind).context("cannot start a child process")?;
     // A child that died before reading is reported by its exit status.
     let _ = child.0.stdin.as_ref().expect("piped").write_all(request.as_bytes());
-    let deadline = Instant::now() + limit;
+    // Counted in polls and not by the clock, so that a suspended machine is not a time-out.
+    let mut waited = Duration::ZERO;
     let output = loop {
         let received = output.recv_timeout(POLL);
         anyhow::ensure!(!INTERRUPTED.load(Relaxed), Interrupted);
         match received {
-            Err(RecvTimeoutError::Timeout) if Instant::now() < deadline => {}
+            Err(RecvTimeoutError::Timeout) if waited + POLL < limit => waited += POLL,
             Err(_) => {
                 let note = format!("no answer within {:.1} s", limit.as_secs_f64());
                 return Ok(Err(Failure::new(Status::TimedOut, note)));

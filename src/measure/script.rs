@@ -129,3 +129,52 @@ impl Part<'_> {
         self.steps.len().max(self.names.len())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::workload::Builder;
+
+    fn trace(operations: &[(u64, Op, &str)]) -> Workload {
+        let mut builder = Builder::default();
+        for &(thread, op, name) in operations {
+            builder.push(name, op, Some(thread)).unwrap();
+        }
+        builder.finish("trace")
+    }
+
+    #[test]
+    fn threads_take_contiguous_shares() {
+        let workload = Workload::from_names("", ["a", "b", "a", "c", "d"]).unwrap();
+        let indexes = workload.vocabulary().indexes;
+        let parts = deal(&workload, &indexes, 4, 2);
+        assert_eq!(parts[0].names, ["a", "b"]);
+        assert_eq!(parts[1].names, ["a", "c", "d"]);
+        assert_eq!(*parts[1].indexes, [0, 2, 3]);
+    }
+
+    #[test]
+    fn recorded_threads_keep_their_operations_and_never_wait_for_a_symbol() {
+        use {Op::Find as F, Op::Intern as I, Op::Resolve as R};
+        let workload = trace(&[
+            (0, I, "a"),
+            (0, I, "b"),
+            (1, F, "b"),
+            (1, R, "b"),
+            (0, R, "b"),
+            (1, R, "b"),
+            (0, F, "a"),
+        ]);
+        let indexes = workload.vocabulary().indexes;
+
+        let parts = deal(&workload, &indexes, 2, 2);
+        assert_eq!(parts[0].steps, [Step::Intern, Step::Intern, Step::Resolve(1), Step::Find]);
+        assert_eq!(parts[0].finds, [Find { name: "a", must_hit: true }]);
+        assert_eq!(parts[1].steps, [Step::Find, Step::Intern, Step::Resolve(0)]);
+        assert_eq!(parts[1].finds, [Find { name: "b", must_hit: false }]);
+        assert_eq!((&*parts[1].names, &*parts[1].indexes), (&["b"][..], &[1][..]));
+
+        let alone = deal(&workload, &indexes, 2, 1);
+        assert_eq!((alone[0].operations(), &*alone[0].names), (7, &["a", "b"][..]));
+    }
+}

@@ -13,7 +13,9 @@ use crate::workload::synthetic::{AllNew, Numbered, Synthetic, Zipf};
 use crate::workload::{Profile, Workload};
 
 /// Below this a pass is over in microseconds, and cold caches would decide the ranking.
-const MIN_OPERATIONS: usize = 2_000;
+const MIN_OPERATIONS: usize = 1_000;
+/// Below this, starting the threads together would decide it.
+const MIN_OPERATIONS_A_THREAD: usize = 100;
 /// A shorter workload gets more rounds, each a fresh table in a fresh process.
 const SHORT: usize = 50_000;
 /// A longer workload gets fewer rounds, since each is steadier and takes longer.
@@ -89,6 +91,27 @@ pub(crate) struct Plan<'r> {
 }
 
 impl<'r> Plan<'r> {
+    /// Puts the threads in order, and refuses a plan that could rank nothing, or only noise.
+    pub fn checked(mut self) -> Result<Self> {
+        self.threads.sort_unstable();
+        self.threads.dedup();
+        ensure!(
+            self.on_threads(self.threads[0]).next().is_some(),
+            "these strategies are single-threaded; add 1 to --threads"
+        );
+        for Input { whole, .. } in &self.inputs {
+            let threads = self.threads_for(whole).into_iter().max().unwrap_or(1);
+            ensure!(
+                whole.size.operations / threads >= MIN_OPERATIONS_A_THREAD,
+                "`{}` has {} operations, too few to time on {threads} threads. Give at least \
+                 {MIN_OPERATIONS_A_THREAD} a thread",
+                whole.label,
+                whole.size.operations,
+            );
+        }
+        Ok(self)
+    }
+
     /// The usual rounds of the `replay` study.
     pub fn rounds(&self) -> u32 {
         self.kind.pick(3, 6, 10)

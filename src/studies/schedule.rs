@@ -10,6 +10,7 @@ use rayon::prelude::*;
 
 use super::job::{Agenda, Job, expected_time};
 use crate::conformance;
+use crate::measure::Size;
 use crate::registry::Contestant;
 use crate::results::{Failure, Row, Status};
 use crate::workload::synthetic::Random;
@@ -23,8 +24,10 @@ pub(crate) struct Schedule {
     bar: ProgressBar,
     /// Contestants that are not to be timed at all.
     barred: Vec<(String, Failure)>,
-    /// The row and the number of distinct names of each job that ran out of time.
-    time_outs: Vec<(Row, usize)>,
+    /// The row and the size of each job that ran out of time.
+    time_outs: Vec<(Row, Size)>,
+    /// Runs one round; a field so that tests need no process.
+    attempt: fn(&Job, u32) -> Result<Result<Vec<Row>, Failure>>,
     started: Instant,
 }
 
@@ -40,6 +43,7 @@ impl Schedule {
             bar,
             barred,
             time_outs,
+            attempt: Job::attempt,
             started: Instant::now(),
         }
     }
@@ -106,7 +110,7 @@ impl Schedule {
                     },
                     Some(Status::Unsupported | Status::Skipped) => {}
                     Some(status) => {
-                        let note = format!("after a round that was {}", status.as_str());
+                        let note = format!("after an earlier round: {}", status.as_str());
                         save(job.failed(round, &Failure::new(Status::Skipped, note)))?;
                     }
                 }
@@ -121,12 +125,12 @@ impl Schedule {
         if let Some((_, failure)) = self.barred.iter().find(|(name, _)| *name == job.row.strategy) {
             return Ok(Err(failure.clone()));
         }
-        if self.time_outs.iter().any(|(row, distinct)| is_no_easier(job, row, *distinct)) {
-            return Ok(Err(Failure::new(Status::Skipped, "after a time-out on no more names")));
+        if self.time_outs.iter().any(|(row, size)| is_no_easier(job, row, *size)) {
+            return Ok(Err(Failure::new(Status::Skipped, "after a time-out on no more work")));
         }
-        let outcome = job.attempt(round)?;
+        let outcome = (self.attempt)(job, round)?;
         if outcome.as_ref().is_err_and(|failure| failure.status == Status::TimedOut) {
-            self.time_outs.push((job.row.clone(), job.size.distinct));
+            self.time_outs.push((job.row.clone(), job.size));
         }
         Ok(outcome)
     }
@@ -138,10 +142,12 @@ impl Drop for Schedule {
     }
 }
 
-/// Whether `job` would fare no better than one with `row` and `distinct` names, which timed out.
-fn is_no_easier(job: &Job, row: &Row, distinct: usize) -> bool {
+/// Whether `job` would fare no better than one with `row` and `size`, which timed out.
+fn is_no_easier(job: &Job, row: &Row, size: Size) -> bool {
     let same_table = (&job.row.strategy, &job.row.variant) == (&row.strategy, &row.variant);
-    let is_larger = job.size.distinct >= distinct && job.row.threads >= row.threads;
+    let is_larger = job.size.distinct >= size.distinct
+        && job.size.operations >= size.operations
+        && job.row.threads >= row.threads;
     same_table && !row.strategy.is_empty() && is_larger && !job.stops_by_itself()
 }
 
@@ -157,4 +163,64 @@ fn rounded(row: Row) -> Row {
         (value * scale).round() / scale
     };
     Row { value: row.value.map(round), ..row }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::studies::{Task, hashing};
+
+    /// `slow` times out from 100 names up, `buggy` is wrong in its second round.
+    fn pretend(job: &Job, round: u32) -> Result<Result<Vec<Row>, Failure>> {
+        Ok(match (&*job.row.strategy, round) {
+            ("slow", _) if job.size.distinct >= 100 => Err(Failure::new(Status::TimedOut, "")),
+            ("buggy", 1) => Err(Failure::new(Status::Wrong, "")),
+            _ => Ok(vec![Row { round, ..job.row.with("ns", 1.234_56) }]),
+        })
+    }
+
+    /// The rows of three rounds of each of `jobs`, a strategy and its number of names.
+    fn run(schedule: &mut Schedule, jobs: &[(&str, usize)]) -> Vec<Row> {
+        let mut agenda = Agenda::default();
+        agenda.jobs.extend(jobs.iter().map(|&(strategy, distinct)| Job {
+            row: Row { strategy: strategy.into(), ..Row::new("", "") },
+            task: Task::Hash(hashing::Task::Avalanche { seed: 0 }),
+            metrics: &["ns"],
+            rounds: 3,
+            size: Size { distinct, ..Size::default() },
+            refusal: None,
+        }));
+        let mut rows = Vec::new();
+        schedule.attempt = pretend;
+        schedule
+            .run("", &agenda, &mut |more| {
+                rows.extend(more);
+                Ok(())
+            })
+            .unwrap();
+        rows
+    }
+
+    #[test]
+    fn rounds_are_interleaved_in_shuffled_order() {
+        let rows = run(&mut Schedule::new([], 1), &["a", "b", "c", "d", "e"].map(|name| (name, 1)));
+        assert!(rows.is_sorted_by_key(|row| row.round) && rows.len() == 15);
+        let order = |round: usize| {
+            rows[5 * round..][..5].iter().map(|row| &*row.strategy).collect::<String>()
+        };
+        assert!(order(0) != order(1) || order(1) != order(2));
+        assert_eq!(rows[0].value, Some(1.235));
+    }
+
+    #[test]
+    fn a_failure_skips_later_rounds_and_a_time_out_larger_sizes_too() {
+        let schedule = &mut Schedule::new([], 1);
+        let mut statuses =
+            |job| run(schedule, &[job]).iter().map(|row| row.status.as_str()).collect::<Vec<_>>();
+        assert_eq!(statuses(("buggy", 1)), ["ok", "wrong", "skipped"]);
+        assert_eq!(statuses(("slow", 100)), ["timed-out", "skipped", "skipped"]);
+        assert_eq!(statuses(("slow", 200)), ["skipped"]);
+        assert_eq!(statuses(("slow", 50)), ["ok"; 3]);
+        assert_eq!(statuses(("other", 200)), ["ok"; 3]);
+    }
 }

@@ -1,4 +1,5 @@
 //! The harness, through its public API and its command line.
 
+mod measuring;
 mod report;
 mod workloads;

@@ -1,0 +1,71 @@
+//! Writing and reading `results.csv` and `run.json`.
+
+use std::fs;
+
+use internlab::results::{Failure, Row, Run, RunInfo, RunWriter, Status};
+use tempfile::TempDir;
+
+fn saved(rows: &[Row]) -> TempDir {
+    let folder = TempDir::new().unwrap();
+    let mut writer = RunWriter::create(folder.path(), RunInfo::default()).unwrap();
+    writer.append(rows.to_vec()).unwrap();
+    writer.finish(false).unwrap();
+    folder
+}
+
+fn row() -> Row {
+    Row::new("replay", "passes").with("first_pass_ns", 1.5)
+}
+
+#[test]
+fn labels_are_never_formulas_and_come_back_exactly() {
+    let labels =
+        ["=1+1", "+x", "-x", "@x", "\t=x", " =x", "'x", "''=x", "a,\"b\"\r\nc", "名前", ""];
+    let mut rows: Vec<_> = labels.map(|label| Row { workload: label.into(), ..row() }).into();
+    rows.push(row().at(-2.0).failed("drop_ns", &Failure::new(Status::TimedOut, "=note")));
+    let folder = saved(&rows);
+
+    assert_eq!(Run::read(folder.path()).unwrap().rows, rows);
+    for record in csv::Reader::from_path(folder.path().join("results.csv")).unwrap().records() {
+        for cell in record.unwrap().iter().filter(|cell| cell.parse::<f64>().is_err()) {
+            assert!(!cell.starts_with(['=', '+', '-', '@', '\t', ' ']), "{cell:?}");
+        }
+    }
+}
+
+#[test]
+fn an_unfinished_run_reads_as_interrupted_with_its_rows() {
+    let folder = TempDir::new().unwrap();
+    let mut writer = RunWriter::create(folder.path(), RunInfo::default()).unwrap();
+    writer.append([row()]).unwrap();
+    let run = Run::read(folder.path()).unwrap();
+    assert!(run.info.interrupted);
+    assert_eq!(run.rows, [row()]);
+}
+
+#[test]
+fn rows_saved_again_by_a_spreadsheet_read_the_same() {
+    let folder = saved(&[row()]);
+    let path = folder.path().join("results.csv");
+    let text = fs::read_to_string(&path).unwrap();
+    fs::write(&path, format!("\u{feff}{}", text.replace('\n', "\r\n"))).unwrap();
+    assert_eq!(Run::read(folder.path()).unwrap().rows, [row()]);
+}
+
+#[test]
+fn damage_and_newer_formats_are_named() {
+    for (file, from, to, message) in [
+        ("run.json", "\"format_version\": 1", "\"format_version\": 2", "format version 2"),
+        ("run.json", "}", "", "run.json\" is damaged"),
+        ("results.csv", "metric,", "", "no `metric` column"),
+        ("results.csv", ",ok,\n", "", "results.csv\" is damaged"),
+        ("results.csv", "1.5", "NaN", "line 2 has a number that is not finite"),
+        ("results.csv", "1.5", "", "line 2 must have either a value or a status"),
+    ] {
+        let folder = saved(&[row()]);
+        let path = folder.path().join(file);
+        fs::write(&path, fs::read_to_string(&path).unwrap().replace(from, to)).unwrap();
+        let error = format!("{:#}", Run::read(folder.path()).unwrap_err());
+        assert!(error.contains(message), "{error}");
+    }
+}
