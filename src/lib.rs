@@ -2,7 +2,7 @@
 
 pub mod cli;
 
-mod conformance;
+pub mod conformance;
 
 pub mod hashers;
 
@@ -25,3 +25,7 @@ pub mod workload;
 pub use internlab_strategies as strategies;
 pub use measure::allocator::CountingAllocator;
 pub use registry::Registry;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/adding-a-strategy.md")]
+struct AddingAStrategy;

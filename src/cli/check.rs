@@ -31,16 +31,15 @@ pub(super) fn run(args: &Args, registry: &Registry) -> Result<ExitCode> {
     };
     let width = contestants.iter().map(|contestant| contestant.name().len()).max().unwrap_or(0);
     let out = &mut io::stdout().lock();
-    let mut failures = 0;
-    for contestant in &contestants {
-        let breach = conformance::check(contestant, args.seed)?;
-        let verdict = breach.as_ref().map_or("ok", |breach| breach.status().as_str());
-        writeln!(out, "{:width$}  {verdict}", printable(contestant.name()))?;
-        if let Some(breach) = breach {
-            failures += 1;
-            writeln!(out, "{breach}")?;
+    let breaches = conformance::check(&contestants, args.seed)?;
+    for name in contestants.iter().map(|contestant| contestant.name()) {
+        write!(out, "{:width$}  ", printable(name))?;
+        match breaches.iter().find(|(faulty, _)| faulty.name() == name) {
+            Some((_, breach)) => writeln!(out, "{}\n{breach}", breach.status().as_str())?,
+            None => writeln!(out, "ok")?,
         }
     }
+    let failures = breaches.len();
     writeln!(out, "\n{} passed, {failures} failed", contestants.len() - failures)?;
     Ok(if failures == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

@@ -17,6 +17,7 @@ mod trial;
 use std::fmt;
 use std::time::Duration;
 
+use rayon::prelude::*;
 use rules::{RULES, Rule};
 use script::Script;
 pub(crate) use subject::Subject;
@@ -37,7 +38,7 @@ const TRIAL_LIMIT: Duration = Duration::from_secs(300);
 
 /// A broken rule, with a small input that breaks it.
 #[derive(Debug)]
-pub(crate) struct Breach {
+pub struct Breach {
     rule: &'static Rule,
     fault: Fault,
     input: Script,
@@ -65,11 +66,22 @@ impl fmt::Display for Breach {
     }
 }
 
-/// The first rule that `contestant` breaks, if any. `seed` picks the random calls.
+/// Those of `contestants` that break a rule, each with the first that it breaks. `seed` picks the
+/// random calls. Several are checked at once, so no clock may be running.
+///
+/// The program must call [`serve_if_child`](crate::cli::serve_if_child) first thing in `main`.
 ///
 /// # Errors
 /// If a child process cannot be started, or the user interrupts.
-pub(crate) fn check(contestant: &Contestant, seed: u64) -> anyhow::Result<Option<Breach>> {
+pub fn check<'c>(
+    contestants: &[&'c Contestant],
+    seed: u64,
+) -> anyhow::Result<Vec<(&'c Contestant, Breach)>> {
+    let verdict = |&contestant| first_breach(contestant, seed).map(|b| Some((contestant, b?)));
+    contestants.par_iter().with_max_len(1).map(verdict).filter_map(Result::transpose).collect()
+}
+
+fn first_breach(contestant: &Contestant, seed: u64) -> anyhow::Result<Option<Breach>> {
     for (index, rule) in RULES.iter().enumerate() {
         let attempt = |script: Option<&Script>, patience| {
             let (contestant, script) = (contestant.name().to_owned(), script.cloned());

@@ -54,7 +54,7 @@ impl<'a> Player<'a> {
                     };
                     let mut calls = Calls {
                         subject: self.subject,
-                        spoils_buffers: self.spoils_buffers,
+                        buffer: self.spoils_buffers.then(|| String::with_capacity(1024)),
                         table,
                         caller: &mut **caller,
                         oracle: oracle_of(&mut self.oracles, which),
@@ -106,7 +106,8 @@ fn oracle_of<'o, 'a>(oracles: &'o mut [Oracle<'a>], which: Which) -> &'o mut Ora
 /// One step's calls on one table.
 struct Calls<'c, 'a> {
     subject: &'a Subject,
-    spoils_buffers: bool,
+    /// Holds each name in turn, as a lexer's would, and is freed after the step.
+    buffer: Option<String>,
     table: &'c dyn Table,
     caller: &'c mut dyn Caller,
     oracle: &'c mut Oracle<'a>,
@@ -166,16 +167,22 @@ impl Calls<'_, '_> {
         answers.try_for_each(|(name, symbol)| self.oracle.interned(self.table, name, symbol))
     }
 
-    /// Hands `names` to `call`, or copies of them that are overwritten and freed afterwards.
+    /// Hands `names` to `call`, perhaps from a buffer that is overwritten afterwards.
     fn lend<R>(&mut self, names: &[&str], call: impl FnOnce(&mut dyn Caller, &[&str]) -> R) -> R {
-        if !self.spoils_buffers {
-            return call(self.caller, names);
-        }
-        let copies: Vec<_> = names.iter().map(|&name| name.to_owned()).collect();
-        let answer = call(self.caller, &copies.iter().map(String::as_str).collect::<Vec<_>>());
-        for copy in copies {
-            black_box(copy.into_bytes().as_mut_slice()).fill(b'#');
-        }
+        let Some(buffer) = &mut self.buffer else { return call(self.caller, names) };
+        buffer.clear();
+        buffer.extend(names.iter().copied());
+        let mut rest = buffer.as_str();
+        let next_copy = |name: &&str| {
+            let copy;
+            (copy, rest) = rest.split_at(name.len());
+            copy
+        };
+        let answer = call(self.caller, &names.iter().map(next_copy).collect::<Vec<_>>());
+        let used = buffer.len();
+        buffer.clear();
+        buffer.extend(std::iter::repeat_n('#', used));
+        black_box(buffer);
         answer
     }
 }

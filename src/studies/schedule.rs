@@ -6,7 +6,6 @@ use anyhow::Result;
 use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
-use rayon::prelude::*;
 
 use super::job::{Agenda, Job, expected_time};
 use crate::conformance;
@@ -66,13 +65,10 @@ impl Schedule {
         seed: u64,
     ) -> Result<&[(String, Failure)]> {
         self.bar.set_prefix("checking");
-        let checked = contestants.par_iter().filter(|contestant| contestant.table.checked);
-        let verdicts = checked.map(|contestant| {
-            self.bar.set_message(contestant.name().to_owned());
-            Ok((contestant.name(), conformance::check(contestant, seed)?))
-        });
-        for (name, breach) in verdicts.collect::<Result<Vec<_>>>()? {
-            let Some(breach) = breach else { continue };
+        self.bar.tick();
+        let checked: Vec<_> = contestants.iter().copied().filter(|c| c.table.checked).collect();
+        for (contestant, breach) in conformance::check(&checked, seed)? {
+            let name = contestant.name();
             self.bar.suspend(|| eprintln!("{name} will not be timed:\n{breach}"));
             self.barred.push((name.to_owned(), breach.to_failure()));
         }
