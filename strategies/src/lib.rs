@@ -11,6 +11,8 @@ pub mod godot;
 mod interner;
 mod keys;
 mod lock_free;
+#[cfg(all(test, loom))]
+mod loom_tests;
 mod mutex;
 mod observer;
 #[cfg(feature = "peers")]

@@ -2,6 +2,8 @@
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
+use std::sync::atomic::{AtomicIsize, Ordering::Relaxed};
+use std::time::Duration;
 
 /// One thread's use of the allocator.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -12,6 +14,7 @@ pub struct Usage {
 }
 
 thread_local! {
+    static METER: Cell<Option<&'static Meter>> = const { Cell::new(None) };
     static USAGE: Cell<Usage> = const { Cell::new(Usage { allocations: 0, kept_bytes: 0 }) };
 }
 
@@ -22,7 +25,41 @@ pub fn usage_of(work: impl FnOnce()) -> Usage {
     USAGE.take()
 }
 
+/// Several threads' use of an allocator that dawdles over every large request.
+pub struct Meter {
+    delay: Duration,
+    live: AtomicIsize,
+    peak: AtomicIsize,
+}
+
+impl Meter {
+    pub const fn new(delay: Duration) -> Self {
+        Self { delay, live: AtomicIsize::new(0), peak: AtomicIsize::new(0) }
+    }
+
+    /// Adds what `work` allocates on this thread.
+    pub fn watch(&'static self, work: impl FnOnce()) {
+        METER.set(Some(self));
+        work();
+        METER.set(None);
+    }
+
+    pub fn peak_bytes(&self) -> usize {
+        self.peak.load(Relaxed) as usize
+    }
+
+    fn add(&self, bytes: isize) {
+        self.peak.fetch_max(self.live.fetch_add(bytes, Relaxed) + bytes, Relaxed);
+        if bytes >= 16_384 {
+            std::thread::sleep(self.delay);
+        }
+    }
+}
+
 fn count(allocations: usize, bytes: isize) {
+    if let Some(meter) = METER.get() {
+        meter.add(bytes);
+    }
     USAGE.with(|usage| {
         usage.update(|so_far| Usage {
             allocations: so_far.allocations + allocations,

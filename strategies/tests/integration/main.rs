@@ -5,4 +5,5 @@
 mod allocator;
 mod godot;
 mod seeded;
+mod tables;
 mod unreal;

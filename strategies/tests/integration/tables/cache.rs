@@ -1,0 +1,36 @@
+//! When the per-thread cache answers, and when it stands aside.
+
+use internlab_strategies::{Cached, Counting, Event, Exact, Interner, Local, LockFreeInterner};
+
+use super::{numbered, slices};
+
+type Counted = Cached<LockFreeInterner<Exact, Counting>>;
+
+fn hits(table: &Counted) -> u64 {
+    table.events().unwrap().get(Event::CacheHit)
+}
+
+#[test]
+fn it_answers_for_hot_names_singly_and_in_batches() {
+    let names: Vec<_> = ["if", "else", "self"].into_iter().cycle().take(10_000).collect();
+    let (single, batched) = (Counted::default(), Counted::default());
+    let mut local = single.local();
+    names.iter().for_each(|name| _ = local.intern(name));
+    batched.intern_batch(&names, &mut Vec::new());
+    assert!(hits(&single) > 8000 && hits(&batched) > 8000);
+}
+
+#[test]
+fn it_stands_aside_while_it_misses_and_comes_back() {
+    let (table, cold) = (Counted::default(), numbered(10_000));
+    let mut local = table.local();
+    for name in slices(&cold) {
+        local.intern(name);
+        local.intern("hot");
+    }
+    // Half of those names could have hit, had it not stood aside.
+    let while_cold = hits(&table);
+    assert!(while_cold < 5000, "{while_cold}");
+    (0..60_000).for_each(|_| _ = local.intern("hot"));
+    assert!(hits(&table) - while_cold > 20_000);
+}

@@ -1,0 +1,132 @@
+//! Declared symbols, the process-wide symbol, capacity, serde and parallel interning.
+
+use internlab_strategies::{
+    CaseInsensitiveInterner, Counting, DefaultInterner, Event, Exact, GlobalSymbol, Interner,
+    LockFreeInterner, Options, symbols,
+};
+
+use super::{numbered, slices};
+
+symbols! {
+    mod keyword {
+        /// Starts a function.
+        FN = "fn",
+        SelfType = "Self",
+        EMPTY = "",
+    }
+}
+
+#[test]
+fn declared_symbols_are_those_of_a_table_that_starts_with_them() {
+    for_each_design!(Table<> => {
+        let table = Table::with_names(keyword::NAMES);
+        assert_eq!(["fn", "Self", ""].map(|name| table.intern(name)), [keyword::FN, keyword::SelfType, keyword::EMPTY]);
+        assert_eq!(table.intern("other").index(), 3);
+    });
+}
+
+#[test]
+#[should_panic = "\"SELF\" is listed twice"]
+fn a_name_may_not_be_declared_twice() {
+    CaseInsensitiveInterner::with_names(&["self", "SELF"]);
+}
+
+#[test]
+fn a_table_does_not_grow_within_its_capacity() {
+    let names = numbered(5000);
+    let rehashed = |capacity| {
+        let table = LockFreeInterner::<Exact, Counting>::from(Options::new().capacity(capacity));
+        table.intern_batch(&slices(&names), &mut Vec::new());
+        table.events().unwrap().get(Event::ByteRehashed)
+    };
+    assert!(rehashed(0) > 0);
+    assert_eq!(rehashed(names.len()), 0);
+}
+
+#[test]
+fn global_symbols_are_shared_by_threads_and_ordered_by_text() {
+    let zebra = GlobalSymbol::new("zebra");
+    let [other_zebra, ant] =
+        std::thread::spawn(|| ["zebra", "ant"].map(GlobalSymbol::new)).join().unwrap();
+    assert_eq!(zebra, other_zebra);
+    assert!(ant < zebra && ant.index() != zebra.index());
+    assert_eq!(format!("{ant:>4} {ant:?}"), " ant \"ant\"");
+    assert_eq!(GlobalSymbol::find("never interned"), None);
+}
+
+#[cfg(feature = "serde")]
+mod serde {
+    use internlab_strategies::{Local, Symbol};
+
+    use super::*;
+
+    #[test]
+    fn a_table_with_gaps_keeps_its_symbols() {
+        let table = DefaultInterner::default();
+        let mut writers = [table.local(), table.local(), table.local()];
+        let symbols: Vec<_> = numbered(500)
+            .iter()
+            .zip((0..3).cycle())
+            .map(|(name, writer)| writers[writer].intern(name))
+            .collect();
+        let saved = serde_json::to_string(&(&table, &symbols)).unwrap();
+        assert!(saved.contains("null"));
+        for_each_design!(Table<> => {
+            let (loaded, loaded_symbols): (Table, Vec<Symbol>) = serde_json::from_str(&saved).unwrap();
+            assert_eq!((loaded_symbols, loaded.len()), (symbols.clone(), 500));
+            assert!(loaded.iter().eq(table.iter()));
+            assert!(table.iter().all(|(symbol, name)| loaded.find(name) == Some(symbol)));
+            assert_eq!(table.resolve(loaded.intern("new")), None);
+        });
+    }
+
+    #[test]
+    fn the_saved_form_is_fixed() {
+        let table: DefaultInterner = serde_json::from_str(r#"["a",null,"b"]"#).unwrap();
+        let saved = serde_json::to_string(&(&table, table.find("b"), GlobalSymbol::new("c\n")));
+        assert_eq!(saved.unwrap(), r#"[["a",null,"b"],2,"c\n"]"#);
+        assert_eq!(serde_json::from_str::<GlobalSymbol>(r#""c\n""#).unwrap().as_str(), "c\n");
+    }
+
+    #[test]
+    fn a_damaged_table_is_an_error() {
+        let error = serde_json::from_str::<DefaultInterner>(r#"["a","b","a"]"#).unwrap_err();
+        assert!(error.to_string().contains(r#""a" is at both index 0 and index 2"#), "{error}");
+        assert!(serde_json::from_str::<Symbol>("4294967295").is_err());
+    }
+}
+
+#[cfg(feature = "rayon")]
+mod parallel {
+    use super::*;
+
+    #[test]
+    fn symbols_are_those_of_one_thread_whatever_the_thread_count() {
+        let vocabulary = numbered(3000);
+        let names: Vec<_> =
+            (0..70_000).map(|turn| vocabulary[turn * turn % 2999].as_str()).collect();
+        let calls = [&names[..10], &names[..700], &[], &names[..], &["last"]];
+        let sequential = DefaultInterner::with_names(&["first"]);
+        let expected =
+            calls.map(|names| names.iter().map(|name| sequential.intern(name)).collect::<Vec<_>>());
+        for threads in [1, 2, 5] {
+            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+            let table = DefaultInterner::with_names(&["first"]);
+            assert_eq!(
+                pool.install(|| calls.map(|names| table.par_intern(names).unwrap())),
+                expected
+            );
+            assert!(table.iter().eq(sequential.iter()));
+            assert_eq!(table.len(), sequential.len());
+        }
+    }
+
+    #[test]
+    fn a_limit_is_an_error() {
+        let table = DefaultInterner::from(Options::new().name_limit(500));
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(2).build().unwrap();
+        let result = pool.install(|| table.par_intern(&slices(&numbered(1000))));
+        assert_eq!(result, Err(internlab_strategies::InternError::OutOfSymbols));
+        assert_eq!(table.len(), 500);
+    }
+}
