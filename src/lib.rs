@@ -29,3 +29,7 @@ pub use registry::Registry;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/adding-a-strategy.md")]
 struct AddingAStrategy;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/engines.md")]
+struct EnginesPage;

@@ -125,8 +125,10 @@ pub mod metric {
     pub const SHARED_CLONE_NS: &str = "shared_clone_ns";
     /// The same with a write, which copies the buffer.
     pub const WRITTEN_CLONE_NS: &str = "written_clone_ns";
+    /// Copying and dropping a `CowString`'s characters, as a clone would without sharing.
+    pub const UTF32_COPY_NS: &str = "utf32_copy_ns";
     /// Cloning and dropping a `String`.
-    pub const UTF8_CLONE_NS: &str = "utf8_clone_ns";
+    pub const UTF8_COPY_NS: &str = "utf8_copy_ns";
     /// Buckets that hold a name; more is better.
     pub const FILLED_BUCKETS_COUNT: &str = "filled_buckets_count";
     /// What a random function would fill, on average.

@@ -10,7 +10,7 @@ use crate::results::engines::{experiment, metric::*, variant::*};
 
 const LENGTH: By = By::X("characters");
 /// The length that answers quote, or the nearest that was measured.
-const TYPICAL_LENGTH: f64 = 16.0;
+const TYPICAL_LENGTH: f64 = 12.0;
 
 pub fn comparison(run: &Cells) -> Option<Figure> {
     let variants = [NAME_WITH_NAME, STRING_WITH_STRING, NAME_WITH_STRING, NAME_WITH_UTF8];
@@ -101,16 +101,16 @@ pub fn utf32(run: &Cells) -> Option<Figure> {
         let time = |cells: &Cells, metric| Some(duration(cells.metric(metric).value()?));
         Some(format!(
             "At {} characters UTF-32 takes {} the bytes of UTF-8 in Latin and {} in Chinese, indexes \
-             in {} against {}, and clones in {} against {} with a copy ({} against {} at {} characters).",
+             in {} against {}, and is shared in {} against {} for a copy ({} against {} at {} characters).",
             number(length),
             ratio(LATIN)?,
             ratio(CHINESE)?,
             time(&usual, UTF32_INDEX_NS)?,
             time(&usual, UTF8_INDEX_NS)?,
             time(&usual, SHARED_CLONE_NS)?,
-            time(&usual, WRITTEN_CLONE_NS)?,
+            time(&usual, UTF32_COPY_NS)?,
             time(&long, SHARED_CLONE_NS)?,
-            time(&long, WRITTEN_CLONE_NS)?,
+            time(&long, UTF32_COPY_NS)?,
             number(longest),
         ))
     };
@@ -121,8 +121,9 @@ pub fn utf32(run: &Cells) -> Option<Figure> {
     };
     let clones = [
         (SHARED_CLONE_NS, "shared"),
-        (UTF8_CLONE_NS, "UTF-8 copy"),
-        (WRITTEN_CLONE_NS, "then written"),
+        (UTF8_COPY_NS, "UTF-8 copy"),
+        (UTF32_COPY_NS, "UTF-32 copy"),
+        (WRITTEN_CLONE_NS, "shared, written"),
     ];
     let chart = Chart::new(vec![
         Panel::new(
@@ -136,7 +137,9 @@ pub fn utf32(run: &Cells) -> Option<Figure> {
         "engines-utf32",
         "Godot: what does UTF-32 cost in bytes and gain in indexing, and what does copy-on-write save?",
         answer,
-        Some(chart.note("Times are geometric means over the scripts. A length of 2ⁿ is the worst case in bytes.")),
+        Some(chart.note(
+            "Times are geometric means over the scripts. A buffer is a header and a power of two.",
+        )),
         cells.table(&[SCRIPT, LENGTH]),
     )
 }

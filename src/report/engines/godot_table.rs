@@ -4,7 +4,7 @@ use super::{DESIGN, NAMES, as_long, figure};
 use crate::report::cells::{By, Cell, Cells};
 use crate::report::chart::{Axis, Chart, Panel};
 use crate::report::section::Figure;
-use crate::report::text::{duration, list, number, percent};
+use crate::report::text::{duration, list, number, percent, times};
 use crate::results::catalog::metric::{FIRST_PASS_NS, LIVE_BYTES, REPEAT_PASS_NS, RESIDENT_BYTES};
 use crate::results::engines::{experiment, metric::*, variant::*};
 
@@ -65,14 +65,14 @@ pub fn fixed_buckets(run: &Cells) -> Option<Figure> {
             hits(*names).is_some_and(|(fixed, ample)| fixed.value > TOO_SLOW * ample.value)
         };
         let verdict = match cells.xs().into_iter().rev().take_while(is_slow).last() {
-            Some(names) => {
-                format!("From {} names they slow a hit by more than half", number(names))
-            }
-            None => "They slow a hit by less than half even at the largest size".to_owned(),
+            Some(names) => format!("From {} names a hit takes over", number(names)),
+            None => "Even at the largest size a hit takes at most".to_owned(),
         };
         let (fixed, ample) = hits(most)?;
         Some(format!(
-            "{verdict}: at {} names it reads {} entries and takes {}, {} as with a bucket a name.",
+            "{verdict} {} as long as with a bucket a name; at {} names it reads {} entries and takes \
+             {}, or {}.",
+            times(TOO_SLOW),
             number(most),
             number(largest.get(FIXED_BUCKETS, HIT_ENTRY_READS_PER_OP)?.value),
             duration(fixed.value),

@@ -49,13 +49,10 @@ fn figure(
     Some(Figure { id, question, answer: answer().unwrap_or_else(unanswered), chart, table })
 }
 
-/// How `varied` compares with `base`: `1.30× as long`, unless the two tie.
+/// How `varied` compares with `base`: `1.30× as long`.
 fn as_long(varied: Estimate, base: Estimate) -> String {
-    if varied.ties(base) {
-        "as long (within the noise)".to_owned()
-    } else {
-        format!("{} as long", times(varied.value / base.value))
-    }
+    let tie = if varied.ties(base) { " (a tie)" } else { "" };
+    format!("{} as long{tie}", times(varied.value / base.value))
 }
 
 impl Cells<'_> {

@@ -4,7 +4,7 @@ use super::{DESIGN, NAMES, as_long, figure};
 use crate::report::cells::{By, Cell, Cells};
 use crate::report::chart::{Axis, Chart, Panel};
 use crate::report::section::Figure;
-use crate::report::text::{count, duration, number, percent, times};
+use crate::report::text::{duration, number, percent, times};
 use crate::results::catalog::metric::*;
 use crate::results::engines::{experiment, metric::*, variant::*};
 
@@ -84,7 +84,7 @@ pub fn slot_size(run: &Cells) -> Option<Figure> {
     let microseconds = pauses.map(|_, nanoseconds| Some(nanoseconds / 1e3));
     let chart = Chart::new(vec![
         Panel::new("memory", bytes.by_design(NAMES, "bytes a name")),
-        Panel::new("longest call since the point before", microseconds.by_design(NAMES, "µs")),
+        Panel::new("longest call in each doubling", microseconds.by_design(NAMES, "µs")),
     ]);
     let shown = bytes.and(&cells.metrics(&[MAX_NS, FIRST_PASS_NS, REPEAT_PASS_NS]));
     figure(
@@ -122,11 +122,11 @@ pub fn shards(run: &Cells) -> Option<Figure> {
             Some(as_long(time(WRITE_LOCK)?, time(READ_FIRST)?))
         };
         Some(format!(
-            "On {}, hits come within {} of their best with {}; with {}, a write-locked hit takes {} \
-             as a read-locked one on many names, and {} on two hot names.",
+            "On {}, the fewest shards that bring hits within {} of their best are {}; with {}, the \
+             write lock makes a hit take {} on many names and {} on two hot ones.",
             many.label(By::Threads, 0).text,
             percent(CLOSE - 1.0),
-            count(many.xs().into_iter().find(is_enough)? as usize, "shard"),
+            number(many.xs().into_iter().find(is_enough)?),
             number(many.near(ENGINE_SHARDS)?.0),
             write_against_read(&many)?,
             write_against_read(&hot)?,
@@ -173,8 +173,8 @@ pub fn numbers(run: &Cells) -> Option<Figure> {
         let compared =
             |cells: &Cells, pass| Some(as_long(cells.get(SPLIT, pass)?, cells.get(WHOLE, pass)?));
         Some(format!(
-            "Split, {} names from Actor_0 up take {} bytes each against {} and {} to add, while on \
-             Godot's API, where numbers are rare, a hit takes {}.",
+            "With the number split off, {} names from Actor_0 up take {} bytes each against {}, and \
+             adding them takes {}; on Godot's API, where numbers are rare, a hit takes {}.",
             number(numbered.greatest_x()?.0),
             number(numbered.get(SPLIT, BYTES_A_NAME)?.value),
             number(numbered.get(WHOLE, BYTES_A_NAME)?.value),

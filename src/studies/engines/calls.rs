@@ -54,7 +54,8 @@ impl Calls {
                 UTF8_INDEX_NS,
                 SHARED_CLONE_NS,
                 WRITTEN_CLONE_NS,
-                UTF8_CLONE_NS,
+                UTF32_COPY_NS,
+                UTF8_COPY_NS,
             ],
             Self::StaticName | Self::StoredPath => &[CALL_NS],
         }
@@ -176,7 +177,8 @@ fn strings(length: usize, random: &mut Random) -> Vec<Finding> {
             (script, UTF8_INDEX_NS, time(&positions, |&at| utf8.chars().nth(at))),
             (script, SHARED_CLONE_NS, time(&[&utf32], |string| CowString::clone(string))),
             (script, WRITTEN_CLONE_NS, time(&[&utf32], written)),
-            (script, UTF8_CLONE_NS, time(&[&utf8], |string| String::clone(string))),
+            (script, UTF32_COPY_NS, time(&[&utf32[..]], |&chars| CowString::from(chars))),
+            (script, UTF8_COPY_NS, time(&[&utf8], |string| String::clone(string))),
         ]
     };
     SCRIPTS.into_iter().flat_map(in_script).collect()

@@ -22,10 +22,11 @@ pub(super) fn add_jobs(jobs: &mut Jobs<'_>) -> Result<()> {
 }
 
 fn small_operations(jobs: &mut Jobs<'_>) {
+    // Mostly between powers of two, which are the worst case for the size of a buffer.
     let lengths: &[usize] = jobs.kind.pick(
-        &[4, 16, 64, 256],
-        &[4, 8, 16, 32, 64, 256, 1024],
-        &[4, 6, 8, 12, 15, 16, 24, 31, 32, 48, 64, 128, 256, 512, 1024, 4096],
+        &[4, 12, 48, 192],
+        &[4, 6, 12, 24, 48, 192, 768],
+        &[4, 6, 7, 8, 12, 15, 16, 24, 31, 32, 48, 96, 192, 384, 768, 3072],
     );
     let depths: &[usize] =
         jobs.kind.pick(&[1, 4, 16], &[1, 2, 4, 8, 16], &[1, 2, 3, 4, 6, 8, 12, 16, 24, 32]);

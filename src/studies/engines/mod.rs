@@ -14,7 +14,7 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use super::{Agenda, Job, Plan};
-use crate::measure::{Calling, Prepared, Probe, Size, WorkloadFile, on_pinned_threads};
+use crate::measure::{Calling, Prepared, Probe, Size, WorkloadFile, host, on_pinned_threads};
 use crate::results::catalog::study::ENGINES;
 use crate::results::{Failure, PlanKind, Row};
 use crate::workload::Workload;
@@ -81,7 +81,8 @@ impl Jobs<'_> {
     }
 
     fn timed_rounds(&self) -> u32 {
-        self.kind.pick(3, 5, 10)
+        // More rounds cannot make the times of an unoptimised build worth reading.
+        if host::is_optimized() { self.kind.pick(3, 5, 10) } else { 1 }
     }
 
     /// Adds a job that puts `design` through one of the shared probes.

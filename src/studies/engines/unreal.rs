@@ -1,7 +1,5 @@
 //! The jobs of questions 8 to 12, on Unreal.
 
-use std::rc::Rc;
-
 use anyhow::Result;
 use internlab_strategies::unreal::{Name, PreservedName};
 
@@ -32,8 +30,8 @@ pub(super) fn add_jobs(jobs: &mut Jobs<'_>) -> Result<()> {
 fn hash_bits(jobs: &mut Jobs<'_>, new: &Workload) -> Result<()> {
     let slots = jobs.kind.pick(1 << 13, 1 << 15, 1 << 18);
     let loads: &[f64] = jobs.kind.pick(
-        &[0.45, 0.6, 0.75, 0.9],
-        &[0.3, 0.45, 0.6, 0.75, 0.85, 0.9],
+        &[0.2, 0.45, 0.75, 0.9],
+        &[0.15, 0.3, 0.45, 0.6, 0.75, 0.85, 0.9],
         &[0.1, 0.2, 0.3, 0.45, 0.5, 0.6, 0.7, 0.75, 0.8, 0.85, 0.9],
     );
     let names = jobs.agenda.prepare(&new.prefix(2 * slots))?;
@@ -52,6 +50,8 @@ fn hash_bits(jobs: &mut Jobs<'_>, new: &Workload) -> Result<()> {
 }
 
 fn slot_size(jobs: &mut Jobs<'_>, names: &Prepared, growth: &Series) {
+    // Every shard grows once in a doubling, so each point has a pause.
+    let doublings: Vec<_> = growth.sizes.iter().copied().filter(|n| n.is_power_of_two()).collect();
     for (variant, design) in [
         (variant::COMPACT_SLOTS, Design::Unreal),
         (variant::HASHED_SLOTS, Design::UnrealHashedSlots),
@@ -64,7 +64,7 @@ fn slot_size(jobs: &mut Jobs<'_>, names: &Prepared, growth: &Series) {
             Probe::Growth { series: growth.clone(), keep: true },
             names,
         );
-        jobs.probe(row, design, Probe::Pauses(growth.clone()), names);
+        jobs.probe(row, design, Probe::Pauses(series(doublings.clone(), names)), names);
     }
 }
 
@@ -92,10 +92,10 @@ fn shards(jobs: &mut Jobs<'_>) -> Result<()> {
     Ok(())
 }
 
-fn numbers(jobs: &mut Jobs<'_>, api: &Rc<Prepared>) -> Result<()> {
+fn numbers(jobs: &mut Jobs<'_>, api: &Prepared) -> Result<()> {
     let actors = (0..jobs.kind.pick(100_000, 500_000, 4_000_000)).map(|n| format!("Actor_{n}"));
     let actors = jobs.agenda.prepare(&Workload::from_names("actors", actors)?)?;
-    for (experiment, names) in [(experiment::NUMBERS, &actors), (experiment::NUMBERS_RARE, api)] {
+    for (experiment, names) in [(experiment::NUMBERS, &*actors), (experiment::NUMBERS_RARE, api)] {
         time_and_weigh(jobs, &row(experiment, variant::SPLIT), Design::Unreal, names);
         time_and_weigh(jobs, &row(experiment, variant::WHOLE), Design::UnrealWholeNumbers, names);
     }

@@ -1,0 +1,58 @@
+//! The `engines` study, from the command line to its answers.
+
+use std::fs;
+use std::path::Path;
+
+use assert_cmd::Command;
+use internlab::results::engines::{experiment, variant};
+use internlab::results::{Failure, Row, Run, RunWriter, Status};
+use tempfile::TempDir;
+
+const UNANSWERED: &str = "is missing or failed";
+
+fn internlab(folder: &Path, line: &str) {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_internlab"));
+    command.current_dir(folder).args(line.split_whitespace()).assert().success();
+}
+
+/// The page of `run` with each row put through `change`.
+fn page_of(run: &Run, change: impl Fn(&Row) -> Option<Row>) -> String {
+    let folder = TempDir::new().unwrap();
+    let mut writer = RunWriter::create(folder.path(), run.info.clone()).unwrap();
+    writer.append(run.rows.iter().filter_map(change).collect::<Vec<_>>()).unwrap();
+    writer.finish(false).unwrap();
+    internlab(folder.path(), "report .");
+    fs::read_to_string(folder.path().join("index.html")).unwrap()
+}
+
+fn questions(page: &str) -> usize {
+    page.matches("id=\"engines-").count()
+}
+
+#[test]
+fn all_twelve_questions_are_answered_from_the_rows() {
+    let folder = TempDir::new().unwrap();
+    let line = "run --quick --out out --studies engines --strategies godot uniform:ops=3000";
+    internlab(folder.path(), line);
+    let run = Run::read(&folder.path().join("out")).unwrap();
+    let page = fs::read_to_string(folder.path().join("out/index.html")).unwrap();
+
+    let failed = |row: &&Row| !matches!(row.status, Status::Ok | Status::Unsupported);
+    assert_eq!(run.rows.iter().find(failed), None);
+    assert_eq!((questions(&page), page.contains(UNANSWERED)), (12, false));
+    assert!(page.contains("79.4% on Node0 to Node99999") && page.contains("has left 0 live bytes"));
+
+    // Other rows give other answers, a failure costs its own answer, and no rows cost the question.
+    let crash = Failure::new(Status::Crashed, "made up");
+    let page = page_of(&run, |row| match (&*row.experiment, &*row.variant) {
+        (experiment::MAP_KEYS, variant::STRING_KEYS) => Some(row.with(&row.metric, 0.001)),
+        (experiment::MAP_KEYS, _) | (experiment::SLOT_SIZE, variant::COMPACT_SLOTS) => {
+            Some(row.clone())
+        }
+        (experiment::SLOT_SIZE, _) => Some(row.failed(&row.metric, &crash)),
+        (experiment::STORED_PATH, _) | (experiment::CASE, variant::PRESERVING) => Some(row.clone()),
+        _ => None,
+    });
+    assert!(page.contains("interning never pays for itself"));
+    assert_eq!((questions(&page), page.matches(UNANSWERED).count()), (4, 3));
+}
