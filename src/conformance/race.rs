@@ -1,22 +1,26 @@
 //! Threads that intern the same new names at the same moment.
 //!
 //! On a busy machine, threads released together tend to run one after another, and test nothing.
-//! So whichever is ahead stops now and then for the rest to catch up, and wakes to interrupt them;
-//! and rounds are repeated until threads have met inside enough calls.
+//! So they are held to different cores, and the first to reach a name waits there for a second.
+//! One that gets far ahead all the same naps, and wakes to interrupt another, which is all that a
+//! single core allows. Rounds are repeated until threads have met inside enough calls.
 
 use std::sync::Barrier;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
-use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
+use std::{process, thread};
 
 use super::Subject;
 use super::script::{Quoted, numbered};
 use super::subject::{AnySymbol, Caller, SharedTable, Symbol};
 use super::trial::{Fault, heartbeat};
+use crate::measure::host;
 
 /// If a fault shows in one meeting in ten, this many miss it once in a billion runs.
 const ENOUGH_MEETINGS: usize = 200;
 const MOST_ROUNDS: usize = 40;
+/// For how long threads wait for company, before and after they have met enough.
+const WAITING: [Duration; 2] = [Duration::from_secs(5), Duration::from_millis(30)];
 /// How many names a thread adds first before it lets the others catch up.
 const LEAD: usize = 128;
 const BATCH: usize = 16;
@@ -36,6 +40,7 @@ const STYLES: [Style; 4] = [Style::Table, Style::Handle, Style::Batch, Style::Fi
 /// A name, and how the race for it stands.
 struct Prize {
     name: String,
+    arrivals: AtomicUsize,
     /// A call to intern it has begun.
     sought: AtomicBool,
     /// A call to intern it has returned.
@@ -44,16 +49,17 @@ struct Prize {
 
 pub(super) fn run(subject: &Subject, threads: usize, names: usize) -> Result<(), Fault> {
     let Some(new_table) = subject.new_shared_table else { return Ok(()) };
-    let meetings = AtomicUsize::new(0);
+    let meetings = &AtomicUsize::new(0);
+    let began = (host::cores() > 1).then(Instant::now);
     for round in (0..MOST_ROUNDS).take_while(|_| meetings.load(Relaxed) < ENOUGH_MEETINGS) {
         // New names in each round, because a process-wide table remembers.
         let prizes: Vec<_> = (round * names..(round + 1) * names)
             .map(|number| numbered(number, subject.longest_name().min(number * 7 % 37)))
-            .map(|name| Prize { name, sought: false.into(), won: false.into() })
+            .map(|name| Prize { name, arrivals: 0.into(), sought: false.into(), won: false.into() })
             .collect();
         let mut table = new_table();
         let start = Barrier::new(threads);
-        let race = Race { subject, table: &*table, prizes: &prizes, start, meetings: &meetings };
+        let race = Race { subject, table: &*table, prizes: &prizes, start, began, meetings };
         let symbols = race.hold(threads)?;
         table.end_interning();
         for (prize, symbol) in prizes.iter().zip(symbols) {
@@ -68,6 +74,8 @@ struct Race<'a> {
     table: &'a dyn SharedTable,
     prizes: &'a [Prize],
     start: Barrier,
+    /// When the first round began, if there is a second core to wait for.
+    began: Option<Instant>,
     /// Calls that began while another was in the middle of adding the same name.
     meetings: &'a AtomicUsize,
 }
@@ -80,9 +88,8 @@ impl Race<'_> {
         let count = || self.subject.abilities.len.then(|| self.table.count());
         let before = count();
         let mut answers: Vec<Symbols> = thread::scope(|scope| {
-            let styles = STYLES.iter().cycle().take(threads);
             let racers: Vec<_> =
-                styles.map(|&style| scope.spawn(move || self.race(style))).collect();
+                (0..threads).map(|thread| scope.spawn(move || self.race(thread))).collect();
             let outcomes = racers.into_iter().map(|racer| racer.join());
             outcomes
                 .map(|outcome| outcome.expect("a panic ends the trial"))
@@ -109,7 +116,13 @@ impl Race<'_> {
     }
 
     /// One thread's part.
-    fn race(&self, style: Style) -> Result<Symbols, Fault> {
+    fn race(&self, thread: usize) -> Result<Symbols, Fault> {
+        let style = STYLES[thread % STYLES.len()];
+        // Two threads of one style get different cores, and checks that run together spread out.
+        let place = thread + thread / STYLES.len() + process::id() as usize;
+        if let Some(cores) = core_affinity::get_core_ids().filter(|cores| !cores.is_empty()) {
+            core_affinity::set_for_current(cores[place % cores.len()]);
+        }
         let mut symbols = Vec::with_capacity(self.prizes.len());
         self.start.wait();
         let mut caller = match style {
@@ -120,6 +133,7 @@ impl Race<'_> {
         for prizes in self.prizes.chunks(if style == Style::Batch { BATCH } else { 1 }) {
             heartbeat();
             let first = &prizes[0];
+            self.wait_for_company(first);
             let found = match style {
                 Style::Finder if self.subject.abilities.find => self.watch(&mut *caller, first)?,
                 _ => None,
@@ -127,6 +141,7 @@ impl Race<'_> {
             if !first.won.load(Relaxed) {
                 if first.sought.swap(true, Relaxed) {
                     self.meetings.fetch_add(1, Relaxed);
+                    lead = 0;
                 } else {
                     lead += prizes.len();
                 }
@@ -154,6 +169,16 @@ impl Race<'_> {
             }
         }
         Ok(symbols)
+    }
+
+    fn wait_for_company(&self, prize: &Prize) {
+        let Some(began) = self.began else { return };
+        prize.arrivals.fetch_add(1, Relaxed);
+        let is_alone = || prize.arrivals.load(Relaxed) == 1 && !prize.won.load(Relaxed);
+        let has_met_enough = || self.meetings.load(Relaxed) >= ENOUGH_MEETINGS;
+        while is_alone() && began.elapsed() < WAITING[usize::from(has_met_enough())] {
+            heartbeat();
+        }
     }
 
     /// Resolves the name's symbol the moment that `find` shows it, if that is soon.
