@@ -47,7 +47,12 @@ impl Cells<'_> {
             let complete = !competing
                 || judged.iter().map(case).collect::<HashSet<_>>().len() == runners.len();
             let value = match group.failure() {
-                Some(cell) if cell.workload.is_empty() => Err(cell.status.as_str().to_owned()),
+                Some(cell)
+                    if cell.workload.is_empty()
+                        || group.iter().all(|other| other.status == cell.status) =>
+                {
+                    Err(cell.status.as_str().to_owned())
+                }
                 Some(cell) => Err(format!("{} on {}", cell.status.as_str(), cell.workload)),
                 None => complete
                     .then(|| judged.estimate())

@@ -120,10 +120,12 @@ impl Scale {
         ticks: &[f64],
         (top, bottom): Point,
     ) {
-        for &tick in ticks {
-            let x = self.place(tick);
+        // Lines first and then labels, since an SVG shares attributes along a run of alike shapes.
+        for x in ticks.iter().map(|tick| self.place(*tick)) {
             canvas.line([(x, top), (x, bottom)], GRID, 0.5);
-            canvas.text((x, bottom + 9.0), &brief(tick), Font::NOTE.centred());
+        }
+        for &tick in ticks {
+            canvas.text((self.place(tick), bottom + 9.0), &brief(tick), Font::NOTE.centred());
         }
         let label = Font::NOTE.fit(&axis.label, canvas.size.0 - 8.0);
         let half = Font::NOTE.width(&label) / 2.0 + 2.0;
@@ -133,10 +135,12 @@ impl Scale {
 
     /// Draws this as the vertical axis of a plot that reaches from `left` to `right`.
     pub fn draw_up(&self, canvas: &mut Canvas, axis: &Axis, (left, right): Point) {
-        for tick in self.ticks(26.0) {
-            let y = self.place(tick);
+        let ticks = self.ticks(24.0);
+        for y in ticks.iter().map(|tick| self.place(*tick)) {
             canvas.line([(left, y), (right, y)], GRID, 0.5);
-            canvas.text((left - 4.0, y), &brief(tick), Font::NOTE.right());
+        }
+        for tick in ticks {
+            canvas.text((left - 4.0, self.place(tick)), &brief(tick), Font::NOTE.right());
         }
         let label = Font::NOTE.fit(&axis.label, canvas.size.1 - 16.0);
         canvas.text(

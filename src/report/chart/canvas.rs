@@ -122,9 +122,11 @@ impl Canvas {
         Self { size, layers: vec![Layer::default()] }
     }
 
-    /// Puts what is drawn next in a layer of its own.
+    /// Puts what is drawn next in a layer with these tags.
     pub fn layer(&mut self, tags: &Tags) {
-        self.layers.push(Layer { tags: tags.clone(), ..Layer::default() });
+        if self.layers.last().is_none_or(|last| last.tags != *tags || last.is_veil) {
+            self.layers.push(Layer { tags: tags.clone(), ..Layer::default() });
+        }
     }
 
     /// Lets the page's filters pale an area that cuts across other layers.

@@ -3,7 +3,7 @@
 use super::axis::{Axis, Extents};
 use super::canvas::{Canvas, Font};
 use super::palette::{GREY, MUTED, SHADE, tint};
-use super::{Label, Reference, TOP};
+use super::{Label, TOP};
 use crate::report::stats::Estimate;
 use crate::report::text::number;
 
@@ -16,6 +16,12 @@ pub struct Dot {
     pub value: Result<Estimate, String>,
     /// A range to shade behind the dot, such as what chance would give.
     pub band: Option<(f64, f64)>,
+}
+
+/// A labelled line at a value that the others are judged against.
+pub struct Reference {
+    value: f64,
+    label: String,
 }
 
 pub struct Dots {
@@ -83,7 +89,7 @@ impl Dots {
         for (index, Dot { label, value, .. }) in self.rows.iter().enumerate() {
             let y = middle(index);
             canvas.layer(&label.tags);
-            canvas.text((left, y), &label.fit(label_room), label.font().right());
+
             if let Some(place) = self.places.get(index).filter(|place| !place.is_empty()) {
                 canvas.text((4.0, y), place, label.font());
             }
@@ -103,6 +109,7 @@ impl Dots {
                     Font::NOTE,
                 ),
             }
+            canvas.text((left, y), &label.fit(label_room), label.font().right());
         }
         canvas
     }

@@ -1,4 +1,4 @@
-//! Plays a canvas to plotters' SVG and bitmap back ends, and keeps the results small.
+//! Plays a canvas to plotters, once for an SVG and once for a PNG.
 
 use std::fmt::Write;
 
@@ -10,33 +10,37 @@ use plotters::style::text_anchor::{HPos, Pos, VPos};
 
 use super::canvas::{Canvas, Font, Point, Shape};
 use super::glyphs::Setting;
-use super::palette::{INK, hex};
+use super::svg;
 use crate::report::tags::Tags;
 
-/// Device pixels to a CSS pixel. plotters takes whole numbers, so this is the SVG's precision too.
-const SCALE: f64 = 2.0;
-
-/// plotters writes an SVG font size as the size that it is given, over this.
-const SVG_LINE_HEIGHT: f64 = 1.24;
+/// A PNG's pixels to a CSS pixel, which gives about 220 dots an inch in a paper.
+const BITMAP_SCALE: f64 = 1.5;
 
 /// Canvases, each with the place of its top left corner.
 pub type Placed<'a> = [(Point, &'a Canvas)];
 
-fn pixel((x, y): Point) -> (i32, i32) {
-    ((x * SCALE).round() as i32, (y * SCALE).round() as i32)
-}
-
-fn pixels(size: Point) -> (u32, u32) {
-    let (width, height) = pixel(size);
-    (width as u32, height as u32)
-}
-
 /// The two back ends need text and lines put to them differently.
-
 #[derive(Clone, Copy)]
 enum Target {
     Svg,
     Bitmap,
+}
+
+impl Target {
+    fn scale(self) -> f64 {
+        match self {
+            Self::Svg => svg::SCALE,
+            Self::Bitmap => BITMAP_SCALE,
+        }
+    }
+
+    fn pixels(self, length: f64) -> i32 {
+        (length * self.scale()).round() as i32
+    }
+
+    fn size(self, (width, height): Point) -> (u32, u32) {
+        (self.pixels(width) as u32, self.pixels(height) as u32)
+    }
 }
 
 fn play<B: DrawingBackend>(
@@ -45,14 +49,14 @@ fn play<B: DrawingBackend>(
     origin: Point,
     target: Target,
 ) -> Result<()> {
-    let place = |&(x, y): &Point| pixel((origin.0 + x, origin.1 + y));
+    let place = |&(x, y): &Point| (target.pixels(origin.0 + x), target.pixels(origin.1 + y));
     let path = |points: &[Point]| points.iter().map(place).collect::<Vec<_>>();
     for shape in shapes {
         let drawn = match shape {
             Shape::Text { at, text, font } => write(area, place(at), text, *font, target),
             Shape::Line { points, .. } if points.len() < 2 => Ok(()),
             Shape::Line { points, colour, width } => {
-                let style = colour.stroke_width((width * SCALE) as u32);
+                let style = colour.stroke_width(target.pixels(*width) as u32);
                 match target {
                     Target::Svg => area.draw(&PathElement::new(path(points), style)),
                     // The bitmap's joints grow spikes at sharp turns, so each stretch stands alone.
@@ -68,7 +72,7 @@ fn play<B: DrawingBackend>(
                 area.draw(&Rectangle::new(corners.each_ref().map(place), colour.filled()))
             }
             Shape::Dot { at, radius, colour } => {
-                area.draw(&Circle::new(place(at), (radius * SCALE) as i32, colour.filled()))
+                area.draw(&Circle::new(place(at), target.pixels(*radius), colour.filled()))
             }
         };
         drawn.map_err(|error| anyhow!("cannot draw a chart: {error}"))?;
@@ -84,7 +88,7 @@ fn write<B: DrawingBackend>(
     font: Font,
     target: Target,
 ) -> Result<(), DrawingAreaErrorKind<B::ErrorType>> {
-    let em = font.size * SCALE;
+    let em = font.size * target.scale();
     let on_baseline = |along: i32, down: i32| {
         let down = down + (em * 0.35).round() as i32;
         if font.turned { (x + down, y - along) } else { (x + along, y + down) }
@@ -93,11 +97,10 @@ fn write<B: DrawingBackend>(
         Target::Svg => {
             let weight = if font.bold { FontStyle::Bold } else { FontStyle::Normal };
             let turn = if font.turned { FontTransform::Rotate270 } else { FontTransform::None };
-            let style =
-                FontDesc::new(FontFamily::SansSerif, em * SVG_LINE_HEIGHT, weight).transform(turn);
+            let style = FontDesc::new(FontFamily::SansSerif, em, weight).transform(turn);
             area.draw_text(
                 text,
-                &style.color(&font.colour).pos(Pos::new(font.anchor, VPos::Top)),
+                &style.color(&font.colour).pos(Pos::new(font.anchor, VPos::Bottom)),
                 on_baseline(0, 0),
             )
         }
@@ -117,53 +120,32 @@ fn write<B: DrawingBackend>(
 
 /// An `svg` element whose layers carry their tags.
 pub fn svg(size: Point, canvases: &Placed) -> Result<String> {
-    let (width, height) = pixels(size);
-    let (ink, font_size) = (hex(INK), Font::LABEL.size * SCALE);
-    let mut svg = format!(
-        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{:.0}\" height=\"{:.0}\" viewBox=\"0 0 {width} {height}\" \
-         font-family=\"Helvetica,Arial,'DejaVu Sans Condensed',sans-serif\" font-size=\"{font_size}\" \
-         text-anchor=\"middle\" stroke-linejoin=\"round\" fill=\"{ink}\">\
-         <rect width=\"100%\" height=\"100%\" fill=\"#FFF\"/>",
-        size.0, size.1,
-    );
-    // plotters repeats on each element what the root can say once. Text cannot match these, for its quotes are escaped.
-    let inherited = [
-        " font-family=\"sans-serif\"",
-        &format!(" font-size=\"{font_size}\""),
-        &format!(" fill=\"{ink}\""),
-        " text-anchor=\"middle\"",
-        " dy=\"0.76em\"",
-        " opacity=\"1\"",
-        " stroke=\"none\"",
-        " stroke-width=\"1\"",
-        "\n",
-    ];
+    let mut elements = String::new();
     for (origin, canvas) in canvases {
         for layer in canvas.layers.iter().filter(|layer| !layer.shapes.is_empty()) {
-            let mut document = String::new();
-            let area = SVGBackend::with_string(&mut document, (width, height)).into_drawing_area();
+            let is_grouped = layer.tags != Tags::default();
+            if is_grouped {
+                write!(
+                    elements,
+                    "<g{}{}>",
+                    layer.tags,
+                    if layer.is_veil { " opacity=\"0\"" } else { "" }
+                )?;
+            }
+            let area =
+                svg::Elements::new(&mut elements, Target::Svg.size(size)).into_drawing_area();
             play(&area, &layer.shapes, *origin, Target::Svg)?;
             area.present()?;
             drop(area);
-            let elements = document
-                .split_once('\n')
-                .map_or("", |(_root, rest)| rest.trim_end_matches("</svg>\n"));
-            let elements =
-                inherited.iter().fold(elements.to_owned(), |text, said| text.replace(said, ""));
-            if layer.tags == Tags::default() && !layer.is_veil {
-                svg += &elements;
-            } else {
-                let veil = if layer.is_veil { " opacity=\"0\"" } else { "" };
-                write!(svg, "<g{}{veil}>{elements}</g>", layer.tags)?;
-            }
+            elements += if is_grouped { "</g>" } else { "" };
         }
     }
-    Ok(svg + "</svg>")
+    Ok(svg::document(size, &elements))
 }
 
 /// A PNG file with a palette, a third the size of one in full colour.
 pub fn png(size: Point, canvases: &Placed) -> Result<Vec<u8>> {
-    let (width, height) = pixels(size);
+    let (width, height) = Target::Bitmap.size(size);
     let mut rgb = vec![u8::MAX; width as usize * height as usize * 3];
     let area = BitMapBackend::with_buffer(&mut rgb, (width, height)).into_drawing_area();
     for (origin, canvas) in canvases {

@@ -41,7 +41,7 @@ impl Heat {
     pub(super) fn draw(&self, width: f64) -> Canvas {
         let left = Label::widest(&self.rows, 170.0) + 8.0;
         let column = (width - left - 12.0) / self.columns.len().max(1) as f64;
-        let row = if column < 12.0 { 6.0 } else { 15.0 };
+        let row = if column < 12.0 { 96.0 / self.rows.len().max(8) as f64 } else { 15.0 };
         let heading = Label::widest(&self.columns, 150.0);
         let turned = heading > column - 4.0 && column >= 12.0;
         let top = TOP + if turned { heading + 4.0 } else { 14.0 };
@@ -69,14 +69,17 @@ impl Heat {
             if index % every(row) == 0 {
                 canvas.text((left - 4.0, y + row / 2.0), &label.fit(170.0), label.font().right());
             }
-            // Neighbours of one shade are one rectangle, which keeps the SVG small.
+            // Neighbours of one shade are one rectangle, and shades come in order, for a small SVG.
             let mut x = left;
-            for alike in tiles.chunk_by(|one, other| one.step() == other.step()) {
+            let stretch = |alike: &[Tile]| {
                 let end = x + column * alike.len() as f64;
-                if alike[0].step() > 0.0 {
-                    canvas.fill((x, y), (end, y + row), tint(BLUE, alike[0].step() * DARKEST));
-                }
-                x = end;
+                (alike[0].step(), std::mem::replace(&mut x, end), end)
+            };
+            let mut stretches: Vec<_> =
+                tiles.chunk_by(|one, other| one.step() == other.step()).map(stretch).collect();
+            stretches.sort_by(|one, other| one.0.total_cmp(&other.0));
+            for (shade, from, to) in stretches.into_iter().filter(|(shade, ..)| *shade > 0.0) {
+                canvas.fill((from, y), (to, y + row), tint(BLUE, shade * DARKEST));
             }
             for (index, tile) in tiles.iter().enumerate().filter(|(_, tile)| !tile.text.is_empty())
             {

@@ -2,8 +2,8 @@
 
 use super::axis::{Axis, Extents, Scale};
 use super::canvas::{Canvas, Font, Point};
-use super::palette::{GREY, MUTED, SHADE, tint};
-use super::{Label, Reference, TOP};
+use super::palette::{GREY, SHADE, tint};
+use super::{Label, TOP};
 use crate::report::stats::Estimate;
 
 const LEFT: f64 = 48.0;
@@ -21,7 +21,7 @@ pub struct Lines {
     pub series: Vec<Series>,
     /// Drawn thin and grey behind the series, to compare them with. The chart's note names it.
     pub backdrop: Option<Series>,
-    pub references: Vec<Reference>,
+
     /// Everything right of this x is shaded.
     pub shaded_from: Option<f64>,
     /// A few words in the corner, such as why a line stops early.
@@ -30,21 +30,7 @@ pub struct Lines {
 
 impl Lines {
     pub fn new(x: Axis, y: Axis, series: Vec<Series>) -> Self {
-        Self {
-            x,
-            y,
-            series,
-            backdrop: None,
-            references: Vec::new(),
-            shaded_from: None,
-            remark: String::new(),
-        }
-    }
-
-    /// Adds a labelled level line.
-    pub fn reference(mut self, value: f64, label: &str) -> Self {
-        self.references.push(Reference { value, label: label.to_owned() });
-        self
+        Self { x, y, series, backdrop: None, shaded_from: None, remark: String::new() }
     }
 
     fn points(&self) -> impl Iterator<Item = &(f64, Estimate)> {
@@ -54,7 +40,6 @@ impl Lines {
     pub(super) fn extend<'a>(&'a self, extents: &mut Extents<'a>) {
         extents.add(&self.x, self.points().map(|(x, _)| *x));
         extents.add(&self.y, self.points().flat_map(|(_, y)| [y.low, y.high]));
-        extents.add(&self.y, self.references.iter().map(|reference| reference.value));
     }
 
     pub(super) fn draw(&self, width: f64, extents: &Extents) -> Canvas {
@@ -80,10 +65,6 @@ impl Lines {
         }
         x.draw_across(&mut canvas, &self.x, &self.ticks(&x), (TOP, bottom));
         y.draw_up(&mut canvas, &self.y, (LEFT, right));
-        for Reference { value, label } in &self.references {
-            canvas.line([(LEFT, y.place(*value)), (right, y.place(*value))], MUTED, 1.0);
-            canvas.text((LEFT + 3.0, y.place(*value) + 8.0), label, Font::NOTE);
-        }
         if let Some(backdrop) = &self.backdrop {
             canvas.line(backdrop.points.iter().map(place).collect::<Vec<_>>(), GREY, 1.0);
         }

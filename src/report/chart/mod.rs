@@ -12,6 +12,7 @@ mod heat;
 mod lines;
 pub mod palette;
 mod scatter;
+mod svg;
 
 use anyhow::Result;
 use plotters::style::RGBColor;
@@ -62,12 +63,6 @@ impl Label {
             .fold(0.0, f64::max)
             .min(most)
     }
-}
-
-/// A labelled line at a value that the others are judged against.
-pub struct Reference {
-    value: f64,
-    label: String,
 }
 
 pub enum Plot {

@@ -2,7 +2,7 @@
 
 use super::axis::{Axis, Extents};
 use super::canvas::{Canvas, Point};
-use super::palette::GREY;
+use super::palette::{GREY, tint};
 use super::{Label, TOP};
 use crate::report::stats::Estimate;
 
@@ -53,7 +53,7 @@ impl Scatter {
         taken.extend(self.spots.iter().map(|spot| Room::around(place(spot), (4.5, 4.5))));
         let plot = Room { from: (LEFT, TOP - 6.0), to: (width - 2.0, bottom) };
         for spot @ Spot { label, .. } in &self.spots {
-            let at = place(spot);
+            let (at, pale) = (place(spot), tint(label.colour, 0.35));
             canvas.layer(&label.tags);
             canvas.interval(
                 (x.place(spot.x.low), at.1),
@@ -65,6 +65,11 @@ impl Scatter {
                 (at.0, y.place(spot.y.high)),
                 label.colour,
             );
+        }
+        // Points and labels come after every bar, so that none is crossed out.
+        for spot @ Spot { label, .. } in &self.spots {
+            let at = place(spot);
+            canvas.layer(&label.tags);
             canvas.dot(at, if spot.on_front { 5.0 } else { 3.5 }, label.colour);
             let text = label.fit(170.0);
             let Some((room, gap)) = free_room(at, label.font().width(&text), &taken, plot) else {

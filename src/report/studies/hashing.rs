@@ -145,15 +145,17 @@ fn spread(run: &Cells) -> Option<Figure> {
 
 fn avalanche(run: &Cells) -> Option<Figure> {
     const BITS: usize = 64;
-    const BYTES: usize = 16;
+    const MOST_BYTES: usize = 32;
     /// Well above what sampling alone gives.
     const BIASED: f64 = 0.125;
     let cells = run
         .experiment(study::HASHING, experiment::AVALANCHE)
         .metric(metric::BIAS_SHARE)
         .measured()?;
+    let bytes =
+        (cells.at_last_x().iter().find_map(|cell| cell.x)? as usize / BITS + 1).min(MOST_BYTES);
     let chart = cells.panels(HASHER, |cells| {
-        let mut tiles = vec![vec![Tile::default(); BITS]; BYTES];
+        let mut tiles = vec![vec![Tile::default(); BITS]; bytes];
         for (cell, bias) in
             cells.iter().filter_map(|cell| Some((cell.x? as usize, cell.estimate()?.value)))
         {
@@ -164,29 +166,21 @@ fn avalanche(run: &Cells) -> Option<Figure> {
         let numbered =
             |count| (0..count).map(|number: usize| Label::new(&number.to_string(), INK)).collect();
         Heat {
-            rows: numbered(BYTES),
+            rows: numbered(bytes),
             columns: numbered(BITS),
             tiles,
             caption: "input byte down, output bit across".to_owned(),
         }
     });
-    let mut table = Table::new(&[HASHER.heading()], &["mean bias", "worst bias", "biased pairs"]);
+    let mut table = Table::new(&[HASHER.heading()], &["worst bias", "biased pairs"]);
     let (mut sound, mut biased) = (Vec::new(), Vec::new());
     for (name, cells) in cells.groups(HASHER) {
         let biases: Vec<_> =
             cells.iter().filter_map(Cell::estimate).map(|bias| bias.value).collect();
         let Some((_, worst)) = cells.greatest() else { continue };
         let share =
-            biases.iter().filter(|bias| **bias > BIASED).count() as f64 / biases.len() as f64;
-        table.push(
-            Tags::default(),
-            [
-                name.clone(),
-                number(biases.iter().sum::<f64>() / biases.len() as f64),
-                number(worst),
-                percent(share),
-            ],
-        );
+            biases.iter().filter(|bias| **bias > BIASED).count() as f64 / (bytes * BITS) as f64;
+        table.push(Tags::default(), [name.clone(), number(worst), percent(share)]);
         if share == 0.0 {
             sound.push(name)
         } else {

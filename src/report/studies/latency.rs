@@ -1,6 +1,6 @@
 //! The time of single calls, and of a frame's worth of them.
 
-use super::NAMES;
+use super::{DECADE, NAMES};
 use crate::report::cells::{By, Cell, Cells};
 use crate::report::chart::{Axis, Chart};
 use crate::report::section::{Figure, Section};
@@ -50,15 +50,28 @@ fn calls(run: &Cells) -> Option<Figure> {
     })
 }
 
+/// A failure, or else the longest time.
+fn worst<'a>(cells: &Cells<'a>) -> Option<Cell<'a>> {
+    cells.failure().or(cells.greatest().map(|(cell, _)| cell)).cloned()
+}
+
 fn pauses(run: &Cells) -> Option<Figure> {
     let cells =
         run.experiment(study::LATENCY, experiment::PAUSES).metric(metric::MAX_NS).measured()?;
     let last = cells.iter().filter_map(|cell| cell.x).reduce(f64::max)?;
-    let longest = cells.rivals().groups(By::Strategy).into_iter().filter_map(|(_, cells)| {
-        let cell = cells.failure().or(cells.greatest().map(|(cell, _)| cell))?;
-        Some(Cell { x: None, ..cell.clone() })
-    });
+    let longest = cells
+        .rivals()
+        .groups(By::Strategy)
+        .into_iter()
+        .filter_map(|(_, cells)| Some(Cell { x: None, ..worst(&cells)? }));
     let answer = run.with(longest).scores(By::Strategy).summary(SHORTEST, duration);
+    let decades = cells
+        .by_decade()
+        .groups(By::Strategy)
+        .into_iter()
+        .flat_map(|(_, cells)| cells.groups(DECADE));
+    let table =
+        run.with(decades.filter_map(|(_, cells)| worst(&cells))).table(&[By::Strategy, DECADE]);
     let microseconds = cells.map(|_, nanoseconds| Some(nanoseconds / 1e3));
     let chart = microseconds.small_multiples(
         By::Strategy,
@@ -72,7 +85,7 @@ fn pauses(run: &Cells) -> Option<Figure> {
         question: "How long does a call stall when the table grows?",
         answer: format!("Each contestant's worst call on the way to {} names — {answer}", number(last)),
         chart: Some(chart.note("The longest call since the point before. The axis is that of the memory study's growth.")),
-        table: cells.table(&[By::Strategy, NAMES]),
+        table,
     })
 }
 

@@ -1,6 +1,6 @@
 //! Bytes held: on the workloads, while growing, when empty, and after names are dropped.
 
-use super::{LEAST, NAMES};
+use super::{DECADE, LEAST, NAMES};
 use crate::report::cells::{By, Cell, Cells};
 use crate::report::chart::{Axis, Chart};
 use crate::report::section::{Figure, Section};
@@ -63,16 +63,20 @@ fn growth(run: &Cells) -> Option<Figure> {
     let doubling = cells.rivals().filter(|cell| cell.x.is_none_or(|x| x > last / 2.0));
     let answer =
         doubling.each(By::Metric, |cells| cells.scores(By::Strategy).summary(LEAST, bytes));
+    // A large empty table would squeeze every panel's teeth flat.
+    let top = 3.0 * doubling.greatest().map_or(f64::INFINITY, |(_, most)| most);
+    let shown = cells.filter(|cell| cell.rounds.iter().all(|bytes| *bytes <= top));
+    let note = "Text included. Each tooth is a growth; live bytes hide behind peak bytes where they are equal. A line begins where it comes within the axis; the table has the mean of each decade.";
     Some(Figure {
         id: "memory-growth",
         question: "How do the bytes a name move as a table grows?",
         answer: format!("Over the last doubling, up to {} names:\n{answer}", number(last)),
         chart: Some(
-            cells
+            shown
                 .overlaid(By::Strategy, By::Metric, NAMES, Axis::log, &Axis::log("bytes a name"))
-                .note("Text included. Each tooth is a growth."),
+                .note(note),
         ),
-        table: cells.table(&[By::Strategy, NAMES]),
+        table: cells.by_decade().table(&[By::Strategy, DECADE]),
     })
 }
 
@@ -174,6 +178,6 @@ fn churn(run: &Cells) -> Option<Figure> {
             Axis::linear,
             &Axis::log("bytes held"),
         )),
-        table: all.table(&[By::Strategy, DROPPED]),
+        table: all.at_last_x().table(&[By::Strategy, DROPPED]),
     })
 }

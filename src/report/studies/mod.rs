@@ -8,10 +8,11 @@ pub mod memory;
 pub mod replay;
 pub mod workloads;
 
-use super::cells::{By, Cells};
+use super::cells::{By, Cell, Cells};
 
 const FASTEST: [&str; 2] = ["Fastest", "Slowest"];
 const LEAST: [&str; 2] = ["Least", "Most"];
+const DECADE: By = By::X("names, up to");
 const NAMES: By = By::X("distinct names");
 
 impl Cells<'_> {
@@ -26,6 +27,12 @@ impl Cells<'_> {
 
     fn on_most_threads(&self) -> Self {
         self.threads(self.thread_counts().pop().unwrap_or(1))
+    }
+
+    /// The same cells with x raised to a power of ten, since a dense sweep would drown its table.
+    fn by_decade(&self) -> Self {
+        let raised = |x: f64| 10f64.powf(x.log10().ceil());
+        self.with(self.iter().map(|cell| Cell { x: cell.x.map(raised), ..cell.clone() }))
     }
 
     /// `2 threads`, for cells that share a thread count.
