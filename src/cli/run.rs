@@ -45,7 +45,8 @@ pub(super) struct Args {
     #[arg(long, value_name = "NAME,...", value_delimiter = ',')]
     #[arg(value_parser = PossibleValuesParser::new(studies::ALL.iter().map(|study| study.name)))]
     studies: Vec<String>,
-    /// The thread counts to replay on, each at most 1024 [default: 1, and the cores up to 8]
+    /// The thread counts, each at most 1024 [default: 1, and the cores up to 8; the contention
+    /// study goes on past the cores]
     #[arg(long, value_name = "N,...", value_delimiter = ',', value_parser = thread_count())]
     threads: Vec<usize>,
     /// The seed of the synthetic names and of the order of the rounds
@@ -83,6 +84,7 @@ pub(super) fn run(args: &Args, registry: &Registry) -> Result<()> {
 
     match &outcome {
         Ok(()) => {}
+        Err(_) if run.rows.is_empty() => return outcome,
         Err(error) if error.is::<Interrupted>() => {
             eprintln!("Interrupted. The {} rows so far are saved in {folder:?}.", run.rows.len());
         }
@@ -145,9 +147,19 @@ fn plan<'r>(args: &Args, registry: &'r Registry) -> Result<Plan<'r>> {
             eprintln!("{label}: replayed on 1 thread and on the {own} that it recorded");
         }
     }
-    let seed = args.seed;
-    Plan { registry, kind, seed, threads, contestants, named_contestants, inputs, named_inputs }
-        .checked()
+    let (seed, named_threads) = (args.seed, !args.threads.is_empty());
+    Plan {
+        registry,
+        kind,
+        seed,
+        threads,
+        named_threads,
+        contestants,
+        named_contestants,
+        inputs,
+        named_inputs,
+    }
+    .checked()
 }
 
 fn describe(plan: &Plan<'_>, agendas: &[(&str, Agenda)]) -> RunInfo {
@@ -188,7 +200,10 @@ fn measure(
         "Contestants: {contestants}. Workloads: {workloads}. This will take about {}.",
         schedule.time_left()
     );
-    for (name, failure) in schedule.admit(&plan.contestants, plan.seed)? {
+    let jobs = agendas.iter().flat_map(|(_, agenda)| &agenda.jobs);
+    let has_job = |c: &&Contestant| jobs.clone().any(|job| job.row.strategy == c.name());
+    let timed: Vec<_> = plan.contestants.iter().copied().filter(has_job).collect();
+    for (name, failure) in schedule.admit(&timed, plan.seed)? {
         let described = writer.info_mut().contestants.iter_mut().find(|info| info.name == *name);
         described.expect("it is in the plan").conformance_failure = Some(failure.clone());
     }

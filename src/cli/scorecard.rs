@@ -64,6 +64,7 @@ pub(super) fn run(args: &Args, registry: &Registry) -> Result<()> {
         kind: PlanKind::Default,
         seed: args.seed,
         threads: args.threads.clone(),
+        named_threads: true,
         contestants: contestants.collect(),
         named_contestants: !named.is_empty(),
         inputs: workloads.into_iter().map(|w| Input::new(w, usize::MAX)).collect::<Result<_>>()?,

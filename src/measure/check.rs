@@ -71,6 +71,12 @@ pub(super) fn answers<S: Clone + Eq>(
     Ok(merged)
 }
 
+/// How many of the symbols of different names equal an earlier one.
+pub(super) fn repeats<S: Eq + std::hash::Hash>(known: &[Option<S>]) -> usize {
+    let mut seen = foldhash::HashSet::default();
+    known.iter().flatten().filter(|&symbol| !seen.insert(symbol)).count()
+}
+
 pub(super) fn wrong(what: &str, name: &str) -> Failure {
     Failure::new(Status::Wrong, format!("{what} {:?}", name.chars().take(60).collect::<String>()))
 }

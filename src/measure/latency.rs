@@ -1,19 +1,50 @@
 //! The times of single calls of `intern`.
 
 use std::sync::Mutex;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use hdrhistogram::Histogram;
 
 use super::crew::Stopwatch;
+use super::os::{self, ThreadUsage};
 use super::probe::{Bench, Series};
 use super::script::Part;
-use super::{os, worker};
 use crate::results::catalog::{experiment, metric::*};
 use crate::results::{Failure, Row};
 
 /// The names that a game might intern in one frame.
 pub(super) const BATCH: usize = 1000;
+
+/// A call that takes longer than this may have lost its core to another program.
+const LONG_CALL: Duration = Duration::from_micros(10);
+
+/// Reads the clock once between calls, and appends the nanoseconds between readings to `times`.
+#[inline(never)]
+pub(super) fn time_calls(names: &[&str], times: &mut Vec<u32>, mut call: impl FnMut(&str)) {
+    let mut usage = os::thread_usage();
+    let mut before = Instant::now();
+    times.extend(names.iter().map(|name| {
+        call(name);
+        let after = Instant::now();
+        let mut time = after - std::mem::replace(&mut before, after);
+        if time > LONG_CALL {
+            let earlier = std::mem::replace(&mut usage, os::thread_usage());
+            time = earlier.zip(usage).map_or(time, |(earlier, now)| own_time(time, earlier, now));
+            before = Instant::now();
+        }
+        u32::try_from(time.as_nanos()).unwrap_or(u32::MAX)
+    }));
+}
+
+/// A long call's `time`, less what the scheduler gave to others since the previous long call. If
+/// the thread went to sleep, as on a busy lock, the whole wait is the table's.
+fn own_time(time: Duration, earlier: ThreadUsage, now: ThreadUsage) -> Duration {
+    if now.sleeps != earlier.sleeps {
+        return time;
+    }
+    let set_aside = (now.at - earlier.at).saturating_sub(now.running - earlier.running);
+    time.saturating_sub(set_aside).max(LONG_CALL)
+}
 
 pub(super) fn calls(bench: &Bench<'_>) -> Result<Vec<Row>, Failure> {
     let together = Stopwatch::new(bench.parts.len());
@@ -33,7 +64,7 @@ pub(super) fn calls(bench: &Bench<'_>) -> Result<Vec<Row>, Failure> {
 
 pub(super) fn timer(part: &Part<'_>, row: &Row) -> Vec<Row> {
     let mut times = os::touched_buffer(part.names.len());
-    worker::time_calls(&part.names, &mut times, |_| ());
+    time_calls(&part.names, &mut times, |_| ());
     summary(&[times], row)
 }
 
@@ -94,4 +125,28 @@ fn summary(threads: &[Vec<u32>], row: &Row) -> Vec<Row> {
         (WORST_BATCH_NS, worst_batch),
     ];
     figures.map(|(metric, nanoseconds)| row.with(metric, nanoseconds as f64)).into()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn preemption_is_taken_out_of_a_pause_and_waiting_is_not() {
+        let ms = Duration::from_millis;
+        let start = ThreadUsage { at: Instant::now(), running: ms(0), sleeps: 0 };
+        let later = |running, sleeps| ThreadUsage { at: start.at + ms(100), running, sleeps };
+        assert_eq!(own_time(ms(32), start, later(ms(100), 0)), ms(32));
+        assert_eq!(own_time(ms(32), start, later(ms(70), 0)), ms(2));
+        assert_eq!(own_time(ms(32), start, later(ms(70), 1)), ms(32));
+    }
+
+    #[test]
+    fn the_summary_covers_every_thread() {
+        let mut slow = vec![10; 3 * BATCH];
+        slow[BATCH..BATCH + 5].fill(900);
+        let rows = summary(&[vec![10; BATCH], slow], &Row::default());
+        let values: Vec<_> = rows.iter().filter_map(|row| row.value).collect();
+        assert_eq!(values, [10.0, 10.0, 900.0, 900.0, 14_450.0]);
+    }
 }

@@ -3,6 +3,7 @@
 use std::io::{self, Read};
 use std::mem::MaybeUninit;
 use std::path::PathBuf;
+use std::time::{Duration, Instant};
 
 /// The running program, even if its file has been rebuilt since it started.
 pub(super) fn this_program() -> io::Result<PathBuf> {
@@ -23,6 +24,33 @@ pub(super) fn resident_bytes() -> Option<usize> {
 pub(super) fn kilobytes_as_bytes(table: &str, key: &str) -> Option<usize> {
     let rest = table.lines().find_map(|line| line.strip_prefix(key))?;
     Some(rest.split_whitespace().next()?.parse::<usize>().ok()? * 1024)
+}
+
+/// What the scheduler has given a thread so far.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct ThreadUsage {
+    pub at: Instant,
+    pub running: Duration,
+    /// How often it gave up its core of its own accord.
+    pub sleeps: u64,
+}
+
+#[cfg(target_os = "linux")]
+pub(super) fn thread_usage() -> Option<ThreadUsage> {
+    // SAFETY: both structures are plain integers, and each call writes only the one it is given.
+    let (usage, time) = unsafe {
+        let (mut usage, mut time) = std::mem::zeroed::<(libc::rusage, libc::timespec)>();
+        let succeeded = libc::getrusage(libc::RUSAGE_THREAD, &raw mut usage) == 0
+            && libc::clock_gettime(libc::CLOCK_THREAD_CPUTIME_ID, &raw mut time) == 0;
+        succeeded.then_some((usage, time))?
+    };
+    let running = Duration::new(time.tv_sec as u64, time.tv_nsec as u32);
+    Some(ThreadUsage { at: Instant::now(), running, sleeps: usage.ru_nvcsw as u64 })
+}
+
+#[cfg(not(target_os = "linux"))]
+pub(super) fn thread_usage() -> Option<ThreadUsage> {
+    None
 }
 
 /// Gives freed heap back, so that a contestant cannot grow unseen into pages already resident.

@@ -24,8 +24,8 @@ pub(super) trait Table {
     fn events(&self) -> Option<EventCounts>;
     /// Ends interning.
     fn freeze(&mut self);
-    /// Checks the answers to whole passes over `parts`, and counts the names whose text came back
-    /// in another spelling.
+    /// Checks the answers to whole passes over `parts`, and counts the names that were merged with
+    /// another spelling.
     fn check(&mut self, parts: &[Part<'_>], vocabulary: usize) -> Result<usize, Failure>;
     /// Drops the table and one symbol for each name that was checked, and says how long that took.
     fn destroy(&mut self) -> Duration;
@@ -147,12 +147,16 @@ impl<I: Interner> Table for Typed<I> {
         let table = self.table.as_deref().expect("the table has been created");
         let spelling = |symbol: &_, name: &str| check::spelling(table, symbol, name);
         self.checked.resize_with(vocabulary, || None);
-        let mut respelled = 0;
+        let mut merged = 0;
         for (lane, part) in self.lanes.iter_mut().zip(parts) {
             let answers = lane.0.get_mut().unwrap();
-            respelled += check::answers(answers, part, &mut self.checked, &spelling)?;
+            merged += check::answers(answers, part, &mut self.checked, &spelling)?;
         }
-        Ok(respelled)
+        // A table that keeps each spelling's text shows its merges only in its symbols.
+        if I::ABILITIES.ignores_case && merged == 0 {
+            merged = check::repeats(&self.checked);
+        }
+        Ok(merged)
     }
 
     fn destroy(&mut self) -> Duration {

@@ -2,12 +2,12 @@
 //! code cannot change another's.
 
 use std::hint::black_box;
-use std::time::Instant;
 
 use internlab_strategies::{Interner, Local};
 use serde::{Deserialize, Serialize};
 
 use super::crew::Stopwatch;
+use super::latency::time_calls;
 use super::script::{Part, Step};
 
 /// The names in one call of `intern_batch`: about a source file's worth.
@@ -171,18 +171,6 @@ fn follow_steps<I: Interner>(
         }
     }
     black_box(sum);
-}
-
-/// Reads the clock once between calls, and appends the nanoseconds between readings to `times`.
-#[inline(never)]
-pub(super) fn time_calls(names: &[&str], times: &mut Vec<u32>, mut call: impl FnMut(&str)) {
-    let mut before = Instant::now();
-    times.extend(names.iter().map(|name| {
-        call(name);
-        let after = Instant::now();
-        let time = after - std::mem::replace(&mut before, after);
-        u32::try_from(time.as_nanos()).unwrap_or(u32::MAX)
-    }));
 }
 
 #[inline(never)]

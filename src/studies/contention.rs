@@ -7,7 +7,7 @@ use super::{Agenda, Plan};
 use crate::measure::{Calling, Prepared, Probe, Subject, host};
 use crate::registry::Contestant;
 use crate::results::catalog::{experiment, study::CONTENTION, variant};
-use crate::results::{PlanKind, Row};
+use crate::results::{Origin, PlanKind, Row};
 use crate::workload::Workload;
 use crate::workload::limits::MAX_THREADS;
 use crate::workload::synthetic::{Mixed, Overlap, Synthetic, Uniform, Zipf};
@@ -16,8 +16,10 @@ pub(super) fn add_jobs(plan: &Plan<'_>, agenda: &mut Agenda) -> Result<()> {
     let field = Field::of(plan);
     let most_threads = *plan.threads.last().expect("a plan has threads");
 
-    let mut counts = doublings_to((2 * host::cores()).min(plan.kind.pick(16, 16, MAX_THREADS)));
-    counts.extend(&plan.threads);
+    let mut counts = plan.threads.clone();
+    if !plan.named_threads {
+        counts.extend(doublings_to((2 * host::cores()).min(plan.kind.pick(16, 16, MAX_THREADS))));
+    }
     counts.sort_unstable();
     counts.dedup();
     for input in plan.inputs.iter().take(plan.kind.pick(1, 2, usize::MAX)) {
@@ -101,8 +103,7 @@ impl<'r> Field<'r> {
             let mut seen = std::collections::HashSet::new();
             field.retain(|contestant| {
                 let info = contestant.info();
-                seen.insert((info.origin, info.family))
-                    || info.origin == crate::results::Origin::Custom
+                seen.insert((info.origin, info.family)) || info.origin == Origin::Custom
             });
         }
         let is_ceiling = |c: &&Contestant| {

@@ -11,6 +11,9 @@ use crate::registry::Contestant;
 use crate::results::{Failure, Row, Status};
 use crate::workload::Workload;
 
+/// What a round gave.
+pub(super) type Outcome = Result<Vec<Row>, Failure>;
+
 /// What a run is going to do.
 #[derive(Default)]
 pub(crate) struct Agenda {
@@ -84,7 +87,7 @@ impl Job {
     }
 
     /// Runs one round in a child process.
-    pub fn attempt(&self, round: u32) -> Result<Result<Vec<Row>, Failure>> {
+    pub(super) fn attempt(&self, round: u32) -> Result<Outcome> {
         if let Some(refusal) = &self.refusal {
             return Ok(Err(refusal.clone()));
         }

@@ -81,6 +81,8 @@ pub(crate) struct Plan<'r> {
     pub seed: u64,
     /// Ascending, and never empty.
     pub threads: Vec<usize>,
+    /// Whether the user named the thread counts.
+    pub named_threads: bool,
     pub contestants: Vec<&'r Contestant>,
     /// Whether the user named the contestants.
     pub named_contestants: bool,

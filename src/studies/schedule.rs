@@ -7,7 +7,7 @@ use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 
-use super::job::{Agenda, Job, expected_time};
+use super::job::{Agenda, Job, Outcome, expected_time};
 use crate::conformance;
 use crate::measure::Size;
 use crate::registry::Contestant;
@@ -26,7 +26,7 @@ pub(crate) struct Schedule {
     /// The row and the size of each job that ran out of time.
     time_outs: Vec<(Row, Size)>,
     /// Runs one round; a field so that tests need no process.
-    attempt: fn(&Job, u32) -> Result<Result<Vec<Row>, Failure>>,
+    attempt: fn(&Job, u32) -> Result<Outcome>,
     started: Instant,
 }
 
@@ -117,7 +117,7 @@ impl Schedule {
         Ok(())
     }
 
-    fn attempt(&mut self, job: &Job, round: u32) -> Result<Result<Vec<Row>, Failure>> {
+    fn attempt(&mut self, job: &Job, round: u32) -> Result<Outcome> {
         if let Some((_, failure)) = self.barred.iter().find(|(name, _)| *name == job.row.strategy) {
             return Ok(Err(failure.clone()));
         }
@@ -167,7 +167,7 @@ mod tests {
     use crate::studies::{Task, hashing};
 
     /// `slow` times out from 100 names up, `buggy` is wrong in its second round.
-    fn pretend(job: &Job, round: u32) -> Result<Result<Vec<Row>, Failure>> {
+    fn pretend(job: &Job, round: u32) -> Result<Outcome> {
         Ok(match (&*job.row.strategy, round) {
             ("slow", _) if job.size.distinct >= 100 => Err(Failure::new(Status::TimedOut, "")),
             ("buggy", 1) => Err(Failure::new(Status::Wrong, "")),

@@ -11,7 +11,7 @@ use crate::Registry;
 use crate::measure::{Calling, Probe, Size, Subject, WorkloadFile, on_pinned_threads};
 use crate::registry::HasherEntry;
 use crate::results::catalog::{experiment, metric::*, study::HASHING};
-use crate::results::{Failure, Row};
+use crate::results::{Failure, PlanKind, Row};
 use crate::workload::Workload;
 use crate::workload::synthetic::{AllNew, Length, Synthetic};
 
@@ -43,9 +43,7 @@ impl Task {
 pub(super) fn add_jobs(plan: &Plan<'_>, agenda: &mut Agenda) -> Result<()> {
     let rounds = plan.kind.pick(2, 3, 6);
     let lengths = match plan.kind {
-        crate::results::PlanKind::Full => {
-            (1..=32).chain([40, 48, 64, 96, 128, 192, 256, 512, 1024]).collect()
-        }
+        PlanKind::Full => (1..=32).chain([40, 48, 64, 96, 128, 192, 256, 512, 1024]).collect(),
         _ => vec![1, 2, 4, 7, 8, 12, 16, 17, 24, 32, 48, 64, 128, 256, 1024],
     };
     let mut vocabularies = Vec::new();
