@@ -43,7 +43,7 @@ pub trait Interner {
     ///
     /// # Panics
     /// Where [`try_intern`](Self::try_intern) gives an error.
-    #[inline]
+    #[inline(always)]
     fn intern(&self, name: &str) -> Self::Symbol {
         self.try_intern(name).unwrap_or_else(|error| error.panic())
     }
@@ -94,7 +94,7 @@ pub trait Local {
     fn find(&mut self, name: &str) -> Option<Self::Symbol>;
 
     /// As [`Interner::intern`].
-    #[inline]
+    #[inline(always)]
     fn intern(&mut self, name: &str) -> Self::Symbol {
         self.try_intern(name).unwrap_or_else(|error| error.panic())
     }
@@ -112,17 +112,17 @@ struct Direct<'a, I: ?Sized>(&'a I);
 impl<I: Interner + ?Sized> Local for Direct<'_, I> {
     type Symbol = I::Symbol;
 
-    #[inline]
+    #[inline(always)]
     fn try_intern(&mut self, name: &str) -> Result<I::Symbol, InternError> {
         self.0.try_intern(name)
     }
 
-    #[inline]
+    #[inline(always)]
     fn find(&mut self, name: &str) -> Option<I::Symbol> {
         self.0.find(name)
     }
 
-    #[inline]
+    #[inline(always)]
     fn intern(&mut self, name: &str) -> I::Symbol {
         self.0.intern(name)
     }

@@ -97,10 +97,9 @@ impl<const IGNORE_CASE: bool, const PORTABLE: bool> KeyPolicy for Seeded<IGNORE_
 
     #[inline]
     fn hash(&self, name: &str) -> u64 {
-        self.cpu.run(
+        self.cpu.run_inline(
             self,
             name,
-            (),
             #[inline(always)]
             |cpu, keys, name, ()| keys.table_hash(cpu, name),
         )

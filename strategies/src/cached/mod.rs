@@ -88,12 +88,12 @@ impl<D: Design, K: KeyPolicy, O: Observer> Interner for Cached<Table<D, K, O>> {
 
     const ABILITIES: Abilities = Table::<D, K, O>::ABILITIES;
 
-    #[inline]
+    #[inline(always)]
     fn try_intern(&self, name: &str) -> Result<Symbol, InternError> {
         self.0.try_intern(name)
     }
 
-    #[inline]
+    #[inline(always)]
     fn find(&self, name: &str) -> Option<Symbol> {
         self.0.find(name)
     }

@@ -5,7 +5,6 @@
 /// Names that a new handle passes on before it allocates: a short-lived one never does.
 const FIRST_REVIEW: usize = 1024;
 pub(super) const MIN_LINES: usize = 256;
-/// The handle keeps line numbers in 16 bits.
 pub(super) const MAX_LINES: usize = 4096;
 /// With this many of the table's names to a line, a cache adds 3 to 6 bytes to each.
 const NAMES_PER_LINE: usize = 5;

@@ -3,52 +3,6 @@
 //! A table picks its path once. [`Cpu::run`] then compiles a whole look-up once for each path, so
 //! the choice costs one predictable branch a call and every operation here is inlined.
 
-#[cfg(target_arch = "x86_64")]
-mod avx512;
-mod portable;
-mod seed;
-#[cfg(all(test, not(loom)))]
-mod tests;
-
-use crate::Symbol;
-use crate::sync::atomic::AtomicU64;
-pub(crate) use seed::Seed;
-
-/// Eight 32-bit slots, the low half of each word first.
-pub(crate) type Slots = [u64; 4];
-
-/// A short name in a fixed size. The last lane is spare.
-pub(crate) type Packed = [u32; 8];
-
-/// A short name and its symbol, in half a cache line.
-#[derive(Clone, Copy)]
-#[repr(C, align(32))]
-pub(crate) struct Line {
-    name: [u32; 7],
-    pub(crate) symbol: Symbol,
-}
-
-impl Line {
-    /// Holds no name on either path: 0xFE is not UTF-8, not padding, and not a length.
-    pub(crate) const EMPTY: Self = Self { name: [0xFEFE_FEFE; 7], symbol: Symbol::FIRST };
-
-    #[inline(always)]
-    pub(crate) fn new([name @ .., _]: Packed, symbol: Symbol) -> Self {
-        Self { name, symbol }
-    }
-}
-
-/// Which instructions a table hashes and compares with.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Cpu(Path);
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Path {
-    Portable,
-    #[cfg(target_arch = "x86_64")]
-    Avx512(avx512::Avx512),
-}
-
 /// Calls the back end's function of the given name.
 macro_rules! on_path {
     ($cpu:expr, $($call:tt)*) => {
@@ -58,6 +12,34 @@ macro_rules! on_path {
             Path::Avx512(vector) => vector.$($call)*,
         }
     };
+}
+
+#[cfg(target_arch = "x86_64")]
+mod avx512;
+mod lines;
+mod portable;
+mod seed;
+#[cfg(all(test, not(loom)))]
+mod tests;
+
+use crate::sync::atomic::{AtomicU64, Ordering::Acquire};
+pub(crate) use lines::{Lines, Place, Reading};
+pub(crate) use seed::Seed;
+
+/// Eight 32-bit slots, the low half of each word first.
+pub(crate) type Slots = [u64; 4];
+
+/// Which instructions a table hashes and compares with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Cpu(Path);
+
+/// A path's number is the length below which its hits need no call.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(usize)]
+enum Path {
+    Portable = 0,
+    #[cfg(target_arch = "x86_64")]
+    Avx512(avx512::Avx512) = avx512::SHORT + 1,
 }
 
 impl Cpu {
@@ -80,29 +62,40 @@ impl Cpu {
         on_path!(self, run(a, b, c, body))
     }
 
-    /// As [`run`](Self::run), but `body` is compiled once more for short names alone, so that they
-    /// do not pay for the registers that long ones need.
+    /// As [`run`](Self::run), for a `body` that only hashes, picks and compares `name`. Where the
+    /// path can do those in place, there is no call.
     #[inline(always)]
-    pub(crate) fn run_on<'n, A, C, R>(
+    pub(crate) fn run_inline<'n, A, R>(
         self,
         a: A,
         name: &'n str,
-        c: C,
-        body: impl Fn(Self, A, &'n str, C) -> R + Copy,
+        body: impl Fn(Self, A, &'n str, ()) -> R,
     ) -> R {
-        self.run(
-            a,
-            name,
-            c,
-            #[inline(always)]
-            move |cpu, a, name, c| {
-                if name.len() <= on_path!(cpu, short_bytes()) {
-                    body(cpu, a, name, c)
-                } else {
-                    cpu.run(a, name, c, body)
-                }
-            },
-        )
+        #[cfg(target_arch = "x86_64")]
+        if let Some(vector) = self.inline_for(name) {
+            return body(Self(Path::Avx512(vector)), a, name, ());
+        }
+        self.run_apart(a, name, body)
+    }
+
+    #[inline(never)]
+    fn run_apart<A, B, R>(self, a: A, b: B, body: impl Fn(Self, A, B, ()) -> R) -> R {
+        self.run(a, b, (), body)
+    }
+
+    /// Tests the path and the length with one comparison.
+    #[cfg(target_arch = "x86_64")]
+    #[inline(always)]
+    fn inline_for(self, name: &str) -> Option<avx512::Avx512> {
+        // SAFETY: a `repr(usize)` enum whose fields have no size is its number.
+        if name.len() >= unsafe { std::mem::transmute::<Path, usize>(self.0) } {
+            return None;
+        }
+        match self.0 {
+            Path::Avx512(vector) if name.len() <= avx512::SHORT => Some(vector),
+            // SAFETY: only the vector path's number is above a length, and by at most `SHORT + 1`.
+            _ => unsafe { std::hint::unreachable_unchecked() },
+        }
     }
 
     /// The hash of `name`, with ASCII capitals lowered if `FOLD`. The paths' values differ.
@@ -127,12 +120,6 @@ impl Cpu {
         unsafe { on_path!(self, copy(name.as_bytes(), target)) }
     }
 
-    /// Reads each of `words` with one `Acquire` load.
-    #[inline(always)]
-    pub(crate) fn read(self, words: &[AtomicU64; 4]) -> Slots {
-        on_path!(self, read(words))
-    }
-
     /// One bit for each slot that equals `key` outside the low bits `free`.
     #[inline(always)]
     pub(crate) fn matches(self, slots: Slots, key: u32, free: u32) -> u8 {
@@ -146,10 +133,10 @@ impl Cpu {
         self.matches(slots.map(|word| word & flags), flag, 0)
     }
 
-    /// The `free` bits of one of the slots that [`matches`](Self::matches) reports, or 0.
+    /// The `free` bits of one of the slots in `words` that [`matches`](Self::matches), or 0.
     #[inline(always)]
-    pub(crate) fn pick(self, slots: Slots, key: u32, free: u32) -> u32 {
-        on_path!(self, pick(slots, key, free))
+    pub(crate) fn pick(self, words: &[AtomicU64; 4], key: u32, free: u32) -> u32 {
+        on_path!(self, pick(words, key, free))
     }
 
     /// The slots whose bits are set in `chosen`, in order, followed by `filler`.
@@ -157,30 +144,11 @@ impl Cpu {
     pub(crate) fn select(self, slots: Slots, chosen: u8, filler: u32) -> [u32; 8] {
         on_path!(self, select(slots, chosen, filler))
     }
+}
 
-    /// The longest name that fits in a [`Line`].
-    #[inline(always)]
-    pub(crate) fn line_bytes(self) -> usize {
-        on_path!(self, line_bytes())
-    }
-
-    /// The form that a line holds. It identifies a name of up to [`line_bytes`](Self::line_bytes).
-    #[inline(always)]
-    pub(crate) fn pack(self, name: &str) -> Packed {
-        on_path!(self, pack_line(name.as_bytes()))
-    }
-
-    /// A hash that places a name among lines. A collision costs only a miss, so it is unkeyed.
-    #[inline(always)]
-    pub(crate) fn line_hash(self, name: Packed) -> u32 {
-        on_path!(self, line_hash(name))
-    }
-
-    /// Whether `line` holds `name`.
-    #[inline(always)]
-    pub(crate) fn line_holds(self, line: &Line, name: Packed) -> bool {
-        on_path!(self, line_holds(line, name))
-    }
+#[inline(always)]
+pub(crate) fn read_slots([a, b, c, d]: &[AtomicU64; 4]) -> Slots {
+    [a.load(Acquire), b.load(Acquire), c.load(Acquire), d.load(Acquire)]
 }
 
 /// Starts bringing `target` into the cache, where the target has a stable way to ask.

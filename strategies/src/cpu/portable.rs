@@ -5,8 +5,10 @@
 
 use std::hint::select_unpredictable;
 
-use super::{Cpu, GOLDEN, Line, Packed, Seed, Slots, fold_multiply};
-use crate::sync::atomic::{AtomicU64, Ordering::Acquire};
+use super::lines::Line;
+use super::{Cpu, GOLDEN, Seed, Slots, fold_multiply, read_slots};
+use crate::Symbol;
+use crate::sync::atomic::AtomicU64;
 
 /// Names up to this long fit in two words.
 const SHORT: usize = 16;
@@ -112,11 +114,6 @@ pub(super) unsafe fn copy(name: &[u8], target: *mut u8) {
 }
 
 #[inline(always)]
-pub(super) fn read([a, b, c, d]: &[AtomicU64; 4]) -> Slots {
-    [a.load(Acquire), b.load(Acquire), c.load(Acquire), d.load(Acquire)]
-}
-
-#[inline(always)]
 fn unlock(slots: Slots, key: u32) -> [u32; 8] {
     std::array::from_fn(|slot| (slots[slot / 2] >> (slot % 2 * 32)) as u32 ^ key)
 }
@@ -127,9 +124,9 @@ pub(super) fn matches(slots: Slots, key: u32, free: u32) -> u8 {
 }
 
 #[inline(always)]
-pub(super) fn pick(slots: Slots, key: u32, free: u32) -> u32 {
+pub(super) fn pick(words: &[AtomicU64; 4], key: u32, free: u32) -> u32 {
     // A slot that matches has lost its high bits, so it is less than any that does not.
-    let least = unlock(slots, key).into_iter().fold(u32::MAX, u32::min);
+    let least = unlock(read_slots(words), key).into_iter().fold(u32::MAX, u32::min);
     if least <= free { least } else { 0 }
 }
 
@@ -145,34 +142,29 @@ pub(super) fn select(slots: Slots, chosen: u8, filler: u32) -> [u32; 8] {
 }
 
 #[inline(always)]
-pub(super) fn short_bytes() -> usize {
-    SHORT
-}
-
-#[inline(always)]
 pub(super) fn line_bytes() -> usize {
     SHORT
 }
 
+/// The offset of the line where `name` belongs, masked by `last`, and whether it is there.
+///
+/// # Safety
+/// Every offset from `lines` that is masked by `last` must be that of a line.
 #[inline(always)]
-pub(super) fn pack_line(name: &[u8]) -> Packed {
-    let [a, b] = pack::<false>(name);
-    [a as u32, (a >> 32) as u32, b as u32, (b >> 32) as u32, name.len() as u32, 0, 0, 0]
+pub(super) unsafe fn read_line(lines: *const Line, last: u32, name: &[u8]) -> (usize, bool) {
+    let ([a, b], len) = (pack::<false>(name), name.len() as u32);
+    // A collision here costs only a miss, so the hash is short and unkeyed.
+    let hash = (fold_multiply(a ^ GOLDEN, b ^ GOLDEN.swap_bytes()) >> 20) as u32 ^ len << 5;
+    let offset = (hash & last) as usize;
+    // SAFETY: the offset is masked.
+    let held = unsafe { &(*lines.byte_add(offset)).name };
+    let word = |lane: usize| u64::from(held[lane]) | u64::from(held[lane + 1]) << 32;
+    (offset, word(0) ^ a | word(2) ^ b | u64::from(held[4] ^ len) == 0)
 }
 
 #[inline(always)]
-fn word(lanes: &[u32], number: usize) -> u64 {
-    u64::from(lanes[2 * number]) | u64::from(lanes[2 * number + 1]) << 32
-}
-
-#[inline(always)]
-pub(super) fn line_hash(name: Packed) -> u32 {
-    let mixed = fold_multiply(word(&name, 0) ^ GOLDEN, word(&name, 1) ^ GOLDEN.swap_bytes());
-    (mixed >> 24) as u32 ^ name[4]
-}
-
-#[inline(always)]
-pub(super) fn line_holds(line: &Line, name: Packed) -> bool {
-    let difference = |number| word(&line.name, number) ^ word(&name, number);
-    difference(0) | difference(1) | u64::from(line.name[4] ^ name[4]) == 0
+pub(super) fn write_line(line: &mut Line, name: &[u8], symbol: Symbol) {
+    let ([a, b], len) = (pack::<false>(name), name.len() as u32);
+    *line =
+        Line { name: [a as u32, (a >> 32) as u32, b as u32, (b >> 32) as u32, len, 0, 0], symbol };
 }

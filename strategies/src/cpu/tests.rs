@@ -5,6 +5,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::*;
+use crate::Symbol;
 
 fn paths() -> [Cpu; 2] {
     [Cpu::PORTABLE, Cpu::detect()]
@@ -33,14 +34,33 @@ fn every_byte_and_the_length_count() {
                     "{case}"
                 );
                 assert!(hashes.insert(cpu.hash::<false>(&seed, &other)), "{case}");
-                if len <= cpu.line_bytes() {
-                    let line = Line::new(cpu.pack(&name), Symbol::FIRST);
-                    assert!(cpu.line_holds(&line, cpu.pack(&name)), "{case}");
-                    assert!(!cpu.line_holds(&line, cpu.pack(&other)), "{case}");
-                    assert!(!cpu.line_holds(&line, cpu.pack(&name[..place])), "{case}");
-                    assert!(!cpu.line_holds(&Line::EMPTY, cpu.pack(&name[..place])), "{case}");
-                }
             }
+        }
+    }
+}
+
+#[test]
+fn a_line_answers_only_for_its_own_name() {
+    for (cpu, len) in paths().into_iter().flat_map(|cpu| (0..40).map(move |len| (cpu, len))) {
+        // With one line, every name is compared with the one that is held.
+        let (mut lines, name, symbol) =
+            (Lines::closed(cpu), "\0".repeat(len), Symbol::from_index(7).unwrap());
+        assert!(lines.read(cpu, &name).is_none());
+        lines.open(1, 1);
+        let read = |lines: &Lines, name: &str| {
+            lines.read(cpu, name).filter(|reading| reading.hit).map(|reading| reading.symbol)
+        };
+        assert_eq!(read(&lines, &name), None);
+        lines.write(cpu, Place::default(), &name, symbol);
+        assert_eq!(read(&lines, &name), lines.takes(&name).then_some(symbol), "{cpu:?} {len}");
+        assert_eq!(read(&lines, &format!("{name}\0")), None);
+        for place in 0..len {
+            let other = format!("{}\x01{}", &name[..place], &name[place + 1..]);
+            assert_eq!(
+                [read(&lines, &other), read(&lines, &name[..place])],
+                [None, None],
+                "{cpu:?} {len} {place}"
+            );
         }
     }
 }
@@ -87,11 +107,11 @@ proptest! {
         let mut selected: Vec<_> = (0..8).filter(|place| chosen >> place & 1 == 1).map(|place| plain[place]).collect();
         selected.resize(8, 7);
         for cpu in paths() {
-            let slots = cpu.read(&words);
+            let slots = read_slots(&words);
             prop_assert_eq!(cpu.matches(slots, tag << 30, 0xFF), bits(&|slot| slot >> 30 == tag));
             prop_assert_eq!(cpu.having(slots, 4), bits(&|slot| slot & 4 != 0));
             prop_assert_eq!(&cpu.select(slots, chosen, 7)[..], &selected[..]);
-            let picked = cpu.pick(slots, tag << 30, 0xFF);
+            let picked = cpu.pick(&words, tag << 30, 0xFF);
             prop_assert!(matching.contains(&picked) || matching.is_empty() && picked == 0);
         }
     }

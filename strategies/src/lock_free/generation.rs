@@ -1,6 +1,6 @@
 //! One size of the lock-free table: its buckets, and how a hash becomes a slot.
 
-use crate::cpu::{Cpu, Slots, prefetch};
+use crate::cpu::{Cpu, Slots, prefetch, read_slots};
 use crate::raw::Ring;
 use crate::store::BLOCK_NAMES;
 use crate::symbol::Guess;
@@ -139,9 +139,10 @@ impl Generation {
 
     #[inline(always)]
     pub(super) fn guess(&self, cpu: Cpu, hash: u64) -> Guess {
-        let (home, tag) = self.shape.split(hash);
+        // This is the home bucket of `split`, in one instruction fewer.
+        let home = self.buckets.at_offset((hash as usize).wrapping_mul(2));
         // An empty slot has the displaced bit, so it never matches; a sealed one gives no symbol.
-        Guess(cpu.pick(cpu.read(self.buckets.at(home)), tag, self.shape.symbol_mask))
+        Guess(cpu.pick(home, self.shape.split(hash).1, self.shape.symbol_mask))
     }
 
     /// The first of the `empty` slots of `bucket`, which read as `slots`.
@@ -160,7 +161,7 @@ impl Generation {
     ) -> Option<Vacancy<'_>> {
         let (cpu, (home, tag)) = (query.cpu, self.shape.split(query.hash));
         let bucket = self.buckets.at(home);
-        let slots = cpu.read(bucket);
+        let slots = read_slots(bucket);
         let empty = cpu.matches(slots, EMPTY, 0);
         if empty == 0
             || cpu.matches(slots, tag, self.shape.symbol_mask) | cpu.matches(slots, SEALED, 0) != 0
@@ -178,7 +179,7 @@ impl Generation {
         loop {
             query.record(Event::Probe);
             let bucket = self.buckets.at(number);
-            let slots = cpu.read(bucket);
+            let slots = read_slots(bucket);
             let (empty, sealed) = (cpu.matches(slots, EMPTY, 0), cpu.matches(slots, SEALED, 0));
             let mut candidates = cpu.matches(slots, key, symbol_mask) & !empty;
             while candidates != 0 {

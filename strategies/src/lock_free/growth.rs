@@ -10,7 +10,7 @@ use std::hint::select_unpredictable;
 use std::time::Duration;
 
 use super::generation::{Bucket, EMPTY, Generation, PART, SEALED, SLOTS, Shape, slot};
-use crate::cpu::{Cpu, Slots, prefetch};
+use crate::cpu::{Cpu, Slots, prefetch, read_slots};
 use crate::error::Full;
 use crate::raw::{Chain, Link};
 use crate::sync::atomic::AtomicU64;
@@ -69,7 +69,7 @@ pub(super) fn finish<K: KeyPolicy, O: Observer>(
 #[inline(always)]
 fn seal(cpu: Cpu, bucket: &Bucket) -> (Slots, usize) {
     loop {
-        let slots = cpu.read(bucket);
+        let slots = read_slots(bucket);
         let end = (cpu.matches(slots, EMPTY, 0) | cpu.matches(slots, SEALED, 0)).trailing_zeros()
             as usize;
         if end == SLOTS || slot(&slots, end) == SEALED {

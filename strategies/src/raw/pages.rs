@@ -117,8 +117,14 @@ impl<const N: usize> Ring<N> {
     /// Group `number`, counting round and round.
     #[inline(always)]
     pub(crate) fn at(&self, number: usize) -> &[AtomicU64; N] {
+        self.at_offset(number.wrapping_mul(Self::GROUP))
+    }
+
+    /// The group that holds the byte at `offset`, counting round and round.
+    #[inline(always)]
+    pub(crate) fn at_offset(&self, offset: usize) -> &[AtomicU64; N] {
         // SAFETY: the mask leaves the offset of a group that `filled` wrote.
-        unsafe { &*self.pages.start().add(number.wrapping_mul(Self::GROUP) & self.last).cast() }
+        unsafe { &*self.pages.start().add(offset & self.last).cast() }
     }
 
     /// Gives the memory back. From now on any word may read as zero, or as it was.

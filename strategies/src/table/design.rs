@@ -58,10 +58,9 @@ impl<K: KeyPolicy, O: Observer> Context<K, O> {
     pub(crate) fn rehash(&self, symbol: Symbol) -> u64 {
         let text = self.store.get_indexed(symbol);
         self.observer.record(Event::ByteRehashed, text.len());
-        self.cpu.run(
+        self.cpu.run_inline(
             &self.keys,
             text,
-            (),
             #[inline(always)]
             |cpu, keys, text, ()| keys.table_hash(cpu, text),
         )

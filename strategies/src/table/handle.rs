@@ -47,7 +47,7 @@ impl<D: Design, K: KeyPolicy, O: Observer> Handle<'_, D, K, O> {
                     for (place, name) in names.iter().enumerate() {
                         let symbol = match table.verify(cpu, guesses[place], name) {
                             Some(symbol) => symbol,
-                            None => table.search_or_add(name, &mut handle.writer, hashes[place])?,
+                            None => table.search_or_add(&mut handle.writer, name, hashes[place])?,
                         };
                         emit(group * STAGE + place, symbol);
                     }
@@ -61,12 +61,12 @@ impl<D: Design, K: KeyPolicy, O: Observer> Handle<'_, D, K, O> {
 impl<D: Design, K: KeyPolicy, O: Observer> Local for Handle<'_, D, K, O> {
     type Symbol = Symbol;
 
-    #[inline]
+    #[inline(always)]
     fn try_intern(&mut self, name: &str) -> Result<Symbol, InternError> {
         Ok(self.table.intern_with(Some(&mut self.writer), name)?)
     }
 
-    #[inline]
+    #[inline(always)]
     fn find(&mut self, name: &str) -> Option<Symbol> {
         self.table.look_up(name)
     }

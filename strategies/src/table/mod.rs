@@ -63,12 +63,12 @@ impl<D: Design, K: KeyPolicy, O: Observer> Interner for Table<D, K, O> {
 
     const ABILITIES: Abilities = Abilities { ignores_case: K::IGNORES_CASE, ..Abilities::ORDINARY };
 
-    #[inline]
+    #[inline(always)]
     fn try_intern(&self, name: &str) -> Result<Symbol, InternError> {
         Ok(self.intern_with(None, name)?)
     }
 
-    #[inline]
+    #[inline(always)]
     fn find(&self, name: &str) -> Option<Symbol> {
         self.look_up(name)
     }
