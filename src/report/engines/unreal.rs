@@ -71,7 +71,7 @@ pub fn slot_size(run: &Cells) -> Option<Figure> {
         let pause = |slots| Some(duration(pauses.variant(slots).greatest()?.1));
         let first_pass = |slots| largest.get(slots, FIRST_PASS_NS);
         Some(format!(
-            "Growing to {} names, 8-byte slots take {} bytes a name against {}, in return for a \
+            "Growing to {} names, 8-byte slots take {} bytes a name against {}, with a \
              longest pause of {} against {} and inserts that take {}.",
             number(names),
             size(HASHED_SLOTS)?,
@@ -132,7 +132,9 @@ pub fn shards(run: &Cells) -> Option<Figure> {
             write_against_read(&hot)?,
         ))
     };
-    let hits = |cells: &Cells| cells.metric(REPEAT_PASS_NS).by_design(SHARDS, "ns a hit");
+    let hits = |cells: &Cells| {
+        cells.metric(REPEAT_PASS_NS).lines(DESIGN, SHARDS, Axis::log, &Axis::linear("ns a hit"))
+    };
     let chart = Chart::new(vec![
         Panel::new("many names", hits(&many)),
         Panel::new("two hot names", hits(&hot)),

@@ -11,13 +11,16 @@ use crate::studies::memory::series;
 use crate::workload::Workload;
 use crate::workload::synthetic::{AllNew, Synthetic, Uniform};
 
+const FIRST_SIZE: usize = 1000;
+/// Enough to show the sawtooth of growth.
+const SIZES_A_DOUBLING: usize = 4;
+
 pub(super) fn add_jobs(jobs: &mut Jobs<'_>) -> Result<()> {
-    let count = jobs.kind.pick(1 << 17, 1 << 20, 1 << 22);
+    let count = FIRST_SIZE << jobs.kind.pick(7, 10, 12);
     let new = AllNew { names: count, ..AllNew::default() }.generate(jobs.plan.seed)?;
     let (many, api) = (jobs.agenda.prepare(&new)?, jobs.agenda.prepare(&jobs.api)?);
-    // Four sizes in each doubling, so that each growth shows.
-    let size = |step| (1024.0 * (f64::from(step) / 4.0).exp2()) as usize;
-    let growth = series((0..).map(size).take_while(|&size| size <= count).collect(), &many);
+    let size = |step| (FIRST_SIZE as f64 * (step as f64 / SIZES_A_DOUBLING as f64).exp2()) as usize;
+    let growth = series((0_usize..).map(size).take_while(|&size| size <= count).collect(), &many);
 
     hash_bits(jobs, &new)?;
     slot_size(jobs, &many, &growth);
@@ -51,7 +54,7 @@ fn hash_bits(jobs: &mut Jobs<'_>, new: &Workload) -> Result<()> {
 
 fn slot_size(jobs: &mut Jobs<'_>, names: &Prepared, growth: &Series) {
     // Every shard grows once in a doubling, so each point has a pause.
-    let doublings: Vec<_> = growth.sizes.iter().copied().filter(|n| n.is_power_of_two()).collect();
+    let doublings: Vec<_> = growth.sizes.iter().copied().step_by(SIZES_A_DOUBLING).collect();
     for (variant, design) in [
         (variant::COMPACT_SLOTS, Design::Unreal),
         (variant::HASHED_SLOTS, Design::UnrealHashedSlots),
@@ -70,7 +73,7 @@ fn slot_size(jobs: &mut Jobs<'_>, names: &Prepared, growth: &Series) {
 
 fn shards(jobs: &mut Jobs<'_>) -> Result<()> {
     let threads = *jobs.plan.threads.last().expect("a plan has threads");
-    let ops = jobs.kind.pick(60_000, 200_000, 2_000_000);
+    let ops = jobs.kind.pick(60_000, 150_000, 2_000_000);
     let counts: &[usize] = jobs.kind.pick(
         &[1, 16, 256],
         &[1, 4, 16, 64, 256, 1024],

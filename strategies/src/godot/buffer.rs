@@ -105,7 +105,8 @@ impl Buffer {
     pub(super) fn push(&mut self, c: char) {
         let len = self.chars().len();
         match self.0 {
-            Some(header) if !self.is_shared() && layout(len + 1) == layout(len) => {
+            // The layout changes only where `len + 1` characters fill it exactly.
+            Some(header) if !(len + 1).is_power_of_two() && !self.is_shared() => {
                 // SAFETY: we are the sole owner, and this allocation is the one for `len + 1`.
                 unsafe {
                     self.first_char().add(len).write(c);
