@@ -40,7 +40,8 @@ fn race<D: Design + Send + Sync + 'static, A: 'static, B>(
     B: 'static,
 {
     let mut model = loom::model::Builder::new();
-    model.preemption_bound.get_or_insert(2);
+    // A lock-free growth has so many steps that only one preemption can be tried at each.
+    model.preemption_bound.get_or_insert(if known > 9 { 1 } else { 2 });
     model.max_branches = 100_000;
     model.check(move || {
         // The first nine share a bucket, so the ninth is displaced.

@@ -14,6 +14,8 @@ use crate::sync::atomic::AtomicU64;
 const SHORT: usize = 16;
 /// Longer names go by strides of four words, the last of which overlaps the one before.
 const STRIDE: usize = 32;
+/// Read in place of a name that is too short for a 4-byte load.
+const ZEROS: &[u8; 4] = &[0; 4];
 
 #[inline(never)]
 pub(super) fn run<A, B, C, R>(a: A, b: B, c: C, body: impl Fn(Cpu, A, B, C) -> R) -> R {
@@ -39,7 +41,7 @@ fn pack<const FOLD: bool>(name: &[u8]) -> [u64; 2] {
     let len = name.len();
     let Some(&last) = name.last() else { return [0, 0] };
     let tiny = u64::from(name[0]) | u64::from(name[len / 2]) << 8 | u64::from(last) << 16;
-    let source = select_unpredictable(len >= 4, name.as_ptr(), b"\0\0\0\0".as_ptr());
+    let source = select_unpredictable(len >= 4, name.as_ptr(), ZEROS.as_ptr());
     let (end, step) = (len.saturating_sub(4), len / 8 * 4);
     // SAFETY: `step <= end`, so every offset is at most `end`. From 4 bytes on, `end + 4` is the
     // name's length; below that `end` is 0 and the source is the four zeros.
