@@ -6,7 +6,7 @@ use std::sync::Arc;
 use foldhash::HashMap;
 use foldhash::quality::FixedState;
 
-use super::stats::{DRAWS, Estimate, resampled_medians};
+use super::stats::{DRAWS, Estimate, Statistic, median, resample};
 use super::text::{brief, number};
 use crate::results::{ContestantInfo, Role, Row, Run, RunInfo, Status};
 
@@ -33,10 +33,10 @@ impl Cell<'_> {
         Estimate::of_rounds(&self.rounds)
     }
 
-    /// Medians of resampled rounds.
-    pub fn draws(&self) -> Vec<f64> {
+    /// The `statistic` of resampled rounds.
+    pub fn draws(&self, statistic: Statistic) -> Vec<f64> {
         let process = (self.experiment, self.workload, self.strategy, self.variant, self.threads);
-        resampled_medians(&self.rounds, FixedState::default().hash_one(process))
+        resample(&self.rounds, FixedState::default().hash_one(process), statistic)
     }
 }
 
@@ -284,7 +284,7 @@ impl<'a> Cells<'a> {
         let share = |value: f64| if geometric { value.ln() } else { value } / medians.len() as f64;
         let mut draws = vec![0.0; DRAWS];
         for cell in self.iter() {
-            draws.iter_mut().zip(cell.draws()).for_each(|(sum, draw)| *sum += share(draw));
+            draws.iter_mut().zip(cell.draws(median)).for_each(|(sum, draw)| *sum += share(draw));
         }
         let mean =
             Estimate::of_draws(medians.iter().map(|median| share(median.value)).sum(), draws);

@@ -50,15 +50,22 @@ impl Estimate {
     }
 }
 
+/// Sums up some rounds in one value. It may reorder them.
+pub type Statistic = fn(&mut [f64]) -> f64;
+
+pub fn least(values: &mut [f64]) -> f64 {
+    values.iter().copied().fold(f64::INFINITY, f64::min)
+}
+
 /// Sorts `values`, which must not be empty, and returns the middle one.
 pub fn median(values: &mut [f64]) -> f64 {
     values.sort_unstable_by(f64::total_cmp);
     values[(values.len() - 1) / 2].midpoint(values[values.len() / 2])
 }
 
-/// The medians of [`DRAWS`] resamples of `rounds`. Values that came from the same processes are
+/// The `statistic` of each of [`DRAWS`] resamples of `rounds`. Values that came from the same processes are
 /// given the same `seed`, so that they rise and fall together as they did when measured.
-pub fn resampled_medians(rounds: &[f64], seed: u64) -> Vec<f64> {
+pub fn resample(rounds: &[f64], seed: u64, statistic: Statistic) -> Vec<f64> {
     if rounds.iter().all(|round| *round == rounds[0]) {
         return vec![rounds[0]; DRAWS];
     }
@@ -66,7 +73,7 @@ pub fn resampled_medians(rounds: &[f64], seed: u64) -> Vec<f64> {
     let mut sample = rounds.to_vec();
     let draw = |_| {
         sample.fill_with(|| rounds[random.random_range(..rounds.len())]);
-        median(&mut sample)
+        statistic(&mut sample)
     };
     (0..DRAWS).map(draw).collect()
 }

@@ -55,16 +55,8 @@ impl Scatter {
         for spot @ Spot { label, .. } in &self.spots {
             let (at, pale) = (place(spot), tint(label.colour, 0.35));
             canvas.layer(&label.tags);
-            canvas.interval(
-                (x.place(spot.x.low), at.1),
-                (x.place(spot.x.high), at.1),
-                label.colour,
-            );
-            canvas.interval(
-                (at.0, y.place(spot.y.low)),
-                (at.0, y.place(spot.y.high)),
-                label.colour,
-            );
+            canvas.interval((x.place(spot.x.low), at.1), (x.place(spot.x.high), at.1), pale);
+            canvas.interval((at.0, y.place(spot.y.low)), (at.0, y.place(spot.y.high)), pale);
         }
         // Points and labels come after every bar, so that none is crossed out.
         for spot @ Spot { label, .. } in &self.spots {

@@ -155,7 +155,9 @@ fn the_page_filters_and_sorts_with_no_error_and_no_request() {
     );
     assert_eq!(browser.shown("#replay-first-pass svg").len(), 1);
     assert_eq!(browser.shown(".card h3"), ["alpha"]);
-    assert!(matches!(&browser.shown(".ranking g:not(.faded)")[..], [only] if only.contains("fox")));
+    assert!(
+        matches!(&browser.shown(".ranking g[data-s]:not(.faded)")[..], [only] if only.contains("fox"))
+    );
     browser.click("#filters > button");
     assert_eq!(browser.shown(&column(1)).len(), all_rows);
 

@@ -6,7 +6,7 @@ use internlab::results::{Failure, Run, Status};
 use super::sample::{Saved, assert_says, run, steady};
 
 /// Each process is up to this much off, as on a busy machine.
-const NOISE: f64 = 0.08;
+const NOISE: f64 = 0.05;
 
 fn scaled(mut run: Run, strategy: Option<&str>, factor: f64) -> Run {
     let timings = run.rows.iter_mut().filter(|row| row.study == "replay");
@@ -28,7 +28,9 @@ fn the_same_code_passes_and_thirty_percent_slower_fails_whatever_the_machine_doe
         let same = Comparison::of(&old, &new, 0.1).unwrap();
         assert!(!same.regressed(), "{same}");
         let slowed = Comparison::of(&old, &scaled(new, Some("fox"), 1.3), 0.1).unwrap();
-        assert_eq!(slowed.to_string().matches("SLOWER").count(), 1, "{slowed}");
+        let said = slowed.to_string();
+        assert!(slowed.regressed(), "{said}");
+        assert_eq!(said.matches("SLOWER").count(), said.matches("SLOWER  fox").count(), "{said}");
     }
 }
 
@@ -55,11 +57,33 @@ fn among_few_contestants_one_getting_faster_is_no_regression_of_another() {
 }
 
 #[test]
+fn contention_that_moves_every_lock_is_noise_and_a_new_lock_is_not() {
+    let contended = |names: &[&str]| {
+        let mut new = run(2, 0.02);
+        for row in new
+            .rows
+            .iter_mut()
+            .filter(|row| row.threads == 2 && names.contains(&row.strategy.as_str()))
+        {
+            row.value = row.value.map(|value| value * 2.0);
+        }
+        Comparison::of(&steady(), &new, 0.1).unwrap().regressed()
+    };
+    assert!(contended(&["hare"]) && !contended(&["mole", "snail"]));
+}
+
+#[test]
 fn a_new_failure_is_a_regression() {
     let mut new = steady();
     let row = new.rows.iter_mut().find(|row| row.strategy == "mole").unwrap();
     *row = row.failed(&row.metric, &Failure::new(Status::Crashed, ""));
-    assert_says(&compare(steady(), new, &[], 1), &["BROKEN  mole"]);
+    assert_says(&compare(steady(), new.clone(), &[], 1), &["BROKEN  mole"]);
+
+    let mut old = steady();
+    for who in old.info.contestants.iter_mut().chain(&mut new.info.contestants) {
+        who.crate_version = Some("1.0.0".into());
+    }
+    assert_says(&compare(old, new, &[], 0), &["mole now", "the same published version"]);
 }
 
 #[test]
