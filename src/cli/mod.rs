@@ -22,8 +22,6 @@ use crate::printable::printable;
 
 /// The exit status of an error; 1 is for a regression or a failed check.
 const ERROR: u8 = 2;
-/// The exit status after Ctrl-C, as shells report it.
-const INTERRUPTED: u8 = 130;
 
 /// Compares string interners on real identifiers and explains the result.
 #[derive(Parser)]
@@ -80,7 +78,7 @@ pub fn serve_if_child(registry: &Registry) {
 
 fn fail(error: &anyhow::Error) -> ExitCode {
     if error.is::<Interrupted>() {
-        return ExitCode::from(INTERRUPTED);
+        return ExitCode::from(Interrupted::EXIT_STATUS);
     }
     // Whoever reads the output, such as `head`, has all that it wants.
     if error.downcast_ref::<io::Error>().is_some_and(|e| e.kind() == io::ErrorKind::BrokenPipe) {

@@ -8,7 +8,7 @@ use std::io::{self, Read, Write};
 use std::process::{self, Child, Command, ExitStatus, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 use std::{env, thread};
 
 use anyhow::{Context, Result};
@@ -42,12 +42,25 @@ pub(crate) trait Errand: Serialize + DeserializeOwned {
 #[error("interrupted")]
 pub(crate) struct Interrupted;
 
-/// From now on the first Ctrl-C makes [`call`] end its child and fail, and a second one exits.
+impl Interrupted {
+    /// As shells report it.
+    pub const EXIT_STATUS: u8 = 130;
+
+    /// Fails if the user has asked to stop.
+    pub fn check() -> Result<(), Self> {
+        if INTERRUPTED.load(Relaxed) { Err(Self) } else { Ok(()) }
+    }
+}
+
+/// From now on Ctrl-C makes [`call`] end its child and fail. Another, a while later, exits at once.
 pub(crate) fn catch_interrupts() {
+    let mut first = None;
     // This fails only if there is a handler already: ours, or that of a program that embeds us.
-    let _ = ctrlc::set_handler(|| {
-        if INTERRUPTED.swap(true, Relaxed) {
-            process::exit(130);
+    let _ = ctrlc::set_handler(move || {
+        INTERRUPTED.store(true, Relaxed);
+        // Wrappers such as `timeout` deliver one interrupt twice.
+        if first.get_or_insert_with(Instant::now).elapsed() > Duration::from_secs(1) {
+            process::exit(Interrupted::EXIT_STATUS.into());
         }
     });
 }
@@ -63,7 +76,7 @@ pub(crate) fn call<E: Errand>(errand: &E, limit: Duration) -> Result<Result<E::R
 }
 
 fn converse(kind: &str, request: &str, limit: Duration) -> Result<Result<String, Failure>> {
-    anyhow::ensure!(!INTERRUPTED.load(Relaxed), Interrupted);
+    Interrupted::check()?;
     // Or else each child would start children of its own, without end.
     anyhow::ensure!(
         env::var_os(KIND_VARIABLE).is_none(),
@@ -76,7 +89,7 @@ fn converse(kind: &str, request: &str, limit: Duration) -> Result<Result<String,
     let mut waited = Duration::ZERO;
     let output = loop {
         let received = output.recv_timeout(POLL);
-        anyhow::ensure!(!INTERRUPTED.load(Relaxed), Interrupted);
+        Interrupted::check()?;
         match received {
             Err(RecvTimeoutError::Timeout) if waited + POLL < limit => waited += POLL,
             Err(_) => {

@@ -8,6 +8,7 @@ use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 use tempfile::{NamedTempFile, TempPath};
 
+use super::child::Interrupted;
 use crate::workload::{Op, Workload};
 
 /// How much work a measurement is, which sets its time-out and its share of the progress bar.
@@ -42,8 +43,9 @@ impl Prepared {
     /// Writes `workload` where child processes can load it.
     ///
     /// # Errors
-    /// If the temporary directory cannot take it.
+    /// If the temporary directory cannot take it, or the user has pressed Ctrl-C.
     pub fn new(workload: &Workload) -> Result<Self> {
+        Interrupted::check()?;
         let vocabulary = workload.vocabulary();
         let mut interned = vec![workload.ops().is_none(); vocabulary.names.len()];
         for (&op, &index) in workload.ops().unwrap_or_default().iter().zip(&vocabulary.indexes) {

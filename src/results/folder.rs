@@ -11,7 +11,7 @@ use super::{FORMAT_VERSION, Row, RunInfo, Status};
 const INFO_FILE: &str = "run.json";
 const ROWS_FILE: &str = "results.csv";
 
-/// The fields of [`Row`], written by hand so that a run without rows still has a header.
+/// The fields of [`Row`].
 const COLUMNS: &str = "study,experiment,workload,strategy,variant,threads,x,round,metric,value,\
                        status,note";
 
@@ -125,7 +125,7 @@ impl RunWriter {
         let file = fs::create_dir_all(folder)
             .and_then(|()| File::create_new(folder.join(ROWS_FILE)))
             .with_context(|| format!("cannot write to {folder:?}"))?;
-        let mut file = csv::WriterBuilder::new().has_headers(false).from_writer(file);
+        let mut file = csv::Writer::from_writer(file);
         file.write_record(COLUMNS.split(','))?;
         file.flush()?;
         let info = RunInfo { format_version: FORMAT_VERSION, interrupted: true, ..info };
@@ -153,7 +153,7 @@ impl RunWriter {
             for text in marked.text_mut().into_iter().filter(|text| needs_mark(text)) {
                 text.insert(0, TEXT_MARK);
             }
-            self.file.serialize(marked).with_context(failed)?;
+            self.file.write_record(cells(marked)).with_context(failed)?;
             self.run.rows.push(row);
         }
         self.file.flush().with_context(failed)
@@ -175,6 +175,15 @@ impl RunWriter {
             .and_then(|()| fs::rename(&draft, &path))
             .with_context(|| format!("cannot write {path:?}"))
     }
+}
+
+/// The cells of `row`, in the order of [`COLUMNS`]. serde would give each whole number a `.0`.
+fn cells(row: Row) -> [String; 12] {
+    let number = |number: Option<f64>| number.map(|number| number.to_string()).unwrap_or_default();
+    let Row { study, experiment, workload, strategy, variant, metric, note, .. } = row;
+    let (threads, x, round) = (row.threads.to_string(), number(row.x), row.round.to_string());
+    let (value, status) = (number(row.value), row.status.as_str().to_owned());
+    [study, experiment, workload, strategy, variant, threads, x, round, metric, value, status, note]
 }
 
 /// Whether `text` could be taken for a formula, or for text that was marked already.

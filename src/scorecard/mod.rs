@@ -57,8 +57,7 @@ pub(crate) fn agenda(plan: &Plan<'_>, parts: &[Part], rounds: u32) -> Result<Age
         for threads in plan.threads_for(workload) {
             for contestant in plan.on_threads(threads) {
                 if parts.contains(&Part::Speed) {
-                    let all_ways = contestant.info().is_default;
-                    replay::add_case(input, contestant, threads, all_ways, rounds, &mut agenda);
+                    replay::add_case(plan, input, contestant, threads, rounds, &mut agenda);
                 }
                 if parts.contains(&Part::Memory) {
                     let row = input.row(study::MEMORY, experiment::FOOTPRINT, threads);

@@ -137,7 +137,7 @@ impl<'r> Plan<'r> {
         threads
     }
 
-    /// The thread counts on which the memory and the latency of `workload` are measured.
+    /// The thread counts on which more than the time of interning `workload` is measured.
     pub fn side_threads_for(&self, workload: &Prepared) -> Vec<usize> {
         let mut threads = self.threads_for(workload);
         if !self.named_inputs && self.kind != PlanKind::Full {

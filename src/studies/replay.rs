@@ -29,26 +29,29 @@ pub(super) fn add_jobs(plan: &Plan<'_>, agenda: &mut Agenda) -> Result<()> {
     for input in &plan.inputs {
         for threads in plan.threads_for(&input.whole) {
             for contestant in plan.on_threads(threads) {
-                let all_ways = contestant.info().is_default || plan.kind == PlanKind::Full;
-                add_case(input, contestant, threads, all_ways, input.rounds(plan.rounds()), agenda);
+                add_case(plan, input, contestant, threads, input.rounds(plan.rounds()), agenda);
             }
         }
     }
     add_handle_jobs(plan.contenders(), plan.seed, agenda)
 }
 
-/// The `passes` job, and with `all_ways` the `ways-of-calling` jobs too.
+/// The `passes` job of one case, and any `ways-of-calling` jobs.
 pub(crate) fn add_case(
+    plan: &Plan<'_>,
     input: &Input,
     contestant: &Contestant,
     threads: usize,
-    all_ways: bool,
     rounds: u32,
     agenda: &mut Agenda,
 ) {
     let workload = &*input.whole;
     let row = input.row(REPLAY, experiment::PASSES, threads);
-    agenda.measure(&row, contestant, workload, Probe::Replay, rounds);
+    let all_operations = plan.side_threads_for(workload).contains(&threads);
+    let probe = if all_operations { Probe::Replay } else { Probe::Passes(Calling::Local) };
+    agenda.measure(&row, contestant, workload, probe, rounds);
+
+    let all_ways = contestant.info().is_default || plan.kind == PlanKind::Full;
     if all_ways && !workload.has_finds && !workload.has_resolves {
         for (calling, variant) in
             [(Calling::Plain, variant::PLAIN), (Calling::Batch, variant::BATCH)]

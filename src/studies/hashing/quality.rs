@@ -11,7 +11,7 @@ use crate::workload::synthetic::Random;
 
 /// Chi-squared is near enough to normal only with several names a bucket.
 const MIN_NAMES_A_BUCKET: usize = 4;
-const AVALANCHE_BYTES: usize = 16;
+const AVALANCHE_BYTES: usize = 8;
 const AVALANCHE_KEYS: usize = 1500;
 /// The eighth bit cannot be flipped alone in UTF-8.
 const ASCII_BITS: usize = 7;
