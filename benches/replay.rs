@@ -59,7 +59,7 @@ fn main() -> Result<ExitCode> {
     let mut criterion = Criterion::default()
         .sample_size(10)
         .warm_up_time(Duration::from_millis(50))
-        .measurement_time(Duration::from_millis(600))
+        .measurement_time(Duration::from_millis(800))
         .nresamples(10_000)
         .configure_from_args();
     // criterion keeps its mode to itself. `cargo test` passes no `--bench`.

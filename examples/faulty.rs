@@ -91,7 +91,7 @@ impl<const FLAW: u8> Faulty<FLAW> {
             drop(symbols);
             symbols = self.symbols.lock().unwrap();
         }
-        if Self::has(Flaw::ForgetsInGrowth) && symbols.len() == 2048 {
+        if Self::has(Flaw::ForgetsInGrowth) && symbols.len() == 1024 {
             symbols.retain(|_, &mut symbol| symbol != 0);
         }
         let kept =

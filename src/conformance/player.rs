@@ -1,10 +1,12 @@
 //! Makes a script's calls, and holds each answer against the oracle.
 
+use std::fmt::Write;
 use std::hint::black_box;
+use std::mem::ManuallyDrop;
 use std::time::{Duration, Instant};
 
 use super::oracle::Oracle;
-use super::script::{Call, Dropped, Quoted, Script, Step, Through, Which, numbered};
+use super::script::{Call, Dropped, Quoted, Script, Step, Through, Which};
 use super::subject::{Caller, Table};
 use super::trial::{Fault, heartbeat};
 use super::{Subject, race};
@@ -191,17 +193,28 @@ impl Calls<'_, '_> {
 fn crowd(subject: &Subject, count: usize) -> Result<(), Fault> {
     // A table that scans a list is slow, not wrong, and would take minutes over the whole crowd.
     let deadline = Instant::now() + Duration::from_secs(2);
-    let length = subject.longest_name().min(20);
-    let names: Vec<_> = (0..count).map(|number| numbered(number, length)).collect();
-    let mut table = (subject.new_table)();
+    let mut text = String::with_capacity(16 * count);
+    for number in 0..count as u64 {
+        // An odd factor keeps the last digits distinct, should a limit allow no more.
+        write!(text, "{:016x}", number.wrapping_mul(0x9e37_79b9_7f4a_7c15)).expect("a string");
+    }
+    let length = subject.longest_name().min(16);
+    let names = (1..=count).map(|number| &text[16 * number - length..16 * number]);
+
+    // The process is about to end, and freeing so many names can take longer than adding them.
+    let mut table = ManuallyDrop::new((subject.new_table)());
+    let mut symbols = ManuallyDrop::new(Vec::with_capacity(count));
     let mut handle = table.handle();
-    let mut symbols = Vec::with_capacity(count);
-    for chunk in names.chunks(256).take_while(|_| Instant::now() < deadline) {
+    for name in names.clone() {
+        if symbols.len() % 256 == 0 && Instant::now() > deadline {
+            break;
+        }
         heartbeat();
-        symbols.extend(chunk.iter().map(|name| handle.add(name)));
+        symbols.push(handle.add(name));
     }
     drop(handle);
     table.end_interning();
-    let mut answers = names.iter().zip(symbols);
-    answers.try_for_each(|(name, symbol)| subject.check_text(&*table, &*symbol, name))
+    names
+        .zip(&*symbols)
+        .try_for_each(|(name, symbol)| subject.check_text(&**table, &**symbol, name))
 }

@@ -8,6 +8,11 @@ use super::script::{Call, Script, Step, Through, Which};
 use super::trial::Fault;
 
 const TIME_ALLOWED: Duration = Duration::from_secs(10);
+/// Lists are cut into halves, quarters and so on, this many times. A fault that needs thousands of
+/// names gains nothing from a trial for each.
+const FINEST_CUT: usize = 4;
+/// For the same reason, only this many names are shortened.
+const NAMES_SHORTENED: usize = 4;
 
 /// The smallest script found for which `attempt` gives a fault of the same status as `fault`.
 pub(super) fn shrink(
@@ -45,6 +50,7 @@ fn simpler(script: &Script, fault: &Fault) -> impl Iterator<Item = Script> {
     let shorter_names = steps
         .iter()
         .flat_map(names)
+        .take(NAMES_SHORTENED)
         .flat_map(move |name| shorter(name).map(move |shorter| rename(script, name, shorter)));
     iter::once(only_suspects(script, &fault.suspects))
         .chain(fewer_steps)
@@ -61,7 +67,7 @@ fn halvings(whole: usize) -> impl Iterator<Item = usize> {
 /// Ranges to remove from a list of `len`, large before small and late before early.
 fn cuts(len: usize) -> impl Iterator<Item = Range<usize>> {
     let of_size = move |size| (0..len).step_by(size).rev().map(move |at| at..len.min(at + size));
-    halvings(len).flat_map(of_size)
+    halvings(len).take(FINEST_CUT).flat_map(of_size)
 }
 
 fn without<T: Clone>(items: &[T], cut: Range<usize>) -> Vec<T> {

@@ -10,7 +10,7 @@ pub(super) fn register(r: &mut Registry) {
     peer(r.concurrent::<Papaya>("papaya"), LockFree, adoption::PAPAYA)
         .summary("a papaya map from text to index, and a boxcar list back");
     peer(r.concurrent::<Sinter>("sinter"), LockFree, adoption::SINTER)
-        .summary("two copies of a global table: one to read while the other is written");
+        .summary("two copies of a global table, read and written in turn; 0.1.1 has a data race");
     peer(r.concurrent::<Internity>("internity"), Sharded, adoption::INTERNITY)
         .summary("ThreadedLexicon: locked shards, each with its text in one buffer");
     peer(r.concurrent::<Inturn>("inturn"), Sharded, adoption::INTURN)

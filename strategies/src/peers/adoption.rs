@@ -56,7 +56,7 @@ adoption! {
         r#"let symbol = local.intern("Player");"#
         r#"names.with_text(&symbol, |text| assert_eq!(text, "Player"));"#;
     SINTER:
-        "// cargo add sinter"
+        "// cargo add sinter (0.1.1 has a data race: it can crash when threads share it)"
         r#"let symbol = sinter::intern("Player");"#
         r#"assert_eq!(symbol.as_str(), "Player");"#;
     STRING_CACHE:

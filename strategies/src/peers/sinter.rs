@@ -5,6 +5,9 @@ use sinter::IStr;
 use crate::{Abilities, InternError, Interner};
 
 /// sinter's global table. Its hasher, wyhash, is fixed.
+///
+/// Version 0.1.1 is unsound on several threads: a writer does not wait for the readers of the copy
+/// that it changes. The conformance suite then sees a crash or wrong text, but not in every run.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Sinter;
 
