@@ -131,7 +131,7 @@ pub fn side_by_side(runs: &[(&str, &Ranking)]) -> Option<Figure> {
         format!("{} in {name} ({})", entry.label.text, duration(time.value))
     });
     let panels = runs.iter().map(|(name, ranking, _)| Panel::new(name, dots(&ranking.entries)));
-    let note = "Each run is ranked on its own workloads and threads, which the first screen gives.";
+    let note = "Each run is ranked on its own workloads and threads, which are given below.";
     (runs.len() > 1).then(|| Figure {
         id: "side-by-side",
         question: "Does the ranking hold from run to run?",

@@ -94,11 +94,15 @@ fn objections(entry: &Entry, ranking: &Ranking, constraints: &Constraints) -> Ve
         Some(pause) => (pause > most).then(|| format!("a pause of {}", duration(pause))),
         None => Some("the latency study has no figure for it".to_owned()),
     });
-    let merging_is_wanted = constraints.must_ignore_case && abilities.ignores_case;
+
     let lacks = [
         (constraints.must_free && !abilities.frees_unused, "never frees a name"),
         (constraints.must_ignore_case && !abilities.ignores_case, "does not ignore case"),
-        (entry.job_differs && !merging_is_wanted, "did a different job on these names"),
+        (
+            abilities.ignores_case && !constraints.must_ignore_case,
+            "ignores case, which was not asked for",
+        ),
+        (entry.job_differs && !abilities.ignores_case, "did a different job on these names"),
     ];
     let lacks = lacks.into_iter().filter(|(applies, _)| *applies).map(|(_, what)| what.to_owned());
     bytes.into_iter().chain(pause).chain(lacks).collect()
@@ -174,7 +178,6 @@ fn limits(run: &Cells, who: &ContestantInfo) -> Option<String> {
     });
     let limits = [
         abilities.process_wide.then(|| "is one table for the whole process".to_owned()),
-        abilities.ignores_case.then(|| "ignores case".to_owned()),
         (!abilities.find).then(|| "has no look-up without insert".to_owned()),
         (!abilities.live_resolve).then(|| "resolves symbols only once frozen".to_owned()),
         abilities

@@ -40,7 +40,9 @@ impl Estimate {
 
     /// Whether the intervals overlap, which is what the report calls a tie.
     pub fn ties(self, other: Self) -> bool {
-        self.low <= other.high && other.low <= self.high
+        // Equal means can differ in their last bits.
+        let slack = self.value.abs() * 1e-9;
+        self.low <= other.high + slack && other.low <= self.high + slack
     }
 
     /// The estimate of `function` of the value. It must only rise, or only fall.

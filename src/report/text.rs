@@ -15,7 +15,11 @@ pub fn number(value: f64) -> String {
             digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
         return format!("{}{}", if value < 0.0 { "-" } else { "" }, groups.join(","));
     }
-    let decimals = if value.fract() == 0.0 { 0.0 } else { 2.0 - (size * 1.0005).log10().floor() };
+    let decimals = if (size - size.round()).abs() <= size * 1e-9 {
+        0.0
+    } else {
+        2.0 - (size * 1.0005).log10().floor()
+    };
     format!("{value:.*}", decimals.clamp(0.0, 7.0) as usize)
 }
 

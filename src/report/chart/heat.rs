@@ -31,9 +31,9 @@ impl Heat {
         let tiles = self.tiles.iter().flatten();
         let column = tiles.map(|tile| Font::LABEL.width(&tile.text) + 8.0).fold(0.0, f64::max);
         let column = match self.columns.len() {
+            _ if self.tiles.iter().flatten().all(|tile| tile.text.is_empty()) => 3.3,
             0..=4 => column.max(Label::widest(&self.columns, 80.0) + 6.0),
-            5..=32 => column.max(32.0),
-            _ => 3.3,
+            _ => column.max(32.0),
         };
         (Label::widest(&self.rows, 170.0) + 20.0 + column * self.columns.len() as f64).max(244.0)
     }

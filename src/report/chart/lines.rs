@@ -5,6 +5,7 @@ use super::canvas::{Canvas, Font, Point};
 use super::palette::{GREY, SHADE, tint};
 use super::{Label, TOP};
 use crate::report::stats::Estimate;
+use crate::report::text::brief;
 
 const LEFT: f64 = 48.0;
 
@@ -102,8 +103,9 @@ impl Lines {
         let mut measured: Vec<_> = self.points().map(|(x, _)| *x).collect();
         measured.sort_by(f64::total_cmp);
         measured.dedup();
+        let room = measured.iter().map(|x| Font::NOTE.width(&brief(*x)) + 8.0).fold(26.0, f64::max);
         let apart =
-            measured.windows(2).all(|pair| scale.place(pair[1]) - scale.place(pair[0]) > 26.0);
+            measured.windows(2).all(|pair| scale.place(pair[1]) - scale.place(pair[0]) > room);
         if apart && !measured.is_empty() { measured } else { scale.ticks_across() }
     }
 }

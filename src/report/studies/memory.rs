@@ -147,13 +147,16 @@ fn empty(run: &Cells) -> Option<Figure> {
 fn churn(run: &Cells) -> Option<Figure> {
     const DROPPED: By = By::X("names dropped");
     let all = totals(run, experiment::CHURN, &[metric::LIVE_BYTES, metric::RESIDENT_BYTES])?;
-    let (_, cells) = all.groups(By::Metric).into_iter().next()?;
-    let kept_a_name = |(name, cells): (String, Cells)| {
+    let slope = |(_, cells): (String, Cells)| {
         let series = cells.series(cells.label(By::Strategy, 0), DROPPED);
         let [(from, before), .., (to, after)] = series.points[..] else { return None };
-        Some((name, (after.value - before.value) / (to - from)))
+        Some((after.value - before.value) / (to - from))
     };
-    let (freeing, mut keeping): (Vec<_>, Vec<_>) = cells
+    // A table that reserved its room at the start grows only in resident bytes, so the steeper counts.
+    let kept_a_name = |(name, cells): (String, Cells)| {
+        Some((name, cells.groups(By::Metric).into_iter().filter_map(slope).reduce(f64::max)?))
+    };
+    let (freeing, mut keeping): (Vec<_>, Vec<_>) = all
         .groups(By::Strategy)
         .into_iter()
         .filter_map(kept_a_name)

@@ -28,12 +28,9 @@ fn each_constraint_rules_out_the_faster_ones_and_says_why() {
     let cases: [(&[&str], &[&str]); 7] = [
         (&["--for-threads", "1"], &["Use solo"]),
         (&["--threads", "8"], &["Nothing was timed on 8 threads, so this rests on 2 threads"]),
-        (
-            &["--max-bytes-per-name", "50"],
-            &["Use mole", "Ruled out fox: 60.0 resident bytes a name"],
-        ),
+        (&["--max-bytes-per-name", "65"], &["Use fox", "Ruled out hare: 90 resident bytes a name"]),
         (&["--max-pause", "1ms"], &["Use fox", "Ruled out hare: a pause of 9 ms", "fox::Table"]),
-        (&["--must-free"], &["Use snail", "Ruled out mole: never frees"]),
+        (&["--must-free"], &["Use snail", "Ruled out mole: never frees a name; ignores case"]),
         (&["--must-ignore-case"], &["Use mole", "Ruled out hare: does not ignore case"]),
         (&["--must-free", "--must-ignore-case"], &["No contestant meets the constraints"]),
     ];

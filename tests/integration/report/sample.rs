@@ -96,7 +96,7 @@ pub fn every_study() -> Run {
     const HASHERS: &[&str] = &["good", "poor"];
     const TABLES: &[&str] = &["", variant::UNSHARED];
     // The letters say what a row has: a workload, a strategy, an x, two thread counts.
-    let experiments: [(&str, &str, &str, &[&str], &[&str]); 25] = [
+    let experiments: [(_, _, _, &[&str], &[&str]); 25] = [
         (study::REPLAY, e::PASSES, "ws", &[""], &[m::RESOLVE_NS]),
         (study::REPLAY, e::WAYS_OF_CALLING, "ws", &[variant::PLAIN], PASSES),
         (study::REPLAY, e::HANDLE, "s", &[""], &[m::HANDLE_NS]),
