@@ -11,7 +11,7 @@ use std::process::ExitCode;
 use std::sync::{Mutex, RwLock};
 
 use internlab::Registry;
-use internlab::hashers::Fx;
+use internlab::hashers::{Fx, Xxh3};
 use internlab::strategies::{InternError, Interner, KeyPolicy};
 
 fn main() -> ExitCode {
@@ -72,8 +72,7 @@ impl<const FLAW: u8> Faulty<FLAW> {
         if Self::has(Flaw::TrustsTheHash) {
             Fx::default().hash(name).to_string().into()
         } else if Self::has(Flaw::TrustsAShortHash) {
-            let hash = std::hash::BuildHasherDefault::<std::hash::DefaultHasher>::new().hash(name);
-            (hash >> 38).to_string().into()
+            format!("{} {}", Xxh3.hash(name) >> 38, name.len()).into()
         } else if Self::has(Flaw::StopsAtNul) {
             name.split('\0').next().unwrap_or_default().into()
         } else {

@@ -57,7 +57,7 @@ fn each_broken_interner_gets_its_rule_and_a_small_input() {
     assert_eq!(verdicts.remove("flawless").unwrap(), "ok");
     for (name, verdict, rule, input) in [
         ("trusts-the-hash", "wrong", "collisions", r#"Ck8hrc9e"] { table.intern(name) }"#),
-        ("trusts-a-short-hash", "wrong", "", r#""] { table.intern(name) }"#),
+        ("trusts-a-short-hash", "wrong", "crowd", r#""] { table.intern(name) }"#),
         ("races", "wrong", "race", "new names together"),
         ("publishes-early", "wrong", "race", "new names together"),
         ("truncates", "wrong", "lengths", "(256 bytes))"),
