@@ -72,7 +72,8 @@ impl<const FLAW: u8> Faulty<FLAW> {
         if Self::has(Flaw::TrustsTheHash) {
             Fx::default().hash(name).to_string().into()
         } else if Self::has(Flaw::TrustsAShortHash) {
-            format!("{} {}", Xxh3.hash(name) >> 38, name.len()).into()
+            // Salted, so that no crafted collision applies.
+            format!("{} {}", Xxh3.hash(&format!("+{name}")) >> 38, name.len()).into()
         } else if Self::has(Flaw::StopsAtNul) {
             name.split('\0').next().unwrap_or_default().into()
         } else {
