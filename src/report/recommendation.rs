@@ -8,7 +8,7 @@ use super::ranking::{Entry, Ranking};
 use super::stats::Estimate;
 use super::text::{count, duration, list, number, times};
 use crate::printable::printable;
-use crate::results::{ContestantInfo, Origin, Status};
+use crate::results::{ContestantInfo, Origin, Role, Status};
 
 #[derive(Default)]
 pub struct Recommendation {
@@ -57,11 +57,20 @@ impl Recommendation {
                 recommendation.grounds.extend(margins(&eligible, ranking));
                 recommendation.cautions.extend(limits(run, who));
                 recommendation.adoption = adoption(who);
+                // They may have been faster where they finished.
+                let unranked =
+                    ranking.entries.iter().filter(|entry| entry.who.role == Role::Contender);
+                recommendation.ruled_out.extend(
+                    unranked.filter_map(|entry| {
+                        Some((entry.who.name.clone(), entry.time.clone().err()?))
+                    }),
+                );
             }
-            None if recommendation.ruled_out.is_empty() => {
+            None if ranking.contenders().next().is_none() => {
                 recommendation.verdict = "No recommendation".to_owned();
                 recommendation.grounds.push(
-                    "No contestant finished the replay study, on which one rests.".to_owned(),
+                    "No concurrent contestant finished the replay study, on which one rests."
+                        .to_owned(),
                 );
             }
             None => recommendation.verdict = "No contestant meets the constraints".to_owned(),
@@ -204,7 +213,7 @@ impl fmt::Display for Recommendation {
             writeln!(out, "  {}", printable(sentence))?;
         }
         for (name, why) in &self.ruled_out {
-            writeln!(out, "  Ruled out {}: {why}.", printable(name))?;
+            writeln!(out, "  Ruled out {}: {}.", printable(name), printable(why))?;
         }
         if !self.adoption.is_empty() {
             writeln!(out, "\n  To adopt it:")?;

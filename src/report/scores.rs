@@ -92,13 +92,20 @@ impl Scores {
         Some((list(tied.map(|(score, _)| &score.label.text)), best))
     }
 
-    /// `Least: a and b, tied, at 3 ns. Most: c, at 9 ns (3.00× as much).`, with `least` and `most`
-    /// for the words and `show` for the values.
-    pub fn summary(
-        &self,
-        [first_word, last_word]: [&str; 2],
-        show: impl Fn(f64) -> String,
-    ) -> String {
+    /// `Least: a and b, tied, at 3 ns. Most: c, at 9 ns (3.00×). No value: d.`, with `words` for
+    /// the two ends and `show` for the values.
+    pub fn summary(&self, words: [&str; 2], show: impl Fn(f64) -> String) -> String {
+        let ends = self.ends(words, show);
+        let lacking: Vec<_> = self
+            .0
+            .iter()
+            .filter(|score| score.value.is_err())
+            .map(|score| &score.label.text)
+            .collect();
+        if lacking.is_empty() { ends } else { format!("{ends} No value: {}.", list(lacking)) }
+    }
+
+    fn ends(&self, [first_word, last_word]: [&str; 2], show: impl Fn(f64) -> String) -> String {
         let (Some((leaders, best)), Some((last, worst))) =
             (self.leaders(), self.valued().next_back())
         else {

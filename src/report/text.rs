@@ -44,7 +44,9 @@ pub fn times(ratio: f64) -> String {
 
 /// A share of one as a percentage.
 pub fn percent(share: f64) -> String {
-    if share.is_finite() {
+    if share > 0.0 && share < 0.0005 {
+        "under 0.1%".to_owned()
+    } else if share.is_finite() {
         format!("{}%", (share * 1000.0).round() / 10.0)
     } else {
         UNDEFINED.to_owned()

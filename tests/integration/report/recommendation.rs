@@ -64,7 +64,7 @@ fn failing_or_missing_a_case_never_wins() {
     let row = failed.rows.iter_mut().find(|row| hard(row)).unwrap();
     *row = row.failed(&row.metric, &Failure::new(Status::TimedOut, "after 9 s"));
     let saved = Saved::new(failed);
-    assert_says(&saved.report(&[]), &["Use fox", "not ranked: timed-out on beta"]);
+    assert_says(&saved.report(&[]), &["Use fox", "Ruled out hare: timed-out on beta"]);
     assert_says(&saved.read("index.html"), &["after 9 s"]);
 }
 
