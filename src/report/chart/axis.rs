@@ -47,10 +47,11 @@ impl<'a> Extents<'a> {
                 Some((value.min(low), value.max(high)))
             })
             .unwrap_or((1.0, 1.0));
-        // Neither range is ever empty, which would hang the search for ticks.
+        // Neither range is ever empty or endless, which would hang the search for ticks.
         let range = if logarithmic {
-            let margin = ((high / low).log10() * 0.04).max(0.06);
-            (low.log10() - margin, high.log10() + margin)
+            let [low, high] = [low, high].map(|end| end.log10().clamp(-9.0, 18.0));
+            let margin = ((high - low) * 0.04).max(0.06);
+            (low - margin, high + margin)
         } else {
             let (low, high) = (low.clamp(-1e18, 0.0), high.clamp(0.0, 1e18));
             (low * 1.05, if high - low < 1e-9 { 1.0 } else { high * 1.05 })
