@@ -23,8 +23,9 @@ const QUICK_OPERATIONS: (usize, usize) = (200_000, 1_000_000);
 
 /// Check and measure the interners, print the ranking and write the report
 ///
-/// With no input it uses the bundled workloads, and takes about five minutes on two cores. With
-/// your own project it takes a minute or two. Ctrl-C keeps the results so far.
+/// With no input it uses the bundled workloads, and takes under five minutes on two cores. With
+/// your own project it takes a minute or two, and longer past a few million identifiers. Ctrl-C
+/// keeps the results so far.
 #[derive(clap::Args, Debug)]
 pub(super) struct Args {
     #[command(flatten)]

@@ -94,8 +94,8 @@ struct Field<'r> {
 }
 
 impl<'r> Field<'r> {
-    /// Everyone if there is time; or else `DefaultInterner`, and the first of each other origin
-    /// and family.
+    /// Everyone if there is time; or else `DefaultInterner`, and the first of each other origin,
+    /// family and way with case.
     fn of(plan: &Plan<'r>) -> Self {
         let mut field: Vec<_> = plan.contenders().collect();
         if plan.kind != PlanKind::Full && !plan.named_contestants {
@@ -103,7 +103,8 @@ impl<'r> Field<'r> {
             let mut seen = std::collections::HashSet::new();
             field.retain(|contestant| {
                 let info = contestant.info();
-                seen.insert((info.origin, info.family)) || info.origin == Origin::Custom
+                seen.insert((info.origin, info.family, info.abilities.ignores_case))
+                    || info.origin == Origin::Custom
             });
         }
         let is_ceiling = |c: &&Contestant| {

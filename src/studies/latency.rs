@@ -40,7 +40,7 @@ pub(super) fn add_jobs(plan: &Plan<'_>, agenda: &mut Agenda) -> Result<()> {
     let names = agenda.prepare(&names)?;
     for contestant in plan.contenders() {
         let probe = Probe::Pauses(series(sizes.clone(), &names));
-        let rounds = plan.sweeps().pick(1, 2, 3);
+        let rounds = plan.sweeps().pick(1, 1, 3);
         agenda.measure(&Row::new(LATENCY, experiment::PAUSES), contestant, &names, probe, rounds);
     }
     Ok(())
