@@ -3,11 +3,11 @@
 use super::tuner::{MAX_LINES, MIN_LINES, Tuner, Verdict};
 use crate::cpu::{Cpu, Lines, Place, Reading};
 use crate::error::Full;
-use crate::table::{Design, Handle, STAGE};
+use crate::table::{Design, Handle};
 use crate::{Event, InternError, Interner, KeyPolicy, Local, Observer, Symbol, Table};
 
 /// Names that a batch looks up in the cache before it takes their misses to the table.
-const GROUP: usize = 256;
+const GROUP: usize = u8::MAX as usize + 1;
 
 pub(super) struct CachedHandle<'a, D, K, O> {
     inner: Handle<'a, D, K, O>,
@@ -91,25 +91,28 @@ impl<'a, D: Design, K: KeyPolicy, O: Observer> CachedHandle<'a, D, K, O> {
         names: &[&str],
         symbols: &mut Vec<Symbol>,
     ) -> Result<(), InternError> {
-        let mut found = [Symbol::FIRST; GROUP];
-        let (mut origins, mut misses) = ([(0, Place::default()); GROUP], 0);
-        for (position, (name, found)) in (0u32..).zip(names.iter().zip(&mut found)) {
+        let (mut found, mut places) = ([Symbol::FIRST; GROUP], [Place::default(); GROUP]);
+        let mut hits = [false; GROUP];
+        for (position, name) in (0..GROUP).zip(names) {
             let reading = self.lines.read(cpu, name).expect("the cache is open");
-            *found = reading.symbol;
-            origins[misses % GROUP] = (position, reading.place);
-            misses += usize::from(!reading.hit);
+            (found[position], places[position], hits[position]) =
+                (reading.symbol, reading.place, reading.hit);
+        }
+        // In the loop above, a store whose address waits for a hit would hold up the next loads.
+        let (mut missed, mut misses) = ([0u8; GROUP], 0);
+        for (position, &hit) in hits[..names.len()].iter().enumerate() {
+            missed[misses % GROUP] = position as u8;
+            misses += usize::from(!hit);
         }
         self.inner.table.context.observer.record(Event::CacheHit, names.len() - misses);
-        for origins in origins[..misses].chunks(STAGE) {
-            let mut missed = [""; STAGE];
-            for (name, &(position, _)) in missed.iter_mut().zip(origins) {
-                *name = names[position as usize];
-            }
-            self.inner.intern_each(&missed[..origins.len()], |miss, symbol| {
-                let (position, place) = origins[miss];
-                found[position as usize] = symbol;
-                self.lines.write(cpu, place, missed[miss], symbol);
-            })?;
+        let position = |miss: usize| usize::from(missed[miss % GROUP]);
+        self.inner.intern_each(
+            misses,
+            |miss| names[position(miss)],
+            |miss, symbol| found[position(miss)] = symbol,
+        )?;
+        for position in (0..misses).map(position) {
+            self.lines.write(cpu, places[position], names[position], found[position]);
         }
         symbols.extend_from_slice(&found[..names.len()]);
         self.count_misses(misses, true);

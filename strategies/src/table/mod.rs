@@ -19,7 +19,7 @@ use crate::{
     Unobserved,
 };
 pub(crate) use design::{Context, Design, Query};
-pub(crate) use handle::{Handle, STAGE};
+pub(crate) use handle::Handle;
 pub use options::Options;
 
 /// An interner of our own: an index of design `D` over text in arenas. Use it through
