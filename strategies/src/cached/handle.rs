@@ -6,8 +6,11 @@ use crate::error::Full;
 use crate::table::{Design, Handle};
 use crate::{Event, InternError, Interner, KeyPolicy, Local, Observer, Symbol, Table};
 
-/// Names that a batch looks up in the cache before it takes their misses to the table.
-const GROUP: usize = u8::MAX as usize + 1;
+/// Names that a batch looks up in the cache before it takes their misses to the table. In a larger
+/// group, more names would miss twice before their line was filled.
+const GROUP: usize = 32;
+/// Names of a batch between which the tuner is consulted.
+const PIECE: usize = 256;
 
 pub(super) struct CachedHandle<'a, D, K, O> {
     inner: Handle<'a, D, K, O>,
@@ -83,40 +86,45 @@ impl<'a, D: Design, K: KeyPolicy, O: Observer> CachedHandle<'a, D, K, O> {
         self.answer(name, reading)
     }
 
-    /// Interns up to [`GROUP`] names: the hits without a branch, then the misses together.
+    /// Interns up to [`GROUP`] names: the hits without a branch, then the misses.
     #[inline(always)]
     fn intern_group(
         &mut self,
         cpu: Cpu,
         names: &[&str],
         symbols: &mut Vec<Symbol>,
-    ) -> Result<(), InternError> {
+    ) -> Result<usize, Full> {
         let (mut found, mut places) = ([Symbol::FIRST; GROUP], [Place::default(); GROUP]);
-        let mut hits = [false; GROUP];
+        let mut missed = 0u64;
         for (position, name) in (0..GROUP).zip(names) {
             let reading = self.lines.read(cpu, name).expect("the cache is open");
-            (found[position], places[position], hits[position]) =
-                (reading.symbol, reading.place, reading.hit);
+            (found[position], places[position]) = (reading.symbol, reading.place);
+            missed |= u64::from(!reading.hit) << position;
         }
-        // In the loop above, a store whose address waits for a hit would hold up the next loads.
-        let (mut missed, mut misses) = ([0u8; GROUP], 0);
-        for (position, &hit) in hits[..names.len()].iter().enumerate() {
-            missed[misses % GROUP] = position as u8;
-            misses += usize::from(!hit);
-        }
+        let misses = missed.count_ones() as usize;
         self.inner.table.context.observer.record(Event::CacheHit, names.len() - misses);
-        let position = |miss: usize| usize::from(missed[miss % GROUP]);
-        self.inner.intern_each(
-            misses,
-            |miss| names[position(miss)],
-            |miss, symbol| found[position(miss)] = symbol,
-        )?;
-        for position in (0..misses).map(position) {
+        while missed != 0 {
+            let position = missed.trailing_zeros() as usize;
+            found[position] = self.inner.intern_on(cpu, names[position])?;
             self.lines.write(cpu, places[position], names[position], found[position]);
+            missed &= missed - 1;
         }
         symbols.extend_from_slice(&found[..names.len()]);
-        self.count_misses(misses, true);
-        Ok(())
+        Ok(misses)
+    }
+
+    #[inline(always)]
+    fn intern_groups(
+        &mut self,
+        cpu: Cpu,
+        names: &[&str],
+        symbols: &mut Vec<Symbol>,
+    ) -> Result<usize, Full> {
+        let mut misses = 0;
+        for names in names.chunks(GROUP) {
+            misses += self.intern_group(cpu, names, symbols)?;
+        }
+        Ok(misses)
     }
 }
 
@@ -144,22 +152,22 @@ impl<D: Design, K: KeyPolicy, O: Observer> Local for CachedHandle<'_, D, K, O> {
 
     fn intern_batch(&mut self, names: &[&str], symbols: &mut Vec<Symbol>) {
         symbols.reserve(names.len());
-        for names in names.chunks(GROUP) {
-            self.tuner.asked = self.tuner.asked.wrapping_add(names.len());
-            if !self.lines.is_open() {
-                self.inner.intern_batch(names, symbols);
-                self.count_misses(names.len(), true);
-                continue;
-            }
-            self.cpu()
-                .run(
+        for names in names.chunks(PIECE) {
+            let misses = if self.lines.is_open() {
+                let run = self.cpu().run(
                     &mut *self,
                     names,
                     &mut *symbols,
                     #[inline(always)]
-                    |cpu, handle, names, symbols| handle.intern_group(cpu, names, symbols),
-                )
-                .unwrap_or_else(|error| error.panic());
+                    |cpu, handle, names, symbols| handle.intern_groups(cpu, names, symbols),
+                );
+                run.unwrap_or_else(|full| InternError::from(full).panic())
+            } else {
+                self.inner.intern_batch(names, symbols);
+                names.len()
+            };
+            self.tuner.asked = self.tuner.asked.wrapping_add(names.len());
+            self.count_misses(misses, true);
         }
     }
 }

@@ -25,49 +25,51 @@ impl<'a, D, K, O> Handle<'a, D, K, O> {
 }
 
 impl<D: Design, K: KeyPolicy, O: Observer> Handle<'_, D, K, O> {
-    /// Interns `name(0)` to `name(count - 1)` in order, and gives `emit` each number and symbol.
-    pub(crate) fn intern_each<'n>(
+    /// Interns `names` in order, and gives each one's place and symbol to `emit`.
+    pub(super) fn intern_each(
         &mut self,
-        count: usize,
-        name: impl Fn(usize) -> &'n str,
+        names: &[&str],
         emit: impl FnMut(usize, Symbol),
     ) -> Result<(), InternError> {
         self.table.context.cpu.run(
             self,
-            count,
-            (name, emit),
+            names,
+            emit,
             #[inline(always)]
-            |cpu, handle, count, (name, mut emit)| {
+            |cpu, handle, names, mut emit| {
                 let table = handle.table;
                 if table.index_bound() < STAGED_FROM {
-                    for number in 0..count {
-                        let name = name(number);
-                        let hash = table.context.keys.table_hash(cpu, name);
-                        emit(number, handle.settle(cpu, name, hash, table.index.guess(cpu, hash))?);
+                    for (place, name) in names.iter().enumerate() {
+                        emit(place, handle.intern_on(cpu, name)?);
                     }
                     return Ok(());
                 }
                 let (mut hashes, mut guesses) = ([0; STAGE], [Guess::NONE; STAGE]);
-                for first in (0..count).step_by(STAGE) {
-                    let len = STAGE.min(count - first);
-                    for (place, hash) in hashes[..len].iter_mut().enumerate() {
-                        *hash = table.context.keys.table_hash(cpu, name(first + place));
+                for (stage, names) in names.chunks(STAGE).enumerate() {
+                    for (hash, name) in hashes.iter_mut().zip(names) {
+                        *hash = table.context.keys.table_hash(cpu, name);
                         table.index.prefetch(*hash);
                     }
-                    for (guess, &hash) in guesses.iter_mut().zip(&hashes[..len]) {
+                    for (guess, &hash) in guesses.iter_mut().zip(&hashes[..names.len()]) {
                         *guess = table.index.guess(cpu, hash);
                     }
-                    for place in 0..len {
-                        let number = first + place;
+                    for (place, name) in names.iter().enumerate() {
                         emit(
-                            number,
-                            handle.settle(cpu, name(number), hashes[place], guesses[place])?,
+                            stage * STAGE + place,
+                            handle.settle(cpu, name, hashes[place], guesses[place])?,
                         );
                     }
                 }
                 Ok(())
             },
         )
+    }
+
+    /// Interns `name`, in code that is compiled for `cpu`.
+    #[inline(always)]
+    pub(crate) fn intern_on(&mut self, cpu: Cpu, name: &str) -> Result<Symbol, Full> {
+        let hash = self.table.context.keys.table_hash(cpu, name);
+        self.settle(cpu, name, hash, self.table.index.guess(cpu, hash))
     }
 
     #[inline(always)]
@@ -97,13 +99,7 @@ impl<D: Design, K: KeyPolicy, O: Observer> Local for Handle<'_, D, K, O> {
         // In pieces, so that a table that grows large during the batch is noticed.
         names
             .chunks(16 * STAGE)
-            .try_for_each(|names| {
-                self.intern_each(
-                    names.len(),
-                    |number| names[number],
-                    |_, symbol| symbols.push(symbol),
-                )
-            })
+            .try_for_each(|names| self.intern_each(names, |_, symbol| symbols.push(symbol)))
             .unwrap_or_else(|error| error.panic());
     }
 }

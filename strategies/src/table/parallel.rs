@@ -78,11 +78,7 @@ impl<D: Design + Sync, K: KeyPolicy + Clone + Sync, O: Observer + Sync> Table<D,
     fn add_in_order(&self, names: &[&str]) -> Result<Vec<Symbol>, InternError> {
         let mut symbols = vec![Symbol::FIRST; names.len()];
         let add = |handle: &mut Handle<'_, D, K, O>, names: &[&str], symbols: &mut [Symbol]| {
-            handle.intern_each(
-                names.len(),
-                |place| names[place],
-                |place, symbol| symbols[place] = symbol,
-            )
+            handle.intern_each(names, |place, symbol| symbols[place] = symbol)
         };
         // The ordinary writer finishes its open block, and later opens the last, unfilled one.
         let mut ordinary = Handle::new(self);
