@@ -201,10 +201,7 @@ fn measure(
         "Contestants: {contestants}. Workloads: {workloads}. This will take about {}.",
         schedule.time_left()
     );
-    let jobs = agendas.iter().flat_map(|(_, agenda)| &agenda.jobs);
-    let has_job = |c: &&Contestant| jobs.clone().any(|job| job.row.strategy == c.name());
-    let timed: Vec<_> = plan.contestants.iter().copied().filter(has_job).collect();
-    for (name, failure) in schedule.admit(&timed, plan.seed)? {
+    for (name, failure) in schedule.admit(&plan.contestants, plan.seed)? {
         let described = writer.info_mut().contestants.iter_mut().find(|info| info.name == *name);
         described.expect("it is in the plan").conformance_failure = Some(failure.clone());
     }

@@ -1,5 +1,6 @@
 //! Runs jobs one at a time, their rounds interleaved in shuffled order.
 
+use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
@@ -21,6 +22,8 @@ pub(crate) struct Schedule {
     random: Random,
     /// Counts expected microseconds. It is drawn only between measurements.
     bar: ProgressBar,
+    /// The strategies that some job names.
+    entered: HashSet<String>,
     /// Contestants that are not to be timed at all.
     barred: Vec<(String, Failure)>,
     /// The row and the size of each job that ran out of time.
@@ -32,14 +35,15 @@ pub(crate) struct Schedule {
 
 impl Schedule {
     pub fn new<'a>(agendas: impl IntoIterator<Item = &'a Agenda>, seed: u64) -> Self {
-        let jobs = agendas.into_iter().flat_map(|agenda| &agenda.jobs);
-        let total = jobs.map(|job| expected_micros(job) * u64::from(job.rounds)).sum();
+        let jobs: Vec<_> = agendas.into_iter().flat_map(|agenda| &agenda.jobs).collect();
+        let total = jobs.iter().map(|job| expected_micros(job) * u64::from(job.rounds)).sum();
         let style = ProgressStyle::with_template("{prefix:10} {wide_bar} {percent:>3}% {msg:18}");
         let bar = ProgressBar::new(total).with_style(style.expect("a valid template"));
         let (barred, time_outs) = Default::default();
         Self {
             random: Random::seed_from_u64(seed),
             bar,
+            entered: jobs.iter().map(|job| job.row.strategy.clone()).collect(),
             barred,
             time_outs,
             attempt: Job::attempt,
