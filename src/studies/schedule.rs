@@ -62,7 +62,7 @@ impl Schedule {
         HumanDuration(Duration::from_micros((left * pace) as u64))
     }
 
-    /// Checks `contestants`, and gives those that failed. Their jobs will not be run.
+    /// Checks those of `contestants` that have jobs. Gives the ones that failed, which are not run.
     pub fn admit(
         &mut self,
         contestants: &[&Contestant],
@@ -70,7 +70,8 @@ impl Schedule {
     ) -> Result<&[(String, Failure)]> {
         self.bar.set_prefix("checking");
         self.bar.tick();
-        let checked: Vec<_> = contestants.iter().copied().filter(|c| c.table.checked).collect();
+        let is_checked = |c: &&Contestant| c.table.checked && self.entered.contains(c.name());
+        let checked: Vec<_> = contestants.iter().copied().filter(is_checked).collect();
         for (contestant, breach) in conformance::check(&checked, seed)? {
             let name = contestant.name();
             self.bar.suspend(|| eprintln!("{name} will not be timed:\n{breach}"));
