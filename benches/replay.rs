@@ -11,18 +11,18 @@
 //! milliseconds read as nanoseconds an operation.
 
 use std::cmp::Reverse;
+use std::env;
 use std::panic::{self, AssertUnwindSafe};
 use std::process::ExitCode;
 use std::time::Duration;
-use std::{env, thread};
 
 use anyhow::{Context, Result, bail};
 use criterion::{Criterion, SamplingMode, Throughput};
 use internlab::measure::Prepared;
 use internlab::registry::Contestant;
 use internlab::results::catalog::metric::*;
-use internlab::results::{ContestantInfo, Origin, Role};
-use internlab::studies::replay;
+use internlab::results::{ContestantInfo, Origin, PlanKind, Role};
+use internlab::studies::{default_threads, replay};
 use internlab::workload::datasets::{self, Kind};
 use internlab::workload::synthetic::DEFAULT_SEED;
 use internlab::{CountingAllocator, Registry, cli, conformance, report};
@@ -30,7 +30,8 @@ use internlab::{CountingAllocator, Registry, cli, conformance, report};
 #[global_allocator]
 static ALLOCATOR: CountingAllocator = CountingAllocator;
 
-const MOST_CASES: usize = 150;
+/// With the 16 of `library.rs`, this makes 150.
+const MOST_CASES: usize = 134;
 const WORKLOAD_OPERATIONS: usize = 200_000;
 const OPERATIONS_AN_ITERATION: u64 = 1_000_000;
 
@@ -88,10 +89,8 @@ fn main() -> Result<ExitCode> {
 
 /// Both passes for every contender, and the other operations for as many as there is room for.
 fn groups<'r>(contenders: &[&'r Contestant]) -> Vec<Group<'r>> {
-    let mut thread_counts = vec![1, thread::available_parallelism().map_or(1, usize::from).min(8)];
-    thread_counts.dedup();
     let mut groups = Vec::new();
-    for threads in thread_counts {
+    for threads in default_threads(PlanKind::Default) {
         for metric in [FIRST_PASS_NS, REPEAT_PASS_NS] {
             let able = contenders.iter().filter(|c| threads == 1 || c.info().concurrent);
             groups.push(Group { metric, threads, contestants: able.copied().collect() });

@@ -1,6 +1,6 @@
 //! `internlab check`: the conformance suite alone.
 
-use std::io::{self, Write};
+use std::fmt::Write;
 use std::process::ExitCode;
 
 use anyhow::Result;
@@ -30,7 +30,7 @@ pub(super) fn run(args: &Args, registry: &Registry) -> Result<ExitCode> {
         registry.select(&args.strategies)?
     };
     let width = contestants.iter().map(|contestant| contestant.name().len()).max().unwrap_or(0);
-    let out = &mut io::stdout().lock();
+    let out = &mut String::new();
     let breaches = conformance::check(&contestants, args.seed)?;
     for name in contestants.iter().map(|contestant| contestant.name()) {
         write!(out, "{:width$}  ", printable(name))?;
@@ -41,5 +41,5 @@ pub(super) fn run(args: &Args, registry: &Registry) -> Result<ExitCode> {
     }
     let failures = breaches.len();
     writeln!(out, "\n{} passed, {failures} failed", contestants.len() - failures)?;
-    Ok(if failures == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    super::verdict(out, failures > 0)
 }

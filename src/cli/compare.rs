@@ -1,6 +1,5 @@
 //! `internlab compare`: says what changed between two runs, and fails on a regression.
 
-use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -30,6 +29,5 @@ fn parse_share(text: &str) -> Result<f64> {
 pub(super) fn run(args: &Args) -> Result<ExitCode> {
     let comparison =
         Comparison::of(&Run::read(&args.old)?, &Run::read(&args.new)?, args.threshold)?;
-    write!(io::stdout(), "{comparison}")?;
-    Ok(ExitCode::from(u8::from(comparison.regressed())))
+    super::verdict(&comparison, comparison.regressed())
 }

@@ -11,7 +11,8 @@ mod run;
 mod scorecard;
 
 use std::ffi::OsString;
-use std::io;
+use std::fmt::Display;
+use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
@@ -74,6 +75,14 @@ pub fn main_with_args(
 pub fn serve_if_child(registry: &Registry) {
     child::serve::<crate::studies::Round>(registry);
     child::serve::<crate::conformance::Trial>(registry);
+}
+
+/// Prints `text`, and gives the status of a verdict, which stands even if nobody reads on.
+fn verdict(text: impl Display, failed: bool) -> anyhow::Result<ExitCode> {
+    match write!(io::stdout(), "{text}") {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
+        _ => Ok(ExitCode::from(u8::from(failed))),
+    }
 }
 
 fn fail(error: &anyhow::Error) -> ExitCode {

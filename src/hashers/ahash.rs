@@ -7,7 +7,8 @@ pub type AHash = ahash::RandomState;
 
 impl Hasher for AHash {
     const NAME: &'static str = "ahash";
-    const DESCRIPTION: &'static str = "aHash; without AES unless the build targets a CPU that has it";
+    const DESCRIPTION: &'static str =
+        "aHash; without AES unless the build targets a CPU that has it";
     const CRATE: Option<&'static str> = Some("ahash");
     const SEEDED: bool = true;
 }

@@ -26,6 +26,11 @@ pub(crate) fn machine() -> Machine {
         os: format!("{} {kernel}", std::env::consts::OS).trim().to_owned(),
         arch: std::env::consts::ARCH.to_owned(),
         cpu_features: cpu_features(),
+        // The file lists the modes, with the one in force in brackets.
+        huge_pages: read("/sys/kernel/mm/transparent_hugepage/enabled")
+            .split(['[', ']'])
+            .nth(1)
+            .map(str::to_owned),
     }
 }
 

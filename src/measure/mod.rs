@@ -24,6 +24,6 @@ mod worker;
 pub(crate) use crew::{can_pin, nanoseconds_each, on_pinned_threads};
 pub(crate) use prepared::WorkloadFile;
 pub use prepared::{Prepared, Size};
-pub(crate) use probe::{Measurement, Probe, Series, Subject};
+pub(crate) use probe::{Entrant, Measurement, Probe, Series};
 pub(crate) use table::Factory;
 pub(crate) use worker::Calling;

@@ -79,11 +79,6 @@ impl Prepared {
         })
     }
 
-    /// How large the workload is.
-    pub fn size(&self) -> Size {
-        self.size
-    }
-
     /// What a child needs in order to load the workload, while `self` lives.
     pub(crate) fn file(&self) -> WorkloadFile {
         WorkloadFile {

@@ -14,7 +14,7 @@ use crate::results::{Failure, Row, Status};
 
 /// Which form of a contestant is measured.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) enum Subject {
+pub(crate) enum Entrant {
     Itself,
     /// Its twin that counts events.
     Counting,
@@ -116,7 +116,7 @@ impl Probe {
 /// One measurement of the contestant, on the threads, that a row names.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Measurement {
-    pub subject: Subject,
+    pub subject: Entrant,
     pub probe: Probe,
     pub workload: WorkloadFile,
 }
@@ -129,9 +129,9 @@ impl Measurement {
         }
         let contestant = registry.contestant(&row.strategy).expect("the parent's registry");
         let factory = match &self.subject {
-            Subject::Itself => Some(&contestant.table),
-            Subject::Counting => contestant.counting.as_ref(),
-            Subject::WithHasher(name) => registry.table_with_hasher(&row.strategy, name),
+            Entrant::Itself => Some(&contestant.table),
+            Entrant::Counting => contestant.counting.as_ref(),
+            Entrant::WithHasher(name) => registry.table_with_hasher(&row.strategy, name),
         };
         self.probe.run(factory.expect("the parent's registry"), &self.workload, row)
     }

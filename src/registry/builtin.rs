@@ -5,8 +5,8 @@ use std::any::TypeId;
 use internlab_strategies::godot::{Freed, NameTable, Retained, RetainedNameTable, Table};
 use internlab_strategies::unreal::{FirstSpelling, NamePool, Pool, Preserving, PreservingNamePool};
 use internlab_strategies::{
-    Cached, Counting, DefaultInterner, Exact, Interner, LockFreeInterner, MutexInterner, Portable,
-    ShardedInterner,
+    Cached, CaseInsensitiveInterner, Counting, DefaultInterner, Exact, Interner, LockFreeInterner,
+    MutexInterner, Portable, ShardedInterner,
 };
 
 use super::{Contestant, Registry};
@@ -49,6 +49,13 @@ fn strategies(r: &mut Registry) {
     )
     .summary("a per-thread cache in front of lock-free")
     .counting::<Cached<LockFreeInterner<Exact, Counting>>>();
+    ours::<CaseInsensitiveInterner>(
+        r,
+        "case-insensitive",
+        Family::Cached,
+        "CaseInsensitiveInterner",
+    )
+    .summary("cached-lock-free, ignoring ASCII case");
 }
 
 /// The rows of the strategy × hasher matrix.

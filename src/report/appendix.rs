@@ -185,6 +185,7 @@ fn setting(run: &Cells) -> Option<Figure> {
                 .map(|bytes| format!("{} GiB", number(bytes as f64 / f64::from(1 << 30))))
                 .unwrap_or_default(),
         ),
+        ("huge pages", computer.huge_pages.clone().unwrap_or_else(|| "unknown".to_owned())),
         ("vector extensions", computer.cpu_features.join(", ")),
         ("internlab", build.version.clone()),
         ("compiler", format!("{} for {}", build.compiler, build.target)),

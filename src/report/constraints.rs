@@ -9,7 +9,7 @@ use anyhow::{Result, anyhow};
 #[command(next_help_heading = "Recommendation", about = None, long_about = None)]
 pub struct Constraints {
     /// Judge speed on this many threads; 1 admits single-threaded interners [default: every
-    /// measured count that the cores can run]
+    /// measured count]
     #[arg(long, value_name = "N")]
     pub for_threads: Option<NonZeroUsize>,
 

@@ -15,6 +15,7 @@ mod output;
 mod overview;
 mod page;
 mod plots;
+mod queries;
 mod ranking;
 mod recommendation;
 mod scores;

@@ -12,44 +12,6 @@ use crate::printable::printable;
 use crate::results::catalog::{experiment, metric, study};
 use crate::results::{ContestantInfo, Role, Status};
 
-/// The two timings that rank contestants.
-pub const PASSES: [&str; 2] = [metric::FIRST_PASS_NS, metric::REPEAT_PASS_NS];
-
-impl Cells<'_> {
-    /// Both passes of every contestant on every workload.
-    pub fn passes(&self) -> Self {
-        self.experiment(study::REPLAY, experiment::PASSES).metrics(&PASSES)
-    }
-
-    /// Totals divided by x, a number of names.
-    pub fn per_name(&self) -> Self {
-        self.map(|cell, total| Some(total / cell.x?))
-    }
-
-    /// Resident bytes, or allocated bytes where those are unknown or too few to fill a page; and which.
-    pub fn held_bytes(&self) -> (Self, &'static str) {
-        let resident = self.metric(metric::RESIDENT_BYTES).measured();
-        let fills_pages = |cells: &Self| {
-            cells.contenders().iter().all(|cell| cell.rounds.iter().all(|bytes| *bytes > 0.0))
-        };
-        resident.filter(fills_pages).map_or_else(
-            || (self.metric(metric::LIVE_BYTES), "allocated"),
-            |cells| (cells, "resident"),
-        )
-    }
-
-    /// The thread counts, ascending.
-    pub fn thread_counts(&self) -> Vec<usize> {
-        let counts: std::collections::BTreeSet<_> = self.iter().map(|cell| cell.threads).collect();
-        counts.into_iter().collect()
-    }
-
-    /// The measured thread count nearest to `threads`; the greater of two as near.
-    fn nearest_threads(&self, threads: usize) -> Option<usize> {
-        self.thread_counts().into_iter().rev().min_by_key(|measured| measured.abs_diff(threads))
-    }
-}
-
 pub struct Entry<'a> {
     pub who: &'a ContestantInfo,
     pub label: Label,
@@ -58,6 +20,8 @@ pub struct Entry<'a> {
     /// Nanoseconds an operation, or why it is not ranked.
     pub time: Result<Estimate, String>,
     pub bytes_per_name: Option<Estimate>,
+    /// On the workload where it is greatest.
+    pub most_bytes_per_name: Option<f64>,
     pub longest_pause_ns: Option<f64>,
     pub job_differs: bool,
 }
@@ -105,6 +69,7 @@ impl<'a> Ranking<'a> {
                 place,
                 time: Err(why),
                 bytes_per_name: None,
+                most_bytes_per_name: None,
                 longest_pause_ns: None,
                 job_differs: false,
             })
@@ -113,11 +78,24 @@ impl<'a> Ranking<'a> {
         Self { entries, apart: Self::entries(run, &alone), cells, bytes_kind }
     }
 
-    /// An experiment's cells on the thread count nearest to the most that `timings` use.
+    /// An experiment's cells for each workload, on the thread count nearest to the most at which
+    /// `timings` have that workload.
     fn beside(run: &Cells<'a>, timings: &Cells, study: &str, experiment: &str) -> Cells<'a> {
         let cells = run.experiment(study, experiment).contestants(|_| true);
-        let most = timings.thread_counts().pop().unwrap_or(1);
-        cells.threads(cells.nearest_threads(most).unwrap_or(1))
+        let nearest = |(workload, cells): (String, Cells<'a>)| {
+            let most = timings.filter(|cell| cell.workload == workload).thread_counts().pop();
+            cells.threads(cells.nearest_threads(most.unwrap_or(1)).unwrap_or(1))
+        };
+        cells
+            .groups(By::Workload)
+            .into_iter()
+            .map(nearest)
+            .fold(cells.with([]), |all, more| all.and(&more))
+    }
+
+    /// The calls whose longest is a contestant's pause.
+    pub fn pauses(run: &Cells<'a>, timings: &Cells) -> Cells<'a> {
+        Self::beside(run, timings, study::LATENCY, experiment::CALLS).metric(metric::MAX_NS)
     }
 
     fn footprints(run: &Cells<'a>, timings: &Cells) -> (Cells<'a>, &'static str) {
@@ -125,9 +103,9 @@ impl<'a> Ranking<'a> {
     }
 
     fn entries(run: &Cells<'a>, timings: &Cells<'a>) -> Vec<Entry<'a>> {
-        let bytes = Self::footprints(run, timings).0.per_name().scores(By::Strategy);
-        let pauses =
-            Self::beside(run, timings, study::LATENCY, experiment::CALLS).metric(metric::MAX_NS);
+        let footprints = Self::footprints(run, timings).0.per_name();
+        let bytes = footprints.scores(By::Strategy);
+        let pauses = Self::pauses(run, timings);
         let pauses_in_every_case = pauses.scores(By::Strategy);
         let wrong = run.filter(|cell| cell.status == Status::Wrong);
         let entry = |Score { key, label, value }| {
@@ -139,6 +117,9 @@ impl<'a> Ranking<'a> {
                 place: String::new(),
                 time: if trusted { value } else { Err("gave a wrong answer".to_owned()) },
                 bytes_per_name: bytes.get(&key),
+                most_bytes_per_name: bytes
+                    .get(&key)
+                    .and(footprints.strategy(&key).greatest().map(|(_, most)| most)),
                 longest_pause_ns: pauses_in_every_case
                     .get(&key)
                     .and(pauses.strategy(&key).greatest().map(|(_, pause)| pause)),

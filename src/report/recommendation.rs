@@ -94,9 +94,9 @@ fn requirements(constraints: &Constraints) -> Option<String> {
 /// Every constraint that `entry` breaks. One that was not measured counts as broken.
 fn objections(entry: &Entry, ranking: &Ranking, constraints: &Constraints) -> Vec<String> {
     let abilities = entry.who.abilities;
-    let bytes = constraints.max_bytes_per_name.and_then(|most| match entry.bytes_per_name {
-        Some(bytes) => (bytes.value > most)
-            .then(|| format!("{} {} bytes a name", number(bytes.value), ranking.bytes_kind)),
+    let bytes = constraints.max_bytes_per_name.and_then(|most| match entry.most_bytes_per_name {
+        Some(bytes) => (bytes > most)
+            .then(|| format!("up to {} {} bytes a name", number(bytes), ranking.bytes_kind)),
         None => Some("the memory study has no figure for it".to_owned()),
     });
     let pause = constraints.max_pause_ns.and_then(|most| match entry.longest_pause_ns {
@@ -168,6 +168,16 @@ fn doubts(run: &Cells, ranking: &Ranking, constraints: &Constraints) -> Vec<Stri
             "Nothing was timed on {}, so this rests on {}. Run with --threads {asked}.",
             count(asked.get(), "thread"),
             ranking.threads()
+        ));
+    }
+    let paused_on = Ranking::pauses(run, &ranking.cells).thread_counts().pop();
+    if let (Some(_), Some(paused_on), Some(&most)) =
+        (constraints.max_pause_ns, paused_on, judged.last())
+        && paused_on < most
+    {
+        doubts.push(format!(
+            "Pauses were measured on {} only, without the waits of {most}. Run with --threads {most}.",
+            count(paused_on, "thread")
         ));
     }
     if judged.iter().any(|threads| info.is_oversubscribed(*threads)) {

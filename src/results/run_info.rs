@@ -21,7 +21,7 @@ pub struct RunInfo {
     pub seconds: f64,
     /// Whether it stopped before the end of its plan.
     pub interrupted: bool,
-    /// Whether every measuring thread was held to a core.
+    /// Whether the system let threads be held to cores. Oversubscribed threads never are.
     pub pinned: bool,
     /// The seed of the synthetic names and of the order of the rounds.
     pub seed: u64,
@@ -114,6 +114,8 @@ pub struct Machine {
     pub arch: String,
     /// The vector extensions found, of those that a contestant might choose at run time.
     pub cpu_features: Vec<String>,
+    /// Who gets transparent huge pages on Linux: `always`, `madvise` or `never`.
+    pub huge_pages: Option<String>,
 }
 
 /// The program.

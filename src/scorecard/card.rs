@@ -114,6 +114,7 @@ impl<'r> Card<'r> {
             move |info: &ContestantInfo| (info.origin, info.family) == (origin, Family::Sharded)
         };
         let (our_sharded, sharded_peer) = (sharded(Origin::Ours), sharded(Origin::Peer));
+        let resolves = alone(&self.cases(&[RESOLVE_NS]));
         let worst =
             figures.leads(&passes, &default, "", &concurrent_peer).into_iter().reduce(f64::min);
 
@@ -146,8 +147,14 @@ impl<'r> Card<'r> {
                 None,
             ),
             (
-                "resolve, against peers with 4-byte symbols",
-                mean(&alone(&self.cases(&[RESOLVE_NS])), &default, "", &compact_peer),
+                "resolve, against concurrent peers with 4-byte symbols",
+                mean(&resolves, &default, "", &|info| compact_peer(info) && info.concurrent),
+                LEVEL,
+                None,
+            ),
+            (
+                "resolve, against any peer with 4-byte symbols",
+                mean(&resolves, &default, "", &compact_peer),
                 LEVEL,
                 None,
             ),

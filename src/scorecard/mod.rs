@@ -46,7 +46,9 @@ pub(crate) fn standard_workloads(seed: u64) -> Result<Vec<Workload>> {
 /// Whether any target involves `contestant`.
 pub(crate) fn takes_part(contestant: &Contestant) -> bool {
     let info = contestant.info();
-    matches!(info.origin, Origin::Ours | Origin::Peer) && info.role != Role::AsShipped
+    matches!(info.origin, Origin::Ours | Origin::Peer)
+        && info.role != Role::AsShipped
+        && !info.abilities.ignores_case
 }
 
 pub(crate) fn agenda(plan: &Plan<'_>, parts: &[Part], rounds: u32) -> Result<Agenda> {

@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::plan::doublings_to;
 use super::{Agenda, Plan};
-use crate::measure::{Calling, Prepared, Probe, Subject, host};
+use crate::measure::{Calling, Entrant, Prepared, Probe, host};
 use crate::registry::Contestant;
 use crate::results::catalog::{experiment, study::CONTENTION, variant};
 use crate::results::{Origin, PlanKind, Row};
@@ -33,7 +33,7 @@ pub(super) fn add_jobs(plan: &Plan<'_>, agenda: &mut Agenda) -> Result<()> {
             for contestant in plan.on_threads(threads).filter(|c| c.counting.is_some()) {
                 let row = input.row(CONTENTION, experiment::EVENTS, threads);
                 let job = agenda.measure(&row, contestant, &input.sample, Probe::Events, 1);
-                job.on_twin(Subject::Counting);
+                job.on_twin(Entrant::Counting);
             }
         }
     }

@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::{Round, Task};
-use crate::measure::{Measurement, Prepared, Probe, Size, Subject, child, host};
+use crate::measure::{Entrant, Measurement, Prepared, Probe, Size, child, host};
 use crate::registry::Contestant;
 use crate::results::{Failure, Row, Status};
 use crate::workload::Workload;
@@ -66,7 +66,7 @@ impl Job {
             size: workload.size,
             refusal: lack(contestant, workload).map(|why| Failure::new(Status::Unsupported, why)),
             task: Task::Table(Measurement {
-                subject: Subject::Itself,
+                subject: Entrant::Itself,
                 probe,
                 workload: workload.file(),
             }),
@@ -74,7 +74,7 @@ impl Job {
     }
 
     /// Measures a twin of the contestant in its place.
-    pub fn on_twin(&mut self, twin: Subject) {
+    pub fn on_twin(&mut self, twin: Entrant) {
         if let Task::Table(measurement) = &mut self.task {
             measurement.subject = twin;
         }

@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::memory::{growth_axis, series};
 use super::{Agenda, Job, Plan, Task};
-use crate::measure::{Measurement, Probe, Subject};
+use crate::measure::{Entrant, Measurement, Probe};
 use crate::results::Row;
 use crate::results::catalog::{experiment, study::LATENCY};
 
@@ -26,7 +26,7 @@ pub(super) fn add_jobs(plan: &Plan<'_>, agenda: &mut Agenda) -> Result<()> {
     }
 
     let sample = &plan.inputs[0].sample;
-    let (subject, probe) = (Subject::Itself, Probe::Timer);
+    let (subject, probe) = (Entrant::Itself, Probe::Timer);
     agenda.jobs.push(Job {
         row: Row::new(LATENCY, experiment::TIMER),
         metrics: probe.metrics(),

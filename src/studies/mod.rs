@@ -15,7 +15,8 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use job::{Agenda, Job};
-pub(crate) use plan::{Input, Plan, bundled_workloads, default_threads};
+pub use plan::default_threads;
+pub(crate) use plan::{Input, Plan, bundled_workloads};
 pub(crate) use schedule::Schedule;
 
 use crate::Registry;

@@ -140,7 +140,7 @@ impl<'r> Plan<'r> {
     /// The thread counts on which more than the time of interning `workload` is measured.
     pub fn side_threads_for(&self, workload: &Prepared) -> Vec<usize> {
         let mut threads = self.threads_for(workload);
-        if !self.named_inputs && self.kind != PlanKind::Full {
+        if !self.named_inputs && !self.named_threads && self.kind != PlanKind::Full {
             threads.truncate(1);
         }
         threads
@@ -158,7 +158,7 @@ impl<'r> Plan<'r> {
 }
 
 /// One thread and as many as there are cores, up to eight; for `--full`, the doublings between.
-pub(crate) fn default_threads(kind: PlanKind) -> Vec<usize> {
+pub fn default_threads(kind: PlanKind) -> Vec<usize> {
     let cores = host::cores();
     let mut threads = match kind {
         PlanKind::Full => doublings_to(cores),

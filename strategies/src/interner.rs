@@ -31,7 +31,7 @@ pub trait Interner {
     /// May panic if `symbol` came from another table.
     fn with_text<R>(&self, symbol: &Self::Symbol, read: impl FnOnce(&str) -> R) -> R;
 
-    /// The number of distinct names.
+    /// The number of distinct names. It may leave out those that other threads are still adding.
     fn len(&self) -> usize;
 
     /// Whether there are no names.

@@ -15,11 +15,12 @@ impl Symbol {
 
     /// A small number, fit to index a side table.
     ///
-    /// One writer numbers its names 0, 1, 2 and so on. Writers take numbers 64 at a time, so an
-    /// index is below `len() + 64 * w`, where `w` is the greatest number of writers there have
-    /// been at once. A writer is a handle that has added a name and is still alive, or a call to
-    /// `intern` that is adding one. [`index_bound`](crate::Table::index_bound) gives the bound of
-    /// the moment.
+    /// Every index is below the table's [`index_bound`](crate::Table::index_bound). One writer
+    /// numbers its names 0, 1, 2 and so on. Writers take numbers 64 at a time, so the bound is at
+    /// most `len() + 64 * w`, where `w` is the most writers that one of them has found at work,
+    /// itself included. A writer is a live handle that has added a name, or a call to `intern` that
+    /// is adding one. A loaded table also keeps the gaps that it was saved with, and `par_intern`
+    /// leaves one for each name that another thread adds first.
     #[inline]
     pub const fn index(self) -> usize {
         self.0.get() as usize - 1

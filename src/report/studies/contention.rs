@@ -2,7 +2,7 @@
 
 use crate::report::cells::{By, Cells};
 use crate::report::chart::{Axis, Chart};
-use crate::report::ranking::PASSES;
+use crate::report::queries::PASSES;
 use crate::report::section::{Figure, Section};
 use crate::report::text::{list, number, percent, times};
 use crate::results::catalog::{experiment, metric, study, variant};

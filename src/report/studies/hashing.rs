@@ -4,7 +4,7 @@ use super::FASTEST;
 use crate::report::cells::{By, Cell, Cells};
 use crate::report::chart::palette::{BLUE, INK};
 use crate::report::chart::{Axis, Chart, Dot, Dots, Heat, Label, Panel, Tile};
-use crate::report::ranking::PASSES;
+use crate::report::queries::PASSES;
 use crate::report::section::{Figure, Section};
 use crate::report::stats::Estimate;
 use crate::report::table::Table;

@@ -3,7 +3,7 @@
 use super::FASTEST;
 use crate::report::cells::{By, Cell, Cells};
 use crate::report::chart::{Axis, Chart};
-use crate::report::ranking::PASSES;
+use crate::report::queries::PASSES;
 use crate::report::section::{Figure, Section};
 use crate::report::text::{duration, list, percent, times};
 use crate::results::Role;

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Agenda, Job, Plan};
 use crate::Registry;
-use crate::measure::{Calling, Probe, Size, Subject, WorkloadFile, on_pinned_threads};
+use crate::measure::{Calling, Entrant, Probe, Size, WorkloadFile, on_pinned_threads};
 use crate::registry::HasherEntry;
 use crate::results::catalog::{experiment, metric::*, study::HASHING};
 use crate::results::{Failure, PlanKind, Row};
@@ -89,7 +89,7 @@ fn add_table_jobs(plan: &Plan<'_>, hasher: &HasherEntry, agenda: &mut Agenda) ->
         for table in &tables {
             let job =
                 agenda.measure(&row, table, &input.sample, Probe::Passes(Calling::Local), rounds);
-            job.on_twin(Subject::WithHasher(name.clone()));
+            job.on_twin(Entrant::WithHasher(name.clone()));
         }
     }
 
@@ -112,7 +112,7 @@ fn add_table_jobs(plan: &Plan<'_>, hasher: &HasherEntry, agenda: &mut Agenda) ->
             let names = agenda.prepare(&names)?;
             for table in tables.iter().take(plan.sweeps().pick(1, 1, usize::MAX)) {
                 let job = agenda.measure(&row, table, &names, Probe::Flood { crafted }, rounds);
-                job.on_twin(Subject::WithHasher(name.clone()));
+                job.on_twin(Entrant::WithHasher(name.clone()));
                 if crafted {
                     // Each name is compared with those before it, at a fraction of an intern's cost.
                     job.size.operations += count * count / 16;

@@ -117,7 +117,8 @@ impl<'a> Trace<'a> {
             return Ok(id);
         }
         ensure!(!cell.is_empty(), "the thread is empty; give every row one, or drop the column");
-        let numbered = cell.starts_with(|first: char| first.is_ascii_digit());
+        let numbered = cell.starts_with(|first: char| first.is_ascii_digit())
+            || cell.bytes().all(|byte| byte.is_ascii_hexdigit());
         ensure!(
             numbered == *self.numbered_threads.get_or_insert(numbered),
             "the thread {cell:?} is unlike those above it; use all numbers or all names"

@@ -4,7 +4,7 @@ use super::tuner::{MAX_LINES, MIN_LINES, Tuner, Verdict};
 use crate::cpu::{Cpu, Lines, Place, Reading};
 use crate::error::Full;
 use crate::table::{Design, Handle};
-use crate::{Event, InternError, Interner, KeyPolicy, Local, Observer, Symbol, Table};
+use crate::{Event, InternError, Interner, KeyPolicy, Local, Observer, Symbol};
 
 /// Names that a batch looks up in the cache before it takes their misses to the table. In a larger
 /// group, more names would miss twice before their line was filled.
@@ -12,7 +12,7 @@ const GROUP: usize = 32;
 /// Names of a batch between which the tuner is consulted.
 const PIECE: usize = 256;
 
-pub(super) struct CachedHandle<'a, D, K, O> {
+pub(crate) struct CachedHandle<'a, D, K, O> {
     inner: Handle<'a, D, K, O>,
     lines: Lines,
     tuner: Tuner,
@@ -20,12 +20,8 @@ pub(super) struct CachedHandle<'a, D, K, O> {
 
 impl<'a, D: Design, K: KeyPolicy, O: Observer> CachedHandle<'a, D, K, O> {
     #[inline]
-    pub(super) fn new(table: &'a Table<D, K, O>) -> Self {
-        Self {
-            inner: Handle::new(table),
-            lines: Lines::closed(table.context.cpu),
-            tuner: Tuner::new(),
-        }
+    pub(crate) fn new(inner: Handle<'a, D, K, O>) -> Self {
+        Self { lines: Lines::closed(inner.table.context.cpu), inner, tuner: Tuner::new() }
     }
 
     #[inline(always)]
@@ -84,6 +80,31 @@ impl<'a, D: Design, K: KeyPolicy, O: Observer> CachedHandle<'a, D, K, O> {
     fn intern_portably(&mut self, name: &str) -> Result<Symbol, Full> {
         let reading = self.lines.read(Cpu::PORTABLE, name).expect("the name is taken");
         self.answer(name, reading)
+    }
+
+    pub(crate) fn try_intern_batch(
+        &mut self,
+        names: &[&str],
+        symbols: &mut Vec<Symbol>,
+    ) -> Result<(), Full> {
+        symbols.reserve(names.len());
+        for names in names.chunks(PIECE) {
+            let misses = if self.lines.is_open() {
+                self.cpu().run(
+                    &mut *self,
+                    names,
+                    &mut *symbols,
+                    #[inline(always)]
+                    |cpu, handle, names, symbols| handle.intern_groups(cpu, names, symbols),
+                )?
+            } else {
+                self.inner.try_intern_batch(names, symbols)?;
+                names.len()
+            };
+            self.tuner.asked = self.tuner.asked.wrapping_add(names.len());
+            self.count_misses(misses, true);
+        }
+        Ok(())
     }
 
     /// Interns up to [`GROUP`] names: the hits without a branch, then the misses.
@@ -151,23 +172,7 @@ impl<D: Design, K: KeyPolicy, O: Observer> Local for CachedHandle<'_, D, K, O> {
     }
 
     fn intern_batch(&mut self, names: &[&str], symbols: &mut Vec<Symbol>) {
-        symbols.reserve(names.len());
-        for names in names.chunks(PIECE) {
-            let misses = if self.lines.is_open() {
-                let run = self.cpu().run(
-                    &mut *self,
-                    names,
-                    &mut *symbols,
-                    #[inline(always)]
-                    |cpu, handle, names, symbols| handle.intern_groups(cpu, names, symbols),
-                );
-                run.unwrap_or_else(|full| InternError::from(full).panic())
-            } else {
-                self.inner.intern_batch(names, symbols);
-                names.len()
-            };
-            self.tuner.asked = self.tuner.asked.wrapping_add(names.len());
-            self.count_misses(misses, true);
-        }
+        self.try_intern_batch(names, symbols)
+            .unwrap_or_else(|full| InternError::from(full).panic());
     }
 }

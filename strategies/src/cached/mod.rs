@@ -18,12 +18,12 @@ mod tuner;
 use std::borrow::Cow;
 use std::ops::{Deref, Index};
 
-use crate::table::Design;
+use crate::table::{Design, Handle};
 use crate::{
     Abilities, EventCounts, InternError, Interner, KeyPolicy, Local, Observer, Options, Symbol,
     Table,
 };
-use handle::CachedHandle;
+pub(crate) use handle::CachedHandle;
 
 /// A table whose [`local`](Interner::local) handles each keep a cache of short, recent names.
 ///
@@ -113,7 +113,7 @@ impl<D: Design, K: KeyPolicy, O: Observer> Interner for Cached<Table<D, K, O>> {
 
     #[inline]
     fn local(&self) -> impl Local<Symbol = Symbol> {
-        CachedHandle::new(&self.0)
+        CachedHandle::new(Handle::new(&self.0))
     }
 
     fn canonical(name: &str) -> Cow<'_, str> {

@@ -81,7 +81,7 @@ impl Design for LockFree {
     ) -> Result<Symbol, Full> {
         // Most new names find room at home, and no tag like theirs. That case is kept short.
         if let Some(vacancy) = self.0.current().clear_vacancy(query)
-            && let Ok(symbol) = add(vacancy, query, writer)?
+            && let Ok(symbol) = add(vacancy, query, writer)
         {
             return Ok(symbol);
         }
@@ -110,22 +110,26 @@ impl LockFree {
             let setback = match generation.probe(query) {
                 Probe::Found(symbol) => return Ok(symbol),
                 Probe::Sealed => Setback::NoRoom,
-                Probe::Vacant(vacancy) => match add(vacancy, query, writer)? {
+                Probe::Vacant(vacancy) => match add(vacancy, query, writer) {
                     Ok(symbol) => return Ok(symbol),
                     Err(setback) => setback,
                 },
             };
-            if let Setback::NoRoom = setback {
-                growth::finish(&self.0, generation, query.context)?;
+            match setback {
+                Setback::LostRace => {}
+                Setback::NoRoom => growth::finish(&self.0, generation, query.context)?,
+                // What used up the last of a limit may have been this very name.
+                Setback::Refused(full) => return self.find(query).ok_or(full),
             }
         }
     }
 }
 
-/// Why an insert has to start again.
+/// Why an insert did not go through.
 enum Setback {
     LostRace,
     NoRoom,
+    Refused(Full),
 }
 
 #[inline(always)]
@@ -133,16 +137,16 @@ fn add<K: KeyPolicy, O: Observer>(
     vacancy: Vacancy<'_>,
     query: Query<'_, K, O>,
     writer: &mut Writer<'_>,
-) -> Result<Result<Symbol, Setback>, Full> {
-    let staged = writer.stage(query.cpu, query.name)?;
+) -> Result<Symbol, Setback> {
+    let staged = writer.stage(query.cpu, query.name).map_err(Setback::Refused)?;
     checkpoint(Step::Staged);
     if !vacancy.takes(staged.symbol) {
-        return Ok(Err(Setback::NoRoom));
+        return Err(Setback::NoRoom);
     }
     if !vacancy.fill(staged.symbol) {
         query.record(Event::CasRetry);
-        return Ok(Err(Setback::LostRace));
+        return Err(Setback::LostRace);
     }
     checkpoint(Step::Indexed);
-    Ok(Ok(staged.commit()))
+    Ok(staged.commit())
 }

@@ -58,17 +58,25 @@ impl<T> Pool<T> {
     where
         T: Default,
     {
-        self.try_lease(FAVOURITE.get()).unwrap_or_else(|| self.lease_another())
+        self.try_lease(FAVOURITE.get()).unwrap_or_else(|| {
+            let (index, lease) = self.lease_first();
+            // loom's threads share one real thread, and its runs must not depend on each other.
+            if !cfg!(loom) {
+                FAVOURITE.set(index);
+            }
+            lease
+        })
     }
 
+    /// The first value that is free, whichever thread asks, and its number.
     #[cold]
-    fn lease_another(&self) -> Lease<'_, T>
+    pub(crate) fn lease_first(&self) -> (usize, Lease<'_, T>)
     where
         T: Default,
     {
         let free =
             (0..self.len.load(Relaxed)).find_map(|index| Some((index, self.try_lease(index)?)));
-        let (index, lease) = free.unwrap_or_else(|| {
+        free.unwrap_or_else(|| {
             let entry = NonNull::from(Box::leak(Box::new(Entry {
                 lent: AtomicBool::new(true),
                 tally: AtomicUsize::new(0),
@@ -79,12 +87,7 @@ impl<T> Pool<T> {
             self.entries.set(index, entry);
             // SAFETY: as in `entry`.
             (index, Lease::new(unsafe { entry.as_ref() }))
-        });
-        // loom's threads share one real thread, and its runs must not depend on each other.
-        if !cfg!(loom) {
-            FAVOURITE.set(index);
-        }
-        lease
+        })
     }
 
     /// How often [`Lease::count`] has been called. Each value has its own counter, so counting

@@ -58,14 +58,21 @@ impl<'a> Writer<'a> {
 impl<'a> Writer<'a> {
     /// A writer whose names take the numbers of a block from [`Store::take_blocks`].
     pub(crate) fn for_block(store: &'a Store, number: usize) -> Self {
-        let mut lane = store.bulk_lanes.lease();
+        let mut lane = store.bulk_lanes.lease_first().1;
         Self::open(store, &mut lane, number);
         Self { store, lane: Some(lane) }
     }
 
-    /// How many names this writer adds before it takes another block.
-    pub(crate) fn names_left(&mut self) -> usize {
-        self.lane.get_or_insert_with(|| self.store.lanes.lease()).names_left()
+    /// A writer whose numbers do not depend on the thread that it runs on.
+    pub(crate) fn repeatable(store: &'a Store) -> Self {
+        Self { store, lane: Some(store.lanes.lease_first().1) }
+    }
+
+    /// How many names this writer must add by itself before others may fill whole blocks: those
+    /// left in its own, or all if the store has a limit, since a refusal would waste the blocks.
+    pub(crate) fn names_before_blocks(&self) -> usize {
+        let left = self.lane.as_ref().map_or(0, |lane| lane.names_left());
+        if self.store.budget.is_some() { usize::MAX } else { left }
     }
 }
 

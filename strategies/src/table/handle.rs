@@ -25,12 +25,24 @@ impl<'a, D, K, O> Handle<'a, D, K, O> {
 }
 
 impl<D: Design, K: KeyPolicy, O: Observer> Handle<'_, D, K, O> {
+    pub(crate) fn try_intern_batch(
+        &mut self,
+        names: &[&str],
+        symbols: &mut Vec<Symbol>,
+    ) -> Result<(), Full> {
+        symbols.reserve(names.len());
+        // In pieces, so that a table that grows large during the batch is noticed.
+        names
+            .chunks(16 * STAGE)
+            .try_for_each(|names| self.intern_each(names, |_, symbol| symbols.push(symbol)))
+    }
+
     /// Interns `names` in order, and gives each one's place and symbol to `emit`.
     pub(super) fn intern_each(
         &mut self,
         names: &[&str],
         emit: impl FnMut(usize, Symbol),
-    ) -> Result<(), InternError> {
+    ) -> Result<(), Full> {
         self.table.context.cpu.run(
             self,
             names,
@@ -95,11 +107,7 @@ impl<D: Design, K: KeyPolicy, O: Observer> Local for Handle<'_, D, K, O> {
     }
 
     fn intern_batch(&mut self, names: &[&str], symbols: &mut Vec<Symbol>) {
-        symbols.reserve(names.len());
-        // In pieces, so that a table that grows large during the batch is noticed.
-        names
-            .chunks(16 * STAGE)
-            .try_for_each(|names| self.intern_each(names, |_, symbol| symbols.push(symbol)))
-            .unwrap_or_else(|error| error.panic());
+        self.try_intern_batch(names, symbols)
+            .unwrap_or_else(|full| InternError::from(full).panic());
     }
 }

@@ -33,7 +33,8 @@ impl Options<'_> {
 }
 
 impl<'a, K> Options<'a, K> {
-    /// Makes the index large enough for this many names at once, so that it need not grow.
+    /// Makes the index large enough for this many names at once, so that it need not grow. Each
+    /// writer past the second takes up to 64 of them.
     pub fn capacity(self, names: usize) -> Self {
         Self { capacity: names, ..self }
     }
@@ -45,9 +46,9 @@ impl<'a, K> Options<'a, K> {
 
     /// Refuses a new name that would take the total length of all names past `bytes`.
     ///
-    /// The empty name aside, each name has a byte, so this bounds the table's memory too. A name
-    /// counts from when a thread starts to add it: at the limit, two threads adding the same new
-    /// name may see one of them refused.
+    /// The empty name aside, each name has a byte, so this bounds the table's memory too. Both
+    /// limits also count the names that other threads are in the middle of adding, so where
+    /// threads race at a limit, a new name may be refused a little early.
     pub fn byte_limit(self, bytes: usize) -> Self {
         Self { byte_limit: Some(bytes), ..self }
     }

@@ -28,7 +28,10 @@ fn each_constraint_rules_out_the_faster_ones_and_says_why() {
     let cases: [(&[&str], &[&str]); 7] = [
         (&["--for-threads", "1"], &["Use solo"]),
         (&["--threads", "8"], &["Nothing was timed on 8 threads, so this rests on 2 threads"]),
-        (&["--max-bytes-per-name", "65"], &["Use fox", "Ruled out hare: 90 resident bytes a name"]),
+        (
+            &["--max-bytes-per-name", "65"],
+            &["Use fox", "Ruled out hare: up to 90 resident bytes a name"],
+        ),
         (&["--max-pause", "1ms"], &["Use fox", "Ruled out hare: a pause of 9 ms", "fox::Table"]),
         (&["--must-free"], &["Use snail", "Ruled out mole: never frees a name; ignores case"]),
         (&["--must-ignore-case"], &["Use mole", "Ruled out hare: does not ignore case"]),

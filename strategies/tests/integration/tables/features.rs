@@ -104,7 +104,7 @@ mod parallel {
     fn symbols_are_those_of_one_thread_whatever_the_thread_count() {
         let vocabulary = numbered(3000);
         let names: Vec<_> =
-            (0..70_000).map(|turn| vocabulary[turn * turn % 2999].as_str()).collect();
+            (0..70_000).map(|turn| vocabulary[turn * turn % (turn / 24 + 50)].as_str()).collect();
         let calls = [&names[..10], &names[..700], &[], &names[..], &["last"]];
         let sequential = DefaultInterner::with_names(&["first"]);
         let expected =
@@ -127,6 +127,24 @@ mod parallel {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(2).build().unwrap();
         let result = pool.install(|| table.par_intern(&slices(&numbered(1000))));
         assert_eq!(result, Err(internlab_strategies::InternError::OutOfSymbols));
-        assert_eq!(table.len(), 500);
+        assert_eq!((table.len(), table.index_bound()), (500, 512));
+    }
+
+    #[test]
+    fn earlier_writers_do_not_make_the_symbols_depend_on_the_thread() {
+        use internlab_strategies::Local;
+
+        let names = numbered(40_000);
+        let symbols = |threads| {
+            let table = DefaultInterner::default();
+            let mut writers = [table.local(), table.local()];
+            let _ = [writers[0].intern("a"), writers[1].intern("b")];
+            drop(writers);
+            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+            pool.install(|| table.par_intern(&slices(&names))).unwrap()
+        };
+        let alone = symbols(1);
+        assert_eq!((alone[0].index(), alone[63].index()), (1, 128));
+        assert_eq!(symbols(3), alone);
     }
 }
