@@ -80,6 +80,7 @@ impl Probe {
         let indexes = file.load_indexes(workload.len());
         let parts = &script::deal(&workload, &indexes, file.vocabulary, row.threads);
         let bench = &Bench { factory, parts, file, row };
+        factory.rehearse();
         crew::on_pinned_threads(row.threads, || match self {
             Self::Replay => passes::replay(bench),
             Self::Passes(calling) => passes::both(bench, *calling),

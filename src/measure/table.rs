@@ -67,6 +67,14 @@ impl Factory {
         Self { make: Arc::new(make), abilities: I::ABILITIES, checked: true }
     }
 
+    /// Makes a table and drops it, so that what a library does once in a process is not charged to
+    /// the next. papaya registers with the kernel, which takes milliseconds once there are threads.
+    pub(super) fn rehearse(&self) {
+        if !self.abilities.process_wide {
+            (self.make)().create();
+        }
+    }
+
     /// Room for the answers to `passes` passes over `parts`, and as yet no table.
     pub(super) fn prepare(&self, parts: &[Part<'_>], passes: usize) -> Box<dyn Table> {
         let mut table = (self.make)();

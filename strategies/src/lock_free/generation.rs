@@ -145,6 +145,22 @@ impl Generation {
         Guess(cpu.pick(home, self.shape.split(hash).1, self.shape.symbol_mask))
     }
 
+    /// Whether the home bucket and the next show that no name has this hash. Reading both spares
+    /// a branch on whether the first is full, which could not be foretold.
+    #[inline(always)]
+    pub(super) fn rules_out<K: KeyPolicy, O: Observer>(&self, query: Query<'_, K, O>) -> bool {
+        let (cpu, (home, tag)) = (query.cpu, self.shape.split(query.hash));
+        let (first, second) =
+            (read_slots(self.buckets.at(home)), read_slots(self.buckets.at(home + 1)));
+        let (mask, displaced) = (self.shape.symbol_mask, tag | self.shape.displaced_bit());
+        let candidates = cpu.matches(first, tag, mask) | cpu.matches(second, displaced, mask);
+        let sealed = cpu.matches(first, SEALED, 0) | cpu.matches(second, SEALED, 0);
+        let empty = cpu.matches(first, EMPTY, 0) | cpu.matches(second, EMPTY, 0);
+        let absent = (candidates | sealed == 0) & (empty != 0);
+        query.context.observer.record(Event::Probe, 2 * usize::from(absent));
+        absent
+    }
+
     /// The first of the `empty` slots of `bucket`, which read as `slots`.
     #[inline(always)]
     fn vacancy<'a>(&self, bucket: &'a Bucket, slots: &Slots, empty: u8, key: u32) -> Vacancy<'a> {

@@ -62,15 +62,19 @@ impl Design for LockFree {
 
     #[inline(always)]
     fn find<K: KeyPolicy, O: Observer>(&self, query: Query<'_, K, O>) -> Option<Symbol> {
-        loop {
-            let generation = self.0.current();
-            match generation.probe(query) {
-                Probe::Found(symbol) => return Some(symbol),
-                // Nothing is added to the next generation until it is the current one.
-                Probe::Sealed if self.0.has_passed(generation) => {}
-                Probe::Sealed | Probe::Vacant(_) => return None,
-            }
+        if self.0.current().rules_out(query) {
+            return None;
         }
+        let Query { context, cpu, name, hash } = query;
+        cpu.run(
+            (self, context),
+            name,
+            hash,
+            #[inline(always)]
+            |cpu, (index, context), name, hash| {
+                index.find_in_any_case(Query { context, cpu, name, hash })
+            },
+        )
     }
 
     #[inline(always)]
@@ -100,6 +104,22 @@ impl Design for LockFree {
 
 impl LockFree {
     #[inline(always)]
+    fn find_in_any_case<K: KeyPolicy, O: Observer>(
+        &self,
+        query: Query<'_, K, O>,
+    ) -> Option<Symbol> {
+        loop {
+            let generation = self.0.current();
+            match generation.probe(query) {
+                Probe::Found(symbol) => return Some(symbol),
+                // Nothing is added to the next generation until it is the current one.
+                Probe::Sealed if self.0.has_passed(generation) => {}
+                Probe::Sealed | Probe::Vacant(_) => return None,
+            }
+        }
+    }
+
+    #[inline(always)]
     fn intern_in_any_case<K: KeyPolicy, O: Observer>(
         &self,
         query: Query<'_, K, O>,
@@ -119,7 +139,7 @@ impl LockFree {
                 Setback::LostRace => {}
                 Setback::NoRoom => growth::finish(&self.0, generation, query.context)?,
                 // What used up the last of a limit may have been this very name.
-                Setback::Refused(full) => return self.find(query).ok_or(full),
+                Setback::Refused(full) => return self.find_in_any_case(query).ok_or(full),
             }
         }
     }
