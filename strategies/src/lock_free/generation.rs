@@ -1,10 +1,10 @@
 //! One size of the lock-free table: its buckets, and how a hash becomes a slot.
 
-use crate::cpu::{Cpu, Slots, prefetch, read_slots};
+use crate::cpu::{Cpu, prefetch, read_slots};
 use crate::raw::Ring;
 use crate::store::BLOCK_NAMES;
 use crate::symbol::Guess;
-use crate::sync::atomic::Ordering::{AcqRel, Acquire};
+use crate::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
 use crate::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
 use crate::table::Query;
 use crate::{Event, KeyPolicy, Observer, Symbol};
@@ -84,10 +84,8 @@ pub(super) enum Probe<'a> {
 
 /// The empty slot where a name belongs.
 pub(super) struct Vacancy<'a> {
-    word: &'a AtomicU64,
-    /// What the word holds, unless another thread has changed it.
-    expected: u64,
-    shift: u32,
+    bucket: &'a Bucket,
+    place: usize,
     key: u32,
     last_symbol: u32,
 }
@@ -98,17 +96,22 @@ impl Vacancy<'_> {
         symbol.bits() <= self.last_symbol
     }
 
-    /// Fills the slot, unless another thread has changed its word.
+    /// Fills the slot, unless another thread has.
     #[inline(always)]
     pub(super) fn fill(self, symbol: Symbol) -> bool {
-        let filled = self.expected ^ u64::from(EMPTY ^ (self.key | symbol.bits())) << self.shift;
-        self.word.compare_exchange(self.expected, filled, AcqRel, Acquire).is_ok()
+        claim(self.bucket, self.place, self.key | symbol.bits())
     }
 }
 
+/// Puts `slot` at `place`, which was seen to be the bucket's first empty one, if it still is.
+///
+/// The word is read again, since indexing the copy that was seen would move it out of its register.
 #[inline(always)]
-pub(super) fn slot(slots: &Slots, place: usize) -> u32 {
-    (slots[place / 2] >> (place % 2 * 32)) as u32
+pub(super) fn claim(bucket: &Bucket, place: usize, slot: u32) -> bool {
+    let (word, shift) = (&bucket[place % SLOTS / 2], place % 2 * 32);
+    let expected = word.load(Relaxed) | u64::MAX << shift;
+    let filled = expected ^ u64::from(EMPTY ^ slot) << shift;
+    word.compare_exchange(expected, filled, AcqRel, Acquire).is_ok()
 }
 
 impl Generation {
@@ -161,12 +164,11 @@ impl Generation {
         absent
     }
 
-    /// The first of the `empty` slots of `bucket`, which read as `slots`.
+    /// The first of the `empty` slots of `bucket`.
     #[inline(always)]
-    fn vacancy<'a>(&self, bucket: &'a Bucket, slots: &Slots, empty: u8, key: u32) -> Vacancy<'a> {
-        let place = empty.trailing_zeros() as usize % SLOTS;
-        let (word, expected, shift) = (&bucket[place / 2], slots[place / 2], place as u32 % 2 * 32);
-        Vacancy { word, expected, shift, key, last_symbol: self.shape.last_symbol() }
+    fn vacancy<'a>(&self, bucket: &'a Bucket, empty: u8, key: u32) -> Vacancy<'a> {
+        let place = empty.trailing_zeros() as usize;
+        Vacancy { bucket, place, key, last_symbol: self.shape.last_symbol() }
     }
 
     /// What [`probe`](Self::probe) would find, if that is room at home with no text to compare.
@@ -185,7 +187,7 @@ impl Generation {
             return None;
         }
         query.record(Event::Probe);
-        Some(self.vacancy(bucket, &slots, empty, tag))
+        Some(self.vacancy(bucket, empty, tag))
     }
 
     #[inline(always)]
@@ -199,8 +201,8 @@ impl Generation {
             let (empty, sealed) = (cpu.matches(slots, EMPTY, 0), cpu.matches(slots, SEALED, 0));
             let mut candidates = cpu.matches(slots, key, symbol_mask) & !empty;
             while candidates != 0 {
-                let place = candidates.trailing_zeros() as usize;
-                match Symbol::from_bits(slot(&slots, place) & symbol_mask) {
+                let slot = cpu.select(slots, candidates, EMPTY)[0];
+                match Symbol::from_bits(slot & symbol_mask) {
                     Some(symbol) if query.is(symbol) => return Probe::Found(symbol),
                     _ => candidates &= candidates - 1,
                 }
@@ -209,7 +211,7 @@ impl Generation {
                 return Probe::Sealed;
             }
             if empty != 0 {
-                return Probe::Vacant(self.vacancy(bucket, &slots, empty, key));
+                return Probe::Vacant(self.vacancy(bucket, empty, key));
             }
             number += 1;
             key |= self.shape.displaced_bit();

@@ -9,12 +9,12 @@
 use std::hint::select_unpredictable;
 use std::time::Duration;
 
-use super::generation::{Bucket, EMPTY, Generation, PART, SEALED, SLOTS, Shape, slot};
+use super::generation::{Bucket, EMPTY, Generation, PART, SEALED, SLOTS, Shape, claim};
 use crate::cpu::{Cpu, Slots, prefetch, read_slots};
 use crate::error::Full;
 use crate::raw::{Chain, Link};
 use crate::sync::atomic::AtomicU64;
-use crate::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
+use crate::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use crate::sync::{Step, checkpoint};
 use crate::table::Context;
 use crate::{KeyPolicy, Observer, Symbol};
@@ -70,15 +70,10 @@ pub(super) fn finish<K: KeyPolicy, O: Observer>(
 fn seal(cpu: Cpu, bucket: &Bucket) -> (Slots, usize) {
     loop {
         let slots = read_slots(bucket);
-        let end = (cpu.matches(slots, EMPTY, 0) | cpu.matches(slots, SEALED, 0)).trailing_zeros()
-            as usize;
-        if end == SLOTS || slot(&slots, end) == SEALED {
-            return (slots, end);
-        }
+        let (empty, sealed) = (cpu.matches(slots, EMPTY, 0), cpu.matches(slots, SEALED, 0));
+        let end = (empty | sealed).trailing_zeros() as usize;
         // Inserts go to the first empty slot, so sealing that one is enough.
-        let seen = slots[end / 2];
-        let sealed = seen & !(u64::from(EMPTY) << (end % 2 * 32));
-        if bucket[end / 2].compare_exchange(seen, sealed, AcqRel, Acquire).is_ok() {
+        if u32::from(empty) >> end & 1 == 0 || claim(bucket, end, SEALED) {
             return (slots, end);
         }
     }

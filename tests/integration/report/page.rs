@@ -132,7 +132,7 @@ fn several_runs_stand_side_by_side() {
     first.report(&[second_path, "--out", out.to_str().unwrap()]);
     assert_says(
         &first.read("both/index.html"),
-        &["Abacus", "Slide rule", "run-1-ranking.svg", "run-2-ranking.svg", "side-by-side.png"],
+        &["Abacus", "Slide rule", "run-1-ranking.svg", "run-2-ranking.svg", "side-by-side.svg"],
     );
     assert_says(&first.command("report", &["--out", second_path], 2), &["holds a run"]);
 }

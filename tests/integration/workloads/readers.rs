@@ -58,6 +58,12 @@ fn a_trace_keeps_threads_and_operations() {
 }
 
 #[test]
+fn threads_may_be_hexadecimal() {
+    let trace = read(&options(Format::Csv), "thread,name\n7f3a,a\nab12,b\n7f3a,c\n");
+    assert_eq!(trace.threads(), Some(&[0, 1, 0][..]));
+}
+
+#[test]
 fn how_a_trace_is_laid_out_makes_no_difference() {
     let forms = [
         TRACE.replace(',', ";"),

@@ -140,23 +140,28 @@ impl Avx512 {
     }
 
     #[inline(always)]
+    fn gather(self, [a, b, c, d]: Slots) -> __m256i {
+        // SAFETY: `self` proves the features.
+        unsafe { _mm256_set_epi64x(d as i64, c as i64, b as i64, a as i64) }
+    }
+
+    #[inline(always)]
     pub(super) fn matches(self, slots: Slots, key: u32, free: u32) -> u8 {
-        // SAFETY: `self` proves the features. The slots are plain integers of the vector's size.
+        // SAFETY: `self` proves the features.
         unsafe {
-            let rest =
-                _mm256_xor_si256(transmute::<Slots, __m256i>(slots), _mm256_set1_epi32(key as i32));
+            let rest = _mm256_xor_si256(self.gather(slots), _mm256_set1_epi32(key as i32));
             _mm256_cmple_epu32_mask(rest, _mm256_set1_epi32(free as i32))
         }
     }
 
     #[inline(always)]
     pub(super) fn select(self, slots: Slots, chosen: u8, filler: u32) -> [u32; 8] {
-        // SAFETY: `self` proves the features. Slots are plain integers of the vector's size.
+        // SAFETY: `self` proves the features. The result is plain integers of the vector's size.
         unsafe {
             let selected = _mm256_mask_compress_epi32(
                 _mm256_set1_epi32(filler as i32),
                 chosen,
-                transmute::<Slots, __m256i>(slots),
+                self.gather(slots),
             );
             transmute::<__m256i, [u32; 8]>(selected)
         }
