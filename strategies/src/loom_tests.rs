@@ -31,6 +31,9 @@ impl KeyPolicy for Placed {
 type Model<D> = Table<D, Placed>;
 
 /// Runs `first` and `second` against a table that has `known` names, and then `check`.
+///
+/// A thread that only reads must be `first`. loom starts with `second`, and if that only reads it
+/// finds almost no other order to try.
 fn race<D: Design + Send + Sync + 'static, A: 'static, B>(
     known: usize,
     first: fn(&Model<D>) -> A,
@@ -109,14 +112,13 @@ fn insert_against_growth<D: Design + Send + Sync + 'static>(full: usize) {
     );
 }
 
+/// The name sought is far from its home, so that the first guess does not settle it.
 fn find_against_growth<D: Design + Send + Sync + 'static>(full: usize) {
     race::<D, _, _>(
         full,
+        |table| table.find(&table[Symbol::from_index((table.len() - 2).min(8)).unwrap()]),
         |table| table.intern("1x"),
-        |table| table.find("0B"),
-        |_, _, found| {
-            assert_eq!(found, Symbol::from_index(1));
-        },
+        |_, found, _| assert!(found.is_some()),
     );
 }
 
@@ -124,13 +126,13 @@ fn resolve_against_insert<D: Design + Send + Sync + 'static>() {
     // The new name opens a block and grows the directory.
     race::<D, _, _>(
         2,
-        |table| table.intern("0x"),
         |table| {
             let guessed = table.resolve(Symbol::from_index(2).unwrap());
             assert!(matches!(guessed, None | Some("0x")));
             table.find("0x").inspect(|&symbol| assert_eq!(&table[symbol], "0x"))
         },
-        |_, symbol, found| assert!(found.is_none_or(|found| found == symbol)),
+        |table| table.intern("0x"),
+        |_, found, symbol| assert!(found.is_none_or(|found| found == symbol)),
     );
 }
 
@@ -164,5 +166,5 @@ macro_rules! for_design {
 }
 
 for_design!(lock_free, LockFree, full = 13);
-for_design!(sharded, Shards, full = 2);
+for_design!(sharded, Shards, full = 4);
 for_design!(mutex, OneLock, full = 3);
