@@ -61,6 +61,7 @@ impl<'a, D: Design, K: KeyPolicy, O: Observer> CachedHandle<'a, D, K, O> {
     #[inline(always)]
     fn answer(&mut self, name: &str, reading: Reading) -> Result<Symbol, Full> {
         if reading.hit {
+            self.tuner.hits += 1;
             self.inner.table.context.observer.record(Event::CacheHit, 1);
             return Ok(reading.symbol);
         }
@@ -101,7 +102,7 @@ impl<'a, D: Design, K: KeyPolicy, O: Observer> CachedHandle<'a, D, K, O> {
                 self.inner.try_intern_batch(names, symbols)?;
                 names.len()
             };
-            self.tuner.asked = self.tuner.asked.wrapping_add(names.len());
+            self.tuner.hits += names.len() - misses;
             self.count_misses(misses, true);
         }
         Ok(())
@@ -154,7 +155,6 @@ impl<D: Design, K: KeyPolicy, O: Observer> Local for CachedHandle<'_, D, K, O> {
 
     #[inline(always)]
     fn try_intern(&mut self, name: &str) -> Result<Symbol, InternError> {
-        self.tuner.asked = self.tuner.asked.wrapping_add(1);
         if let Some(reading) = self.lines.read_inline(name) {
             return Ok(self.answer(name, reading)?);
         }

@@ -12,9 +12,9 @@ const NAMES_PER_LINE: usize = 5;
 const MAX_REST: usize = 256;
 
 pub(super) struct Tuner {
-    /// Names asked for since the handle was made.
-    pub(super) asked: usize,
-    asked_at_review: usize,
+    /// Hits since the last review, and all names before it.
+    pub(super) hits: usize,
+    asked: usize,
     /// Misses between reviews, and those left until the next. Standing aside, all names miss.
     window: usize,
     misses_left: isize,
@@ -33,7 +33,7 @@ impl Tuner {
     #[inline]
     pub(super) const fn new() -> Self {
         let (window, misses_left) = (FIRST_REVIEW, FIRST_REVIEW as isize);
-        Self { asked: 0, asked_at_review: 0, window, misses_left, rest: 1, active: false }
+        Self { hits: 0, asked: 0, window, misses_left, rest: 1, active: false }
     }
 
     /// Counts misses, and says whether a review is due.
@@ -50,8 +50,10 @@ impl Tuner {
         table_names: usize,
         break_even: usize,
     ) -> Verdict {
-        let asked = self.asked.wrapping_sub(self.asked_at_review);
-        let failing = self.active && self.window * 100 > asked.saturating_mul(break_even);
+        let misses = self.window + self.misses_left.unsigned_abs();
+        let asked = misses + std::mem::take(&mut self.hits);
+        self.asked += asked;
+        let failing = self.active && misses * 100 > asked.saturating_mul(break_even);
         let affordable =
             (table_names / NAMES_PER_LINE).min(self.asked / 2).clamp(MIN_LINES, MAX_LINES);
         let lines = lines.max(1 << affordable.ilog2());
@@ -60,7 +62,6 @@ impl Tuner {
             self.rest = if failing { MAX_REST.min(2 * self.rest) } else { 1 };
         }
         self.active = !failing;
-        self.asked_at_review = self.asked;
         self.misses_left = self.window as isize;
         if failing { Verdict::StandAside } else { Verdict::Use { lines } }
     }

@@ -4,6 +4,7 @@
 //! advice is given on Linux only, and nothing depends on its being taken.
 
 use std::alloc::{Layout, alloc, dealloc, handle_alloc_error};
+use std::ops::Range;
 use std::ptr::NonNull;
 
 use crate::sync::atomic::AtomicU64;
@@ -44,7 +45,7 @@ impl Pages {
         let pages = Self { start: start.unwrap_or_else(|| handle_alloc_error(layout)), layout };
         if huge {
             // SAFETY: this advice changes no byte.
-            unsafe { pages.advise(Advice::UseHugePages) };
+            unsafe { pages.advise(Advice::UseHugePages, 0..usize::MAX) };
         }
         pages
     }
@@ -54,10 +55,16 @@ impl Pages {
         self.start.as_ptr()
     }
 
+    /// Takes the page faults for those of `bytes` that it has, in one call, which costs less.
+    pub(crate) fn populate(&self, bytes: Range<usize>) {
+        // SAFETY: this advice changes no byte.
+        unsafe { self.advise(Advice::Populate, bytes) };
+    }
+
     /// # Safety
     /// [`Advice::Discard`] may zero any of the bytes, which their other users must allow.
     #[cfg(all(target_os = "linux", not(loom)))]
-    unsafe fn advise(&self, advice: Advice) {
+    unsafe fn advise(&self, advice: Advice, bytes: Range<usize>) {
         let advice = match advice {
             Advice::UseHugePages => libc::MADV_HUGEPAGE,
             Advice::Populate => libc::MADV_POPULATE_WRITE,
@@ -65,8 +72,8 @@ impl Pages {
         };
         // SAFETY: `sysconf` only reads a setting.
         let page = unsafe { libc::sysconf(libc::_SC_PAGESIZE) } as usize;
-        let skip = self.start().align_offset(page);
-        let whole = self.layout.size().saturating_sub(skip) / page * page;
+        let skip = bytes.start + self.start().wrapping_add(bytes.start).align_offset(page);
+        let whole = self.layout.size().min(bytes.end).saturating_sub(skip) / page * page;
         if whole > 0 {
             // SAFETY: the range is whole pages inside this allocation.
             unsafe { libc::madvise(self.start().add(skip).cast(), whole, advice) };
@@ -74,7 +81,7 @@ impl Pages {
     }
 
     #[cfg(not(all(target_os = "linux", not(loom))))]
-    unsafe fn advise(&self, _: Advice) {}
+    unsafe fn advise(&self, _: Advice, _: Range<usize>) {}
 }
 
 impl Drop for Pages {
@@ -99,8 +106,7 @@ impl<const N: usize> Ring<N> {
         assert!(groups.is_power_of_two());
         let bytes = groups.checked_mul(Self::GROUP).expect("a size that fits in memory");
         let pages = Pages::new(bytes, if bytes < PAGE { CACHE_LINE } else { PAGE });
-        // SAFETY: this advice changes no byte.
-        unsafe { pages.advise(Advice::Populate) };
+        pages.populate(0..bytes);
         for offset in (0..groups).map(|group| group * Self::GROUP) {
             let group: [_; N] = std::array::from_fn(|_| AtomicU64::new(word));
             // SAFETY: the allocation is aligned, and has a whole group at this offset.
@@ -133,7 +139,7 @@ impl<const N: usize> Ring<N> {
     pub(crate) fn discard(&self) {
         // SAFETY: the words are only ever accessed atomically, and the kernel swaps each whole
         // page for zeros at once, which to a reader is another thread storing zeros.
-        unsafe { self.pages.advise(Advice::Discard) };
+        unsafe { self.pages.advise(Advice::Discard, 0..usize::MAX) };
         // Zeroing every word would give loom too many mixtures of old and new to try.
         #[cfg(loom)]
         for group in 0..self.len() {

@@ -1,5 +1,6 @@
 //! One writer's arena: the chunks that it owns, and the block that it is filling.
 
+use std::ops::Range;
 use std::ptr::{self, NonNull};
 
 use super::block::{BLOCK_NAMES, Block, BlockRef, MAX_INLINE, Span};
@@ -9,7 +10,10 @@ use crate::raw::{HUGE_PAGE, Pages};
 
 const FIRST_CHUNK: usize = 16 << 10;
 /// A huge page is resident as a whole, so a lane asks for them once it is this many times larger.
-const HUGE_FROM: usize = 4 * HUGE_PAGE;
+const HUGE_FROM: usize = 16 * HUGE_PAGE;
+/// Between these sizes a lane populates its chunk ahead of the text, this many bytes at a time.
+const POPULATE: Range<usize> = HUGE_PAGE..HUGE_FROM;
+const POPULATE_STEP: usize = 64 << 10;
 const POINTER: usize = size_of::<*const str>();
 /// Kept free at a chunk's end, so that every name of the open block can at least be boxed.
 const RESERVE: usize = BLOCK_NAMES * POINTER;
@@ -23,8 +27,11 @@ pub(super) struct Lane {
     offset: usize,
     /// The offset from `block` at which the chunk ends.
     room: usize,
+    /// The bytes of all chunks together, and those of the last that have been populated.
     chunk_bytes: usize,
-    memory: Vec<Pages>,
+    populated: usize,
+    chunks: Vec<Pages>,
+    boxes: Vec<Pages>,
     staged: Option<Draft>,
 }
 
@@ -32,17 +39,27 @@ pub(super) struct Lane {
 struct Draft {
     span: Span,
     bytes_in_block: usize,
-    /// Whether the last of `memory` is this name's own.
+    /// Whether the last of `boxes` is this name's own.
     boxed: bool,
 }
 
-// SAFETY: `block` points into `memory`, which the lane owns.
+// SAFETY: `block` points into `chunks`, which the lane owns.
 unsafe impl Send for Lane {}
 
 impl Default for Lane {
     fn default() -> Self {
-        let (block, memory) = (NonNull::dangling(), Vec::new());
-        Self { block, next: 0, end: 0, offset: 0, room: 0, chunk_bytes: 0, memory, staged: None }
+        Self {
+            block: NonNull::dangling(),
+            next: 0,
+            end: 0,
+            offset: 0,
+            room: 0,
+            chunk_bytes: 0,
+            populated: 0,
+            chunks: Vec::new(),
+            boxes: Vec::new(),
+            staged: None,
+        }
     }
 }
 
@@ -65,6 +82,7 @@ impl Lane {
         } else {
             self.add_chunk(wanted).cast()
         };
+        self.populate(start.addr() + used);
         // SAFETY: `start` is aligned, and the chunk has `wanted` unused bytes from there.
         unsafe { start.write(Block::empty()) };
         self.block = NonNull::new(start).expect("inside a chunk");
@@ -73,15 +91,27 @@ impl Lane {
         self.block
     }
 
+    /// Has the last chunk ready up to `address`, if that is worth the memory.
+    fn populate(&mut self, address: usize) {
+        let Some(chunk) = self.chunks.last().filter(|_| POPULATE.contains(&self.chunk_bytes))
+        else {
+            return;
+        };
+        let wanted = address.next_multiple_of(POPULATE_STEP) - chunk.start().addr();
+        if wanted > self.populated {
+            chunk.populate(std::mem::replace(&mut self.populated, wanted)..wanted);
+        }
+    }
+
     fn add_chunk(&mut self, wanted: usize) -> *mut u8 {
         let bytes = match self.chunk_bytes {
             HUGE_FROM.. => HUGE_PAGE,
             so_far => so_far.clamp(FIRST_CHUNK, HUGE_PAGE / 2),
         };
         let bytes = bytes.max(wanted);
-        let start = self.memory.push_mut(Pages::new(bytes, align_of::<Block>())).start();
+        let start = self.chunks.push_mut(Pages::new(bytes, align_of::<Block>())).start();
         self.chunk_bytes += bytes;
-        self.room = bytes;
+        (self.room, self.populated) = (bytes, 0);
         start
     }
 
@@ -119,7 +149,7 @@ impl Lane {
     /// Gives `name` an allocation of its own.
     #[cold]
     fn copy_out(&mut self, name: &str) -> *const str {
-        let start = self.memory.push_mut(Pages::new(name.len(), 1)).start();
+        let start = self.boxes.push_mut(Pages::new(name.len(), 1)).start();
         // SAFETY: the allocation is new, and as long as the name.
         unsafe { Cpu::PORTABLE.copy(name, start) };
         ptr::slice_from_raw_parts(start, name.len()) as *const str
@@ -142,7 +172,7 @@ impl Lane {
         let withdrawn = self.block().withdraw(self.next % BLOCK_NAMES, span);
         if withdrawn {
             self.staged = None;
-            self.memory.truncate(self.memory.len() - usize::from(boxed));
+            self.boxes.truncate(self.boxes.len() - usize::from(boxed));
         }
         withdrawn
     }
