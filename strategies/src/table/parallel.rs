@@ -15,10 +15,15 @@ use crate::{InternError, Interner, KeyPolicy, LockFreeInterner, Observer, Option
 
 /// A smaller share would take longer to merge than to intern.
 const MIN_SHARE: usize = 1 << 14;
+/// Longer inputs go in rounds, so that the shares' own tables stay in the cache and are alike.
+const MAX_SHARE: usize = 1 << 18;
 
 impl<D: Design + Sync, K: KeyPolicy + Clone + Send + Sync, O: Observer + Sync> Table<D, K, O> {
     /// Interns `names` in parallel. New names are numbered in order of first sight, so the symbols
     /// are the same for any number of threads, provided that nothing else adds names meanwhile.
+    ///
+    /// It gains where names repeat. Most new names are stored twice, so two threads take about as
+    /// long as one if nearly all are new.
     ///
     /// ```
     /// use internlab_strategies::DefaultInterner;
@@ -32,10 +37,17 @@ impl<D: Design + Sync, K: KeyPolicy + Clone + Send + Sync, O: Observer + Sync> T
     /// # Errors
     /// If a name would pass one of the table's limits. The names before it have been added, or some of them.
     pub fn par_intern(&self, names: &[&str]) -> Result<Vec<Symbol>, InternError> {
-        let share = names.len().div_ceil(rayon::current_num_threads()).max(MIN_SHARE);
         let mut symbols = Vec::new();
         symbols.par_extend(rayon::iter::repeat_n(Symbol::FIRST, names.len()));
+        let round = rayon::current_num_threads() * MAX_SHARE;
+        for (names, symbols) in names.chunks(round).zip(symbols.chunks_mut(round)) {
+            self.intern_round(names, symbols)?;
+        }
+        Ok(symbols)
+    }
 
+    fn intern_round(&self, names: &[&str], symbols: &mut [Symbol]) -> Result<(), Full> {
+        let share = names.len().div_ceil(rayon::current_num_threads()).max(MIN_SHARE);
         let shares = names.par_chunks(share).zip(symbols.par_chunks_mut(share)).enumerate();
         let reduce = |(number, (names, symbols))| {
             if number == 0 {
@@ -52,7 +64,7 @@ impl<D: Design + Sync, K: KeyPolicy + Clone + Send + Sync, O: Observer + Sync> T
             let merged = self.merge(own.iter().map(|(_, name)| name).collect())?;
             symbols.par_iter_mut().for_each(|symbol| *symbol = merged[symbol.index()]);
         }
-        Ok(symbols)
+        Ok(())
     }
 
     fn repeatable_handle(&self) -> Handle<'_, D, K, O> {
