@@ -1,25 +1,19 @@
 //! A benchmark and research harness for string interning.
+//!
+//! Data flows one way: a [`workload`] goes through [`conformance`] and [`measure`], as the
+//! [`studies`] direct, into [`results`], from which alone the [`report`] is drawn. To enter an
+//! interner of your own, add it to a [`Registry`] and hand that to [`cli::main`].
 
 pub mod cli;
-
 pub mod conformance;
-
 pub mod hashers;
-
-mod printable;
-
-pub mod report;
-
 pub mod measure;
-
+mod printable;
 pub mod registry;
-
+pub mod report;
 pub mod results;
-
 mod scorecard;
-
 pub mod studies;
-
 pub mod workload;
 
 pub use internlab_strategies as strategies;
@@ -33,3 +27,7 @@ struct AddingAStrategy;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/engines.md")]
 struct EnginesPage;
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;
