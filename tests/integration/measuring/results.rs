@@ -69,3 +69,14 @@ fn damage_and_newer_formats_are_named() {
         assert!(error.contains(message), "{error}");
     }
 }
+
+/// The files are never made again: every later release must open them as they are.
+#[test]
+fn a_run_saved_in_format_1_opens_whole() {
+    let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/format-1");
+    let run = Run::read(&folder).unwrap();
+    let lines = std::fs::read_to_string(folder.join("results.csv")).unwrap().lines().count();
+    assert_eq!(run.rows.iter().filter(|row| row.value.is_some()).count(), lines - 1);
+    assert!(run.info.contestants.iter().map(|who| &who.name).eq(["lock-free", "lasso"]));
+    assert_eq!(run.info.workloads[0].profile.operations, 60_000);
+}
