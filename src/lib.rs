@@ -6,6 +6,7 @@
 
 pub mod cli;
 pub mod conformance;
+mod draft;
 pub mod hashers;
 pub mod measure;
 mod printable;

@@ -2,11 +2,13 @@
 
 use std::collections::BTreeSet;
 use std::fs;
-use std::io::{ErrorKind, Write};
+use std::io::ErrorKind;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use xxhash_rust::xxh3::xxh3_64;
+
+use crate::draft::replace;
 
 pub const PAGE: &str = "index.html";
 pub const CHARTS: &str = "charts";
@@ -61,17 +63,4 @@ pub fn write(folder: &Path, files: &[File]) -> Result<()> {
         }
     }
     replace(&folder.join(LEDGER), lines(current.iter().collect()).as_bytes())
-}
-
-/// Leaves `path` either as it was or complete.
-fn replace(path: &Path, contents: &[u8]) -> Result<()> {
-    let replace = || -> std::io::Result<()> {
-        // Made by hand because tempfile's own files can be read only by their owner.
-        let mut file = tempfile::Builder::new()
-            .make_in(path.with_file_name(""), |path| fs::File::create_new(path))?;
-        file.write_all(contents)?;
-        file.persist(path)?;
-        Ok(())
-    };
-    replace().with_context(|| format!("cannot write {path:?}"))
 }

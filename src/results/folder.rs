@@ -170,10 +170,8 @@ impl RunWriter {
     }
 
     fn save_info(&self) -> Result<()> {
-        let (draft, path) = (self.folder.join("run.json.part"), self.folder.join(INFO_FILE));
-        fs::write(&draft, serde_json::to_string_pretty(&self.run.info)? + "\n")
-            .and_then(|()| fs::rename(&draft, &path))
-            .with_context(|| format!("cannot write {path:?}"))
+        let json = serde_json::to_string_pretty(&self.run.info)? + "\n";
+        crate::draft::replace(&self.folder.join(INFO_FILE), json.as_bytes())
     }
 }
 

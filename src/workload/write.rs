@@ -31,8 +31,7 @@ impl Workload {
         if format == Format::List {
             self.check_fits_a_list().context("a list cannot hold this; name the file `.csv`")?;
         }
-        let folder = path.parent().unwrap_or(path);
-        let draft = tempfile::Builder::new().make_in(folder, |draft| File::create_new(draft));
+        let draft = crate::draft::beside(path);
         let (file, draft) = draft.context("cannot write in its directory")?.into_parts();
 
         let mut output = Output::new(file, path);
