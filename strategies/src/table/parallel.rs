@@ -22,8 +22,8 @@ impl<D: Design + Sync, K: KeyPolicy + Clone + Send + Sync, O: Observer + Sync> T
     /// Interns `names` in parallel. New names are numbered in order of first sight, so the symbols
     /// are the same for any number of threads, provided that nothing else adds names meanwhile.
     ///
-    /// It gains where names repeat. Most new names are stored twice, so two threads take about as
-    /// long as one if nearly all are new.
+    /// It gains where names repeat. Most new names are stored twice, so two threads can be slower
+    /// than one if nearly all are new.
     ///
     /// ```
     /// use internlab_strategies::DefaultInterner;
