@@ -22,6 +22,8 @@ pub struct Abilities {
     pub process_wide: bool,
     /// A name's memory is given back once its last symbol is dropped.
     pub frees_unused: bool,
+    /// [`collect_garbage`](crate::Interner::collect_garbage) frees the names that are not live.
+    pub collects: bool,
     /// Spellings that differ only in ASCII case get equal symbols.
     pub ignores_case: bool,
     /// Some names have a symbol without being stored, such as the empty name or `Actor_7` after
@@ -42,6 +44,7 @@ impl Abilities {
     pub const ORDINARY: Self = Self {
         process_wide: false,
         frees_unused: false,
+        collects: false,
         ignores_case: false,
         implicit_names: false,
         find: true,

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::hash::Hash;
+use std::ops::Range;
 
 use crate::{Abilities, EventCounts, InternError};
 
@@ -73,6 +74,15 @@ pub trait Interner {
     /// Ends interning, for a strategy that [resolves only when frozen](crate::Resolve::WhenFrozen).
     fn freeze(&mut self) {}
 
+    /// Frees every name whose symbol is not in `live`, in a strategy that
+    /// [collects](Abilities::collects). The others do nothing.
+    fn collect_garbage<'a>(&mut self, live: impl Iterator<Item = &'a Self::Symbol>)
+    where
+        Self::Symbol: 'a,
+    {
+        let _ = live;
+    }
+
     /// What the table's [`Observer`](crate::Observer) has counted, if it counts.
     fn events(&self) -> Option<EventCounts> {
         None
@@ -97,6 +107,27 @@ pub trait Local {
     #[inline(always)]
     fn intern(&mut self, name: &str) -> Self::Symbol {
         self.try_intern(name).unwrap_or_else(|error| error.panic())
+    }
+
+    /// Interns `&source[range]`. It may read the rest of `source`, which can make it faster than
+    /// [`intern`](Self::intern).
+    ///
+    /// # Panics
+    /// Where slicing or `intern` would.
+    #[inline(always)]
+    fn intern_range(&mut self, source: &str, range: Range<usize>) -> Self::Symbol {
+        self.intern(&source[range])
+    }
+
+    /// Interns a column in Arrow's layout, and appends its symbols to `symbols`. Name `i` is
+    /// `text[offsets[i]..offsets[i + 1]]`.
+    ///
+    /// # Panics
+    /// Where slicing or `intern` would.
+    #[inline]
+    fn intern_column(&mut self, text: &str, offsets: &[u32], symbols: &mut Vec<Self::Symbol>) {
+        let ranges = offsets.windows(2).map(|ends| ends[0] as usize..ends[1] as usize);
+        symbols.extend(ranges.map(|range| self.intern_range(text, range)));
     }
 
     /// As [`Interner::intern_batch`].
