@@ -4,6 +4,8 @@
 //! [`studies`] direct, into [`results`], from which alone the [`report`] is drawn. To enter an
 //! interner of your own, add it to a [`Registry`] and hand that to [`cli::main`].
 
+mod analysis;
+mod chart;
 pub mod cli;
 pub mod conformance;
 mod draft;

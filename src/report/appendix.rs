@@ -6,8 +6,8 @@ use super::cells::Cells;
 use super::labels;
 use super::section::{Figure, Section};
 use super::table::Table;
-use super::tags::Tags;
-use super::text::{count, list, number};
+use crate::chart::tags::Tags;
+use crate::chart::text::{count, list, number};
 use crate::results::{Origin, Role, RunInfo, Status};
 
 pub const SECTION: Section = Section {

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use foldhash::HashMap;
 use foldhash::quality::FixedState;
 
-use super::stats::{DRAWS, Estimate, Statistic, median, resample};
-use super::text::{brief, number};
+use crate::analysis::stats::{DRAWS, Estimate, Statistic, median, resample};
+use crate::chart::text::{brief, number};
 use crate::results::{ContestantInfo, Role, Row, Run, RunInfo, Status};
 
 /// Every round of one metric in one case.

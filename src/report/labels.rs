@@ -5,10 +5,10 @@ use std::collections::BTreeSet;
 use plotters::style::RGBColor;
 
 use super::cells::{By, Cells};
-use super::chart::palette::{BLUE, GREEN, GREY, ORANGE, PURPLE, SERIES, SKY, VERMILION};
-use super::chart::{Chart, Label, Plot};
-use super::tags::Tags;
-use super::text::count;
+use crate::chart::palette::{BLUE, GREEN, GREY, ORANGE, PURPLE, SERIES, SKY, VERMILION};
+use crate::chart::tags::Tags;
+use crate::chart::text::count;
+use crate::chart::{Chart, Label, Plot};
 use crate::results::{ContestantInfo, Family, Origin, Role, RunInfo};
 
 /// Follows a contestant that did a different job from the others.

@@ -6,7 +6,6 @@
 
 mod appendix;
 mod cells;
-mod chart;
 mod compare;
 mod constraints;
 mod engines;
@@ -20,27 +19,23 @@ mod ranking;
 mod recommendation;
 mod scores;
 mod section;
-mod stats;
 mod studies;
 mod table;
-mod tags;
-mod text;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
+pub use crate::chart::register_font;
 use crate::printable::printable;
 use crate::results::Run;
 use cells::Cells;
-pub use chart::register_font;
 pub use compare::Comparison;
 pub use constraints::Constraints;
 use ranking::Ranking;
 use recommendation::Recommendation;
 use section::Section;
-pub(crate) use stats::median;
 
 /// The page's sections after the first screen, in order.
 const SECTIONS: &[Section] = &[

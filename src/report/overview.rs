@@ -1,12 +1,12 @@
 //! The first screen's charts: the ranking, speed against memory, and several runs together.
 
 use super::cells::By;
-use super::chart::{Axis, Chart, Dot, Dots, Panel, Scatter, Spot};
 use super::ranking::{Entry, Ranking};
 use super::section::Figure;
 use super::table::{Table, with_interval};
-use super::tags::Tags;
-use super::text::{duration, list, number, times};
+use crate::chart::tags::Tags;
+use crate::chart::text::{duration, list, number, times};
+use crate::chart::{Axis, Chart, Dot, Dots, Panel, Scatter, Spot};
 
 const TIME_AXIS: &str = "ns an operation (less is better)";
 

@@ -6,12 +6,12 @@ use anyhow::Result;
 use askama::Template;
 use rayon::prelude::*;
 
-use super::chart::Rendered;
-use super::chart::palette::hex;
 use super::output::{CHARTS, File, PAGE};
 use super::section::Figure;
 use super::studies::workloads::{self, Card};
 use super::{Findings, SECTIONS, Section, appendix, labels, overview};
+use crate::chart::Rendered;
+use crate::chart::palette::hex;
 use crate::printable::printable;
 
 /// A figure of one run, on its way to the page.

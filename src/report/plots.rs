@@ -1,10 +1,10 @@
 //! Charts made straight from cells. Whatever a chart does not show is averaged, as by [`Cells::estimate`].
 
 use super::cells::{By, Cells};
-use super::chart::palette::BLUE;
-use super::chart::{Axis, Chart, Dot, Dots, Heat, Label, Lines, Panel, Plot, Series, Tile};
 use super::scores::Scores;
-use super::text::{brief, number};
+use crate::chart::palette::BLUE;
+use crate::chart::text::{brief, number};
+use crate::chart::{Axis, Chart, Dot, Dots, Heat, Label, Lines, Panel, Plot, Series, Tile};
 
 impl Scores {
     /// A row each, in this order.

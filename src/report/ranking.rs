@@ -3,11 +3,11 @@
 use std::fmt;
 
 use super::cells::{By, Cells};
-use super::chart::Label;
 use super::scores::{Score, places};
-use super::stats::Estimate;
-use super::text::{count, duration, list, number, times};
 use super::{Constraints, labels};
+use crate::analysis::stats::Estimate;
+use crate::chart::Label;
+use crate::chart::text::{count, duration, list, number, times};
 use crate::printable::printable;
 use crate::results::catalog::{experiment, metric, study};
 use crate::results::{ContestantInfo, Role, Status};

@@ -5,8 +5,8 @@ use std::fmt;
 use super::Constraints;
 use super::cells::Cells;
 use super::ranking::{Entry, Ranking};
-use super::stats::Estimate;
-use super::text::{count, duration, list, number, times};
+use crate::analysis::stats::Estimate;
+use crate::chart::text::{count, duration, list, number, times};
 use crate::printable::printable;
 use crate::results::{ContestantInfo, Origin, Role, Status};
 

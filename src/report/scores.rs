@@ -3,9 +3,9 @@
 use foldhash::{HashMap, HashSet};
 
 use super::cells::{By, Cell, Cells};
-use super::chart::Label;
-use super::stats::Estimate;
-use super::text::{list, times};
+use crate::analysis::stats::Estimate;
+use crate::chart::Label;
+use crate::chart::text::{list, times};
 
 /// How one group did.
 #[derive(Clone)]

@@ -1,8 +1,8 @@
 //! What a study contributes to the page: questions, each with an answer, a chart and the numbers.
 
 use super::cells::Cells;
-use super::chart::Chart;
 use super::table::Table;
+use crate::chart::Chart;
 
 /// One question.
 pub struct Figure {

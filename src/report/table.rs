@@ -2,9 +2,9 @@
 
 use super::cells::{By, Cells};
 use super::labels;
-use super::stats::Estimate;
-use super::tags::Tags;
-use super::text::number;
+use crate::analysis::stats::Estimate;
+use crate::chart::tags::Tags;
+use crate::chart::text::number;
 
 #[derive(Clone, Default)]
 pub struct Table {

@@ -1,6 +1,6 @@
 //! The medians of a scorecard's rounds, by case.
 
-use crate::report::median;
+use crate::analysis::stats::median;
 use crate::results::catalog::experiment;
 use crate::results::{ContestantInfo, Row, Status};
 

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use crate::analysis::stats::{DRAWS, Estimate, Statistic, least, median};
 use crate::report::cells::{By, Cell, Cells};
-use crate::report::stats::{DRAWS, Estimate, Statistic, least, median};
 use crate::results::{ContestantInfo, Role};
 
 /// With fewer contestants than this beside it, their median may be one that itself changed.

@@ -10,7 +10,7 @@ use std::fmt;
 use anyhow::{Result, ensure};
 
 use super::cells::{By, Cells};
-use super::text::{count, list, percent};
+use crate::chart::text::{count, list, percent};
 use crate::printable::printable;
 use crate::results::catalog::{experiment, metric, study};
 use crate::results::{ContestantInfo, Origin, Run, RunInfo, Status};

@@ -1,10 +1,10 @@
 //! What Godot's strings, names and paths cost to use: questions 1, 2, 3 and 7.
 
 use super::{DESIGN, figure};
+use crate::chart::text::{duration, number, times};
+use crate::chart::{Axis, Chart, Panel};
 use crate::report::cells::{By, Cell, Cells};
-use crate::report::chart::{Axis, Chart, Panel};
 use crate::report::section::Figure;
-use crate::report::text::{duration, number, times};
 use crate::results::catalog::metric::MAP_KEY_NS;
 use crate::results::engines::{experiment, metric::*, variant::*};
 

@@ -1,10 +1,10 @@
 //! How Godot's fixed buckets and counted entries hold up: questions 4, 5 and 6.
 
 use super::{DESIGN, NAMES, as_long, figure};
+use crate::chart::text::{duration, list, number, percent, times};
+use crate::chart::{Axis, Chart, Panel};
 use crate::report::cells::{By, Cell, Cells};
-use crate::report::chart::{Axis, Chart, Panel};
 use crate::report::section::Figure;
-use crate::report::text::{duration, list, number, percent, times};
 use crate::results::catalog::metric::{FIRST_PASS_NS, LIVE_BYTES, REPEAT_PASS_NS, RESIDENT_BYTES};
 use crate::results::engines::{experiment, metric::*, variant::*};
 

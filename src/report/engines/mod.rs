@@ -5,11 +5,11 @@ mod godot_table;
 mod unreal;
 
 use super::cells::{By, Cells};
-use super::chart::{Axis, Chart, Lines};
 use super::section::{Figure, Section};
-use super::stats::Estimate;
 use super::table::Table;
-use super::text::times;
+use crate::analysis::stats::Estimate;
+use crate::chart::text::times;
+use crate::chart::{Axis, Chart, Lines};
 use crate::results::catalog::study;
 
 pub const SECTION: Section = Section {

@@ -1,10 +1,10 @@
 //! What each part of Unreal's pool buys: questions 8 to 12.
 
 use super::{DESIGN, NAMES, as_long, figure};
+use crate::chart::text::{duration, number, percent, times};
+use crate::chart::{Axis, Chart, Panel};
 use crate::report::cells::{By, Cell, Cells};
-use crate::report::chart::{Axis, Chart, Panel};
 use crate::report::section::Figure;
-use crate::report::text::{duration, number, percent, times};
 use crate::results::catalog::metric::*;
 use crate::results::engines::{experiment, metric::*, variant::*};
 

@@ -1,10 +1,10 @@
 //! What threads cost each other.
 
+use crate::chart::text::{list, number, percent, times};
+use crate::chart::{Axis, Chart};
 use crate::report::cells::{By, Cells};
-use crate::report::chart::{Axis, Chart};
 use crate::report::queries::PASSES;
 use crate::report::section::{Figure, Section};
-use crate::report::text::{list, number, percent, times};
 use crate::results::catalog::{experiment, metric, study, variant};
 
 pub const SECTION: Section = Section {

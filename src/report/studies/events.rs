@@ -1,10 +1,10 @@
 //! Counts of what the tables do, which explain their timings.
 
 use super::LEAST;
+use crate::chart::text::{list, number, percent};
+use crate::chart::{Axis, Chart};
 use crate::report::cells::{By, Cells};
-use crate::report::chart::{Axis, Chart};
 use crate::report::section::{Figure, Section};
-use crate::report::text::{list, number, percent};
 use crate::results::catalog::{experiment, metric, study};
 
 pub const SECTION: Section = Section {

@@ -1,15 +1,15 @@
 //! The speed and quality of hash functions, and what they do to a whole table.
 
 use super::FASTEST;
+use crate::analysis::stats::Estimate;
+use crate::chart::palette::{BLUE, INK};
+use crate::chart::tags::Tags;
+use crate::chart::text::{duration, list, number, percent, times};
+use crate::chart::{Axis, Chart, Dot, Dots, Heat, Label, Panel, Tile};
 use crate::report::cells::{By, Cell, Cells};
-use crate::report::chart::palette::{BLUE, INK};
-use crate::report::chart::{Axis, Chart, Dot, Dots, Heat, Label, Panel, Tile};
 use crate::report::queries::PASSES;
 use crate::report::section::{Figure, Section};
-use crate::report::stats::Estimate;
 use crate::report::table::Table;
-use crate::report::tags::Tags;
-use crate::report::text::{duration, list, number, percent, times};
 use crate::results::catalog::{experiment, metric, study, variant};
 
 pub const SECTION: Section = Section {

@@ -1,10 +1,10 @@
 //! The time of single calls, and of a frame's worth of them.
 
 use super::{DECADE, NAMES};
+use crate::chart::text::{duration, list, number, percent};
+use crate::chart::{Axis, Chart};
 use crate::report::cells::{By, Cell, Cells};
-use crate::report::chart::{Axis, Chart};
 use crate::report::section::{Figure, Section};
-use crate::report::text::{duration, list, number, percent};
 use crate::results::catalog::{experiment, metric, study};
 
 pub const SECTION: Section = Section {

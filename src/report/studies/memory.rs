@@ -1,10 +1,10 @@
 //! Bytes held: on the workloads, while growing, when empty, and after names are dropped.
 
 use super::{DECADE, LEAST, NAMES};
+use crate::chart::text::{list, number};
+use crate::chart::{Axis, Chart};
 use crate::report::cells::{By, Cell, Cells};
-use crate::report::chart::{Axis, Chart};
 use crate::report::section::{Figure, Section};
-use crate::report::text::{list, number};
 use crate::results::Status;
 use crate::results::catalog::{experiment, metric, study};
 

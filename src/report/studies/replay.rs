@@ -1,11 +1,11 @@
 //! Every contestant on every workload.
 
 use super::FASTEST;
+use crate::chart::text::{duration, list, percent, times};
+use crate::chart::{Axis, Chart};
 use crate::report::cells::{By, Cell, Cells};
-use crate::report::chart::{Axis, Chart};
 use crate::report::queries::PASSES;
 use crate::report::section::{Figure, Section};
-use crate::report::text::{duration, list, percent, times};
 use crate::results::Role;
 use crate::results::catalog::{experiment, metric, study};
 

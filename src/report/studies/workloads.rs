@@ -1,14 +1,14 @@
 //! What each workload is like, and who wins on it.
 
 use super::FASTEST;
+use crate::analysis::stats::Estimate;
+use crate::chart::palette::BLUE;
+use crate::chart::tags::Tags;
+use crate::chart::text::{duration, number, percent};
+use crate::chart::{Axis, Chart, Label, Lines, Panel, Series};
 use crate::report::cells::{By, Cells};
-use crate::report::chart::palette::BLUE;
-use crate::report::chart::{Axis, Chart, Label, Lines, Panel, Series};
 use crate::report::section::{Figure, Section};
-use crate::report::stats::Estimate;
 use crate::report::table::Table;
-use crate::report::tags::Tags;
-use crate::report::text::{duration, number, percent};
 use crate::results::WorkloadInfo;
 use crate::workload::Profile;
 

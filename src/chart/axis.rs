@@ -5,7 +5,7 @@ use plotters::coord::types::RangedCoordf64;
 
 use super::canvas::{Canvas, Font, Point};
 use super::palette::GRID;
-use crate::report::text::brief;
+use super::text::brief;
 
 /// What an axis shows. Panels of one chart whose axes are equal share a range.
 #[derive(Clone, Debug, PartialEq)]

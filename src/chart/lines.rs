@@ -3,9 +3,9 @@
 use super::axis::{Axis, Extents, Scale};
 use super::canvas::{Canvas, Font, Point};
 use super::palette::{GREY, SHADE, tint};
+use super::text::brief;
 use super::{Label, TOP};
-use crate::report::stats::Estimate;
-use crate::report::text::brief;
+use crate::analysis::stats::Estimate;
 
 const LEFT: f64 = 48.0;
 

@@ -11,7 +11,7 @@ use plotters::style::text_anchor::{HPos, Pos, VPos};
 use super::canvas::{Canvas, Font, Point, Shape};
 use super::glyphs::Setting;
 use super::svg;
-use crate::report::tags::Tags;
+use super::tags::Tags;
 
 /// A PNG's pixels to a CSS pixel, which gives about 220 dots an inch in a paper.
 const BITMAP_SCALE: f64 = 1.5;

@@ -13,6 +13,8 @@ mod lines;
 pub mod palette;
 mod scatter;
 mod svg;
+pub mod tags;
+pub mod text;
 
 use anyhow::Result;
 use plotters::style::RGBColor;
@@ -26,7 +28,7 @@ pub use heat::{Heat, Tile};
 pub use lines::{Lines, Series};
 pub use scatter::{Scatter, Spot};
 
-use super::tags::Tags;
+use tags::Tags;
 
 /// The room above a plot, for its panel's title.
 const TOP: f64 = 24.0;

@@ -6,8 +6,8 @@ use plotters::style::{RGBColor, WHITE};
 
 use super::glyphs::Setting;
 use super::palette::{INK, MUTED};
+use super::tags::Tags;
 use crate::printable::printable;
-use crate::report::tags::Tags;
 
 pub type Point = (f64, f64);
 

@@ -4,7 +4,7 @@ use super::axis::{Axis, Extents};
 use super::canvas::{Canvas, Point};
 use super::palette::{GREY, tint};
 use super::{Label, TOP};
-use crate::report::stats::Estimate;
+use crate::analysis::stats::Estimate;
 
 const LEFT: f64 = 48.0;
 

@@ -2,8 +2,8 @@
 
 use super::canvas::{Canvas, Font};
 use super::palette::{BLUE, GRID, tint};
+use super::tags::Tags;
 use super::{Label, TOP};
-use crate::report::tags::Tags;
 
 /// The strongest tint on which dark numbers can still be read.
 const DARKEST: f64 = 0.68;

@@ -3,9 +3,9 @@
 use super::axis::{Axis, Extents};
 use super::canvas::{Canvas, Font};
 use super::palette::{GREY, MUTED, SHADE, tint};
+use super::text::number;
 use super::{Label, TOP};
-use crate::report::stats::Estimate;
-use crate::report::text::number;
+use crate::analysis::stats::Estimate;
 
 const ROW: f64 = 15.0;
 
