@@ -1,5 +1,6 @@
 //! The inputs that `run`, `inspect` and `record` share.
 
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail, ensure};
@@ -35,6 +36,9 @@ pub(crate) struct InputArgs {
     /// Take JSON's string values in place of its keys
     #[arg(long, help_heading = HEADING)]
     values: bool,
+    /// Hold only the last ROWS interns of each input, and release each older one
+    #[arg(long, value_name = "ROWS", help_heading = HEADING)]
+    window: Option<NonZeroUsize>,
 }
 
 impl InputArgs {
@@ -64,7 +68,9 @@ impl InputArgs {
             values: self.values,
         };
         let load = |(origin, label): (&Origin<'_>, String)| {
-            Ok(origin.load(&label, &options, seed)?.with_label(&label))
+            let workload = origin.load(&label, &options, seed)?.with_label(&label);
+            let Some(rows) = self.window else { return Ok(workload) };
+            workload.with_window(rows.get()).with_context(|| format!("{label}, with --window"))
         };
         origins.iter().zip(self.labels()).map(load).collect()
     }

@@ -43,13 +43,12 @@ fn describe(profile: &Profile, out: &mut impl Write) -> io::Result<()> {
 
     writeln!(out, "{} (digest {})", profile.label, profile.digest)?;
     write!(out, "  operations      {}", count(profile.operations))?;
-    if profile.finds + profile.resolves > 0 {
-        write!(
-            out,
-            ", of which {} find and {} resolve",
-            count(profile.finds),
-            count(profile.resolves)
-        )?;
+    let kinds =
+        [(profile.finds, "find"), (profile.resolves, "resolve"), (profile.releases, "release")];
+    let kinds = kinds.iter().filter(|&&(operations, _)| operations > 0);
+    let kinds: Vec<_> = kinds.map(|&(total, verb)| format!("{} {verb}", count(total))).collect();
+    if !kinds.is_empty() {
+        write!(out, ", of which {}", kinds.join(", "))?;
     }
     writeln!(out)?;
     if let Some(threads) = profile.threads {
@@ -57,7 +56,10 @@ fn describe(profile: &Profile, out: &mut impl Write) -> io::Result<()> {
     }
     let (distinct, bytes) = (count(profile.distinct), count(profile.distinct_bytes));
     writeln!(out, "  distinct names  {distinct}, with {bytes} bytes of text")?;
-    writeln!(out, "  numbered        {} of them", percent(profile.numbered_share))?;
+    if let Some(peak) = profile.peak_live {
+        writeln!(out, "  live at once    {} at most", count(peak))?;
+    }
+    writeln!(out, "  numbered        {} of the distinct names", percent(profile.numbered_share))?;
     writeln!(out, "  non-ASCII       {}", percent(profile.non_ascii_share))?;
     writeln!(out, "  case variants   {}", percent(profile.case_variant_share))?;
     writeln!(out, "  skew            {:.2} (the Zipf exponent; 0 is uniform)", profile.skew)?;

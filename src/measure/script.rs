@@ -95,7 +95,7 @@ fn sort_out_steps(parts: &mut [Part<'_>], ops: &[Op], owners: Option<&[u16]>, vo
         }
         parts[thread].steps.push(match op {
             Op::Intern => Step::Intern,
-            Op::Find => Step::Find,
+            Op::Find | Op::Release => Step::Find,
             Op::Resolve => Step::Resolve(0),
         });
     }

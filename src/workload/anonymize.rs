@@ -45,6 +45,7 @@ impl Workload {
             ends: self.ends.clone(),
             threads: self.threads.clone(),
             ops: self.ops.clone(),
+            symbol_sources: self.symbol_sources.clone(),
         }
     }
 }

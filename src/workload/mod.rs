@@ -8,6 +8,7 @@ mod builder;
 pub mod datasets;
 mod format;
 pub mod limits;
+mod live;
 mod profile;
 mod read;
 mod recorder;
@@ -15,9 +16,10 @@ mod scan;
 mod snapshot;
 pub mod synthetic;
 mod vocabulary;
+mod window;
 mod write;
 
-pub use builder::Builder;
+pub use builder::{Builder, OperationError};
 pub use format::Format;
 pub use profile::{GrowthPoint, HotName, LengthClass, Lengths, Profile};
 pub use read::{ReadOptions, Reading};
@@ -39,13 +41,15 @@ pub enum Op {
     Find,
     /// Turn the symbol of a name interned earlier back into text.
     Resolve,
+    /// Give up the symbol from one earlier intern of the name.
+    Release,
 }
 
 // SAFETY: a fieldless `repr(u8)` enum is one initialised byte.
 unsafe impl bytemuck::NoUninit for Op {}
 
 impl Op {
-    const ALL: [Self; 3] = [Self::Intern, Self::Find, Self::Resolve];
+    const ALL: [Self; 4] = [Self::Intern, Self::Find, Self::Resolve, Self::Release];
 
     /// The word for this operation in a trace's `op` column.
     pub fn as_str(self) -> &'static str {
@@ -53,7 +57,13 @@ impl Op {
             Self::Intern => "intern",
             Self::Find => "find",
             Self::Resolve => "resolve",
+            Self::Release => "release",
         }
+    }
+
+    /// Whether this takes the symbol from an earlier intern, rather than a name.
+    pub fn takes_symbol(self) -> bool {
+        matches!(self, Self::Resolve | Self::Release)
     }
 }
 
@@ -65,6 +75,7 @@ pub struct Workload {
     ends: Vec<u32>,
     threads: Option<Vec<u16>>,
     ops: Option<Vec<Op>>,
+    symbol_sources: Vec<u32>,
 }
 
 impl Workload {
@@ -133,6 +144,29 @@ impl Workload {
         self.ops.as_deref()
     }
 
+    /// For each resolve and release in turn, the position of the intern whose symbol it takes.
+    /// That intern comes earlier, has the same name, and has not been released by then.
+    ///
+    /// A release takes the oldest such intern and a resolve the newest, from its own thread if
+    /// that has any.
+    pub fn symbol_sources(&self) -> &[u32] {
+        &self.symbol_sources
+    }
+
+    /// Whether any operation is a release.
+    pub fn has_releases(&self) -> bool {
+        self.ops().is_some_and(|ops| ops.contains(&Op::Release))
+    }
+
+    /// The name of the operation at `position`.
+    ///
+    /// # Panics
+    /// If there is no such operation.
+    pub fn name(&self, position: usize) -> &str {
+        let start = position.checked_sub(1).map_or(0, |previous| self.ends[previous]);
+        &self.text[start as usize..self.ends[position] as usize]
+    }
+
     /// Each operation's name, kind and recorded thread.
     fn operations(&self) -> impl Iterator<Item = (&str, Op, Option<u16>)> {
         self.names().enumerate().map(|(index, name)| {
@@ -147,12 +181,14 @@ impl Workload {
         let kept = operations.min(self.len());
         let ends = self.ends[..kept].to_vec();
         let ops = self.ops().map(|ops| &ops[..kept]);
+        let sources = ops.unwrap_or_default().iter().filter(|op| op.takes_symbol()).count();
         Self {
             label: self.label.clone(),
             text: self.text[..ends.last().map_or(0, |&end| end as usize)].to_owned(),
             ends,
             threads: self.threads().map(|threads| threads[..kept].to_vec()),
             ops: ops.filter(|ops| ops.iter().any(|&op| op != Op::Intern)).map(<[Op]>::to_vec),
+            symbol_sources: self.symbol_sources[..sources].to_vec(),
         }
     }
 

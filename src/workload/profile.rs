@@ -18,12 +18,16 @@ pub struct Profile {
     pub label: String,
     /// See [`Workload::digest`].
     pub digest: String,
-    /// All operations: interns, finds and resolves.
+    /// All operations: interns, finds, resolves and releases.
     pub operations: usize,
     /// The operations that are finds.
     pub finds: usize,
     /// The operations that are resolves.
     pub resolves: usize,
+    /// The operations that are releases.
+    pub releases: usize,
+    /// The most distinct names that are held at once, if any are released.
+    pub peak_live: Option<usize>,
     /// The number of recorded threads, if the trace has any.
     pub threads: Option<usize>,
     /// The number of distinct names.
@@ -117,6 +121,8 @@ impl Profile {
             operations: workload.len(),
             finds: count(Op::Find),
             resolves: count(Op::Resolve),
+            releases: count(Op::Release),
+            peak_live: peak_live(workload, &indexes, names.len()),
             threads: workload.thread_count(),
             distinct: names.len(),
             distinct_bytes: names.iter().map(|name| name.len()).sum(),
@@ -181,6 +187,28 @@ fn count_uses(indexes: &[u32], distinct: usize) -> (Vec<usize>, Vec<GrowthPoint>
         growth.push(point);
     }
     (uses, growth)
+}
+
+fn peak_live(workload: &Workload, indexes: &[u32], distinct: usize) -> Option<usize> {
+    let ops = workload.ops().filter(|_| workload.has_releases())?;
+    let mut held = vec![0_u32; distinct];
+    let (mut live, mut peak) = (0, 0);
+    for (op, &index) in ops.iter().zip(indexes) {
+        let held = &mut held[index as usize];
+        match op {
+            Op::Intern => {
+                live += usize::from(*held == 0);
+                *held += 1;
+            }
+            Op::Release => {
+                *held -= 1;
+                live -= usize::from(*held == 0);
+            }
+            Op::Find | Op::Resolve => {}
+        }
+        peak = peak.max(live);
+    }
+    Some(peak)
 }
 
 /// The least-squares slope of log uses against log rank, negated. Ranks are sampled evenly on the

@@ -1,6 +1,6 @@
 //! Hands a loaded workload to a child process through a temporary file.
 //!
-//! The file is the five lengths, then the label and the columns as they lie in memory. Only the
+//! The file is the six lengths, then the label and the columns as they lie in memory. Only the
 //! binary that wrote it reads it, so it is not a format and has no version.
 
 use std::fs::File;
@@ -19,7 +19,8 @@ impl Workload {
     /// If the temporary directory cannot take the file.
     pub fn snapshot(&self) -> anyhow::Result<TempPath> {
         let [text, ends, threads, ops] = self.columns();
-        let parts = [self.label.as_bytes(), text, ends, threads, ops];
+        let sources = bytemuck::cast_slice(&self.symbol_sources);
+        let parts = [self.label.as_bytes(), text, ends, threads, ops, sources];
         let write = || -> io::Result<TempPath> {
             let mut file = NamedTempFile::with_prefix("internlab-")?;
             file.write_all(bytemuck::cast_slice(&parts.map(<[u8]>::len)))?;
@@ -41,9 +42,9 @@ impl Workload {
 
 fn read(path: &Path) -> anyhow::Result<Workload> {
     let file = &mut File::open(path)?;
-    let mut lengths = [0_usize; 5];
+    let mut lengths = [0_usize; 6];
     file.read_exact(bytemuck::cast_slice_mut(&mut lengths))?;
-    let [label, text, ends, threads, ops] = lengths;
+    let [label, text, ends, threads, ops, sources] = lengths;
     let to_op = |byte: u8| Op::ALL[usize::from(byte)];
     Ok(Workload {
         label: String::from_utf8(read_column(file, label)?)?,
@@ -52,6 +53,7 @@ fn read(path: &Path) -> anyhow::Result<Workload> {
         threads: non_empty(read_column(file, threads)?),
         // `Op` is one byte, so this reuses the allocation.
         ops: non_empty(read_column(file, ops)?.into_iter().map(to_op).collect()),
+        symbol_sources: read_column(file, sources)?,
     })
 }
 

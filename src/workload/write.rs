@@ -56,7 +56,7 @@ impl Workload {
 
     fn check_fits_a_list(&self) -> anyhow::Result<()> {
         ensure!(self.threads().is_none(), "it has threads");
-        ensure!(self.ops().is_none(), "it has finds or resolves");
+        ensure!(self.ops().is_none(), "it has finds, resolves or releases");
         if let Some(index) = self.names().position(|name| !list::can_hold(name)) {
             bail!("name {} is blank, or has a line break, a NUL or a byte-order mark", index + 1);
         }

@@ -5,7 +5,7 @@ use anyhow::{bail, ensure};
 use super::header::Header;
 use super::rows::{Row, Rows};
 use super::{Reading, error_at};
-use crate::workload::{Builder, Op, Workload};
+use crate::workload::{Builder, Op};
 
 pub(super) fn read(text: &str, column: &str, delimiter: u8) -> anyhow::Result<Reading> {
     let header = Header::find(text, column, delimiter)?;
@@ -24,13 +24,8 @@ pub(super) fn read(text: &str, column: &str, delimiter: u8) -> anyhow::Result<Re
     }
     let reading = Reading::new(trace.out, account)?;
 
-    let early_resolve = || {
-        let cause = "this resolves a name that no earlier row interns; record from the start of \
-            the program, or add the intern";
-        first_early_resolve(&reading.workload).map(|index| (index, cause))
-    };
-    if let Some((index, cause)) = doubt.map(|cause| (0, cause)).or_else(early_resolve) {
-        bail!(error_at(text, Rows::new(text, &header)?.offset_of(index)?, cause));
+    if let Some(cause) = doubt {
+        bail!(error_at(text, Rows::new(text, &header)?.offset_of(0)?, cause));
     }
     Ok(reading)
 }
@@ -132,18 +127,6 @@ impl<'a> Trace<'a> {
 fn parse_op(cell: &str) -> anyhow::Result<Op> {
     match Op::ALL.into_iter().find(|op| cell.trim_ascii().eq_ignore_ascii_case(op.as_str())) {
         Some(op) => Ok(op),
-        None => bail!("the op is {cell:?}; write intern, find or resolve"),
+        None => bail!("the op is {cell:?}; write intern, find, resolve or release"),
     }
-}
-
-/// The index of the first resolve of a name that has not been interned by then.
-fn first_early_resolve(workload: &Workload) -> Option<usize> {
-    let ops = workload.ops().filter(|ops| ops.contains(&Op::Resolve))?;
-    let mut interned = foldhash::HashSet::default();
-    workload.names().zip(ops).position(|(name, op)| {
-        if *op == Op::Intern {
-            interned.insert(name);
-        }
-        *op == Op::Resolve && !interned.contains(name)
-    })
 }

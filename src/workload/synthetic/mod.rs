@@ -42,6 +42,8 @@ kinds! {
     prefixed::Prefixed,
     mixed::Mixed,
     overlap::Overlap,
+    churn::Churn,
+    levels::Levels,
 }
 
 /// The seed that commands use unless they are given one.

@@ -2,6 +2,7 @@
 
 mod commands;
 mod generators;
+mod lifetimes;
 mod readers;
 mod recording;
 mod scanner;
