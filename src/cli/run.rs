@@ -70,7 +70,7 @@ pub(super) fn run(args: &Args, registry: &Registry) -> Result<()> {
     };
     let mut agendas = Vec::new();
     for study in studies::ALL.iter().filter(is_chosen) {
-        (study.add_jobs)(&plan, &mut agendas.push_mut((study.name, Agenda::default())).1)?;
+        (study.jobs)(&plan, &mut agendas.push_mut((study.name, Agenda::default())).1)?;
     }
     if agendas.iter().all(|(_, agenda)| agenda.jobs.is_empty()) {
         bail!("these studies have nothing to measure with these strategies and threads");
@@ -175,6 +175,13 @@ fn describe(plan: &Plan<'_>, agendas: &[(&str, Agenda)]) -> RunInfo {
         plan: PlanInfo {
             kind: plan.kind,
             rounds: plan.rounds(),
+            patterns: vec![crate::results::Pattern::Loop],
+            sweeps: Vec::new(),
+            named_contestants: contestants
+                .iter()
+                .filter(|_| plan.named_contestants)
+                .map(|c| c.name.clone())
+                .collect(),
             threads: plan.threads.clone(),
             studies: agendas.iter().map(|(study, _)| (*study).to_owned()).collect(),
         },

@@ -163,7 +163,7 @@ impl<'b> Bench<'b> {
         table.freeze();
         let mut row = self.row.clone();
         if self.factory.checked && table.check(self.parts, self.file.vocabulary)? > 0 {
-            row.note = "merged spellings".to_owned();
+            row.merged_spellings = true;
         }
         Ok(row)
     }

@@ -26,7 +26,7 @@ impl Contestant {
             name: name.to_owned(),
             concurrent,
             abilities: I::ABILITIES.into(),
-            handle_bytes: size_of::<I::Symbol>(),
+            symbol_bytes: size_of::<I::Symbol>(),
             ..ContestantInfo::default()
         };
         Self { info, table, counting: None, subject }
@@ -71,7 +71,7 @@ impl Contestant {
     /// Marks it as another form of the contender called `of`.
     pub fn twin(&mut self, role: Role, of: &str) -> &mut Self {
         self.info.role = role;
-        self.info.twin_of = Some(of.to_owned());
+        self.info.based_on = Some(of.to_owned());
         self
     }
 

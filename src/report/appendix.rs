@@ -60,7 +60,7 @@ fn contestants(run: &Cells) -> Option<Figure> {
             can.len,
             can.live_resolve,
         ];
-        let sizes = [Some(who.handle_bytes), can.max_name_bytes]
+        let sizes = [Some(who.symbol_bytes), can.max_name_bytes]
             .map(|bytes| bytes.map(|bytes| number(bytes as f64)).unwrap_or_default());
         let about = [
             label.text,

@@ -137,7 +137,7 @@ impl<'a> Cells<'a> {
                     .filter_map(|row| row.value)
                     .collect(),
                 status: first.status,
-                note: &first.note,
+                note: if first.merged_spellings { "merged spellings" } else { &first.note },
             }
         };
         Self { info: &run.info, cells: gathered.into_iter().map(cell).collect(), arithmetic: false }

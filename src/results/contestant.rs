@@ -13,6 +13,10 @@ pub enum Origin {
     Ours,
     /// A published crate.
     Peer,
+    /// An interner that we assembled from a published hash map.
+    Assembled,
+    /// A C or C++ table, entered as a plug-in.
+    Plugin,
     /// Our model of a game engine's design.
     EngineModel,
     /// A check on the harness itself.
@@ -20,6 +24,13 @@ pub enum Origin {
     /// Registered by a program that depends on this crate.
     #[default]
     Custom,
+}
+
+impl Origin {
+    /// Whether our strategies are held against it: its table is somebody else's work.
+    pub fn is_rival(self) -> bool {
+        matches!(self, Self::Peer | Self::Assembled | Self::Plugin)
+    }
 }
 
 /// The kind of design, which picks a contestant's colour and its stand-in for the sweeps.
@@ -54,11 +65,13 @@ pub enum Role {
     Contender,
     /// It does nothing, and so shows the harness's own cost.
     Floor,
-    /// Its twin entered again, which shows the noise.
+    /// It does nothing behind the plug-in interface, and so shows the cost of calling into C.
+    Boundary,
+    /// Another contestant entered again, which shows the noise.
     Duplicate,
-    /// Its twin held to the path that every CPU has.
+    /// Another contestant held to the path that every CPU has.
     Portable,
-    /// Its twin with the crate's default hasher and settings.
+    /// A peer with the crate's default hasher and settings.
     AsShipped,
 }
 
@@ -69,6 +82,9 @@ pub struct AbilitiesInfo {
     pub process_wide: bool,
     /// A name's memory is given back once its last symbol is dropped.
     pub frees_unused: bool,
+    /// It frees names when the program tells it which symbols are still in use.
+    #[serde(default)]
+    pub collects: bool,
     /// Spellings that differ only in ASCII case get equal symbols.
     pub ignores_case: bool,
     /// It can look a name up without adding it.
@@ -86,6 +102,7 @@ impl From<Abilities> for AbilitiesInfo {
         Self {
             process_wide: abilities.process_wide,
             frees_unused: abilities.frees_unused,
+            collects: abilities.collects,
             ignores_case: abilities.ignores_case,
             find: abilities.find,
             len: abilities.len,
@@ -115,7 +132,8 @@ pub struct ContestantInfo {
     /// Why it is in the race.
     pub role: Role,
     /// The contender of which this is another form.
-    pub twin_of: Option<String>,
+    #[serde(rename = "twin_of")]
+    pub based_on: Option<String>,
     /// Whether this is `DefaultInterner`.
     pub is_default: bool,
     /// Whether threads can share it.
@@ -123,13 +141,17 @@ pub struct ContestantInfo {
     /// What it declares about itself.
     pub abilities: AbilitiesInfo,
     /// The size of its symbol.
-    pub handle_bytes: usize,
+    #[serde(rename = "handle_bytes")]
+    pub symbol_bytes: usize,
     /// The crate that provides it, if known.
     pub crate_name: Option<String>,
     /// That crate's version, if known.
     pub crate_version: Option<String>,
     /// The lines of Rust that put it to use as it was measured; may be empty.
     pub adoption: String,
+    /// A fault that it is known to have, even if no check meets it. It is then never recommended.
+    #[serde(default)]
+    pub known_fault: Option<String>,
     /// How it failed the conformance suite, if it did. It is then not timed.
     pub conformance_failure: Option<Failure>,
 }

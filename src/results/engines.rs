@@ -40,33 +40,33 @@ pub mod experiment {
 /// The `variant` column, where it is not a workload's label.
 pub mod variant {
     /// Two `StringName`s.
-    pub const NAME_WITH_NAME: &str = "name with name";
+    pub const NAME_WITH_NAME: &str = "name-with-name";
     /// Two `CowString`s.
-    pub const STRING_WITH_STRING: &str = "string with string";
+    pub const STRING_WITH_STRING: &str = "string-with-string";
     /// A `StringName` and a `CowString`.
-    pub const NAME_WITH_STRING: &str = "name with string";
+    pub const NAME_WITH_STRING: &str = "name-with-string";
     /// A `StringName` and a `&str`.
-    pub const NAME_WITH_UTF8: &str = "name with UTF-8";
+    pub const NAME_WITH_UTF8: &str = "name-with-utf8";
     /// A map keyed by `CowString`.
-    pub const STRING_KEYS: &str = "string keys";
+    pub const STRING_KEYS: &str = "string-keys";
     /// A map keyed by `StringName`.
-    pub const NAME_KEYS: &str = "name keys";
+    pub const NAME_KEYS: &str = "name-keys";
     /// A script of 1 byte a character in UTF-8.
-    pub const LATIN: &str = "Latin";
+    pub const LATIN: &str = "latin";
     /// 2 bytes a character.
-    pub const CYRILLIC: &str = "Cyrillic";
+    pub const CYRILLIC: &str = "cyrillic";
     /// 3 bytes a character.
-    pub const CHINESE: &str = "Chinese";
+    pub const CHINESE: &str = "chinese";
     /// 4 bytes a character.
     pub const EMOJI: &str = "emoji";
     /// Names that differ only in their last digits.
-    pub const NUMBERED: &str = "Node0 to Node99999";
+    pub const NUMBERED: &str = "numbered";
     /// Names that all have one djb2 hash.
-    pub const COLLIDING: &str = "Ez/FY collisions";
+    pub const COLLIDING: &str = "colliding";
     /// Godot's table.
-    pub const FIXED_BUCKETS: &str = "65,536 buckets";
+    pub const FIXED_BUCKETS: &str = "fixed-buckets";
     /// The same with at least as many buckets as names.
-    pub const AMPLE_BUCKETS: &str = "a bucket a name";
+    pub const AMPLE_BUCKETS: &str = "ample-buckets";
     /// The last drop frees an entry.
     pub const FREED: &str = "freed";
     /// The table keeps every entry.
@@ -74,29 +74,29 @@ pub mod variant {
     /// The name or path is made once.
     pub const KEPT: &str = "kept";
     /// It is decoded and interned at each call.
-    pub const BUILT: &str = "built at each call";
+    pub const BUILT: &str = "built";
     /// Hash bits in the slot and in the header, as in Unreal.
-    pub const BOTH_BITS: &str = "both";
+    pub const BOTH_BITS: &str = "both-bits";
     /// Hash bits in the slot alone.
-    pub const SLOT_BITS: &str = "slot only";
+    pub const SLOT_BITS: &str = "slot-bits";
     /// Hash bits in the header alone.
-    pub const HEADER_BITS: &str = "header only";
+    pub const HEADER_BITS: &str = "header-bits";
     /// No hash bits.
-    pub const NO_BITS: &str = "neither";
+    pub const NO_BITS: &str = "no-bits";
     /// Unreal's slot.
-    pub const COMPACT_SLOTS: &str = "4-byte slots";
+    pub const COMPACT_SLOTS: &str = "compact-slots";
     /// A slot that keeps the hash.
-    pub const HASHED_SLOTS: &str = "8-byte slots";
+    pub const HASHED_SLOTS: &str = "hashed-slots";
     /// Adding takes the write lock even on a hit, as in Unreal.
-    pub const WRITE_LOCK: &str = "write lock";
+    pub const WRITE_LOCK: &str = "write-lock";
     /// Adding looks under the read lock first.
-    pub const READ_FIRST: &str = "read lock first";
+    pub const READ_FIRST: &str = "read-first";
     /// The number is kept in the name, as in Unreal.
     pub const SPLIT: &str = "split";
     /// The number is part of the entry.
     pub const WHOLE: &str = "whole";
     /// Case is not preserved.
-    pub const FIRST_SPELLING: &str = "first spelling";
+    pub const FIRST_SPELLING: &str = "first-spelling";
     /// Case is preserved.
     pub const PRESERVING: &str = "preserving";
 }

@@ -33,10 +33,12 @@ impl Run {
     /// # Errors
     /// If a file is missing, damaged, or in a newer format.
     pub fn read(folder: &Path) -> Result<Self> {
-        Ok(Self {
-            info: read_info(&folder.join(INFO_FILE))?,
-            rows: read_rows(&folder.join(ROWS_FILE))?,
-        })
+        let info = read_info(&folder.join(INFO_FILE))?;
+        let mut run = Self { info, rows: read_rows(&folder.join(ROWS_FILE))? };
+        if run.info.format_version == 1 {
+            super::migrate::from_format_1(&mut run);
+        }
+        Ok(run)
     }
 }
 
@@ -126,7 +128,7 @@ impl RunWriter {
             .and_then(|()| File::create_new(folder.join(ROWS_FILE)))
             .with_context(|| format!("cannot write to {folder:?}"))?;
         let mut file = csv::Writer::from_writer(file);
-        file.write_record(COLUMNS.split(','))?;
+        file.write_record(COLUMNS.split(',').chain(["merged_spellings"]))?;
         file.flush()?;
         let info = RunInfo { format_version: FORMAT_VERSION, interrupted: true, ..info };
         let writer = Self { folder: folder.into(), file, run: Run { info, rows: Vec::new() } };
@@ -176,12 +178,26 @@ impl RunWriter {
 }
 
 /// The cells of `row`, in the order of [`COLUMNS`]. serde would give each whole number a `.0`.
-fn cells(row: Row) -> [String; 12] {
+fn cells(row: Row) -> [String; 13] {
     let number = |number: Option<f64>| number.map(|number| number.to_string()).unwrap_or_default();
     let Row { study, experiment, workload, strategy, variant, metric, note, .. } = row;
     let (threads, x, round) = (row.threads.to_string(), number(row.x), row.round.to_string());
     let (value, status) = (number(row.value), row.status.as_str().to_owned());
-    [study, experiment, workload, strategy, variant, threads, x, round, metric, value, status, note]
+    [
+        study,
+        experiment,
+        workload,
+        strategy,
+        variant,
+        threads,
+        x,
+        round,
+        metric,
+        value,
+        status,
+        note,
+        row.merged_spellings.to_string(),
+    ]
 }
 
 /// Whether `text` could be taken for a formula, or for text that was marked already.

@@ -77,8 +77,11 @@ pub struct Row {
     pub value: Option<f64>,
     /// `Ok`, or why there is no value.
     pub status: Status,
-    /// The cause of a failure, or how the contestant's job differed from the others'.
+    /// The cause of a failure, in words. Nothing is decided by it.
     pub note: String,
+    /// Whether the contestant gave one symbol to several spellings, and so did a different job.
+    #[serde(default)]
+    pub merged_spellings: bool,
 }
 
 impl Row {

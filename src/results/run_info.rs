@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{ContestantInfo, HasherInfo};
+use super::{ContestantInfo, HasherInfo, Pattern};
 use crate::workload::Profile;
 
 /// The version of `run.json` and `results.csv` that this program writes, and the newest it reads.
-pub const FORMAT_VERSION: u32 = 1;
+pub const FORMAT_VERSION: u32 = 2;
 
 /// Everything about a run but its rows.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -21,6 +21,12 @@ pub struct RunInfo {
     pub seconds: f64,
     /// Whether it stopped before the end of its plan.
     pub interrupted: bool,
+    /// Whether other work disturbed too many rounds, even when they were measured again.
+    #[serde(default)]
+    pub busy: bool,
+    /// How many rounds were discarded as disturbed, and measured again.
+    #[serde(default)]
+    pub repeated_rounds: u32,
     /// Whether the system let threads be held to cores. Oversubscribed threads never are.
     pub pinned: bool,
     /// The seed of the synthetic names and of the order of the rounds.
@@ -57,7 +63,7 @@ impl RunInfo {
 
     /// Whether the ranking rests on too little to be relied on.
     pub fn is_provisional(&self) -> bool {
-        self.plan.kind == PlanKind::Quick || self.interrupted || !self.build.optimized
+        self.plan.kind == PlanKind::Quick || self.interrupted || self.busy || !self.build.optimized
     }
 }
 
@@ -97,6 +103,28 @@ pub struct PlanInfo {
     pub threads: Vec<usize>,
     /// The studies.
     pub studies: Vec<String>,
+    /// The call patterns of the `passes` experiment.
+    #[serde(default)]
+    pub patterns: Vec<Pattern>,
+    /// The contestants that the user named; empty if the plan chose them.
+    #[serde(default)]
+    pub named_contestants: Vec<String>,
+    /// What `--sweep` asked for, at most one per contestant.
+    #[serde(default)]
+    pub sweeps: Vec<SweepInfo>,
+}
+
+/// One contestant at several values of one of its parameters.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct SweepInfo {
+    /// The contestant's name.
+    pub strategy: String,
+    /// The parameter's key.
+    pub parameter: String,
+    /// The parameter's label, for the axis.
+    pub label: String,
+    /// The values, ascending.
+    pub values: Vec<usize>,
 }
 
 /// The computer.

@@ -225,7 +225,7 @@ fn single_threaded_peer(info: &ContestantInfo) -> bool {
 }
 
 fn compact_peer(info: &ContestantInfo) -> bool {
-    peer(info) && info.handle_bytes == 4
+    peer(info) && info.symbol_bytes == 4
 }
 
 impl fmt::Display for Card<'_> {

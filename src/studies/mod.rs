@@ -1,15 +1,18 @@
 //! What is measured. A study lists jobs; each round of a job runs in a fresh process and yields
 //! rows. Studies draw nothing.
 
-mod contention;
-mod engines;
-mod hashing;
+pub mod contention;
+pub mod engines;
+pub mod hashing;
 mod job;
-mod latency;
-pub(crate) mod memory;
+pub mod latency;
+pub mod lifetimes;
+pub mod memory;
 mod plan;
 pub mod replay;
 mod schedule;
+pub mod scorecard;
+pub mod sweep;
 
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
@@ -22,8 +25,7 @@ pub(crate) use schedule::Schedule;
 use crate::Registry;
 use crate::measure::Measurement;
 use crate::measure::child::Errand;
-use crate::results::catalog::study;
-use crate::results::{Failure, Row};
+use crate::results::{Experiment, Failure, Row};
 
 /// One question, and the jobs that answer it.
 #[derive(Debug)]
@@ -32,41 +34,22 @@ pub struct Study {
     pub name: &'static str,
     /// One line for `internlab list`.
     pub about: &'static str,
-    pub(crate) add_jobs: fn(&Plan<'_>, &mut Agenda) -> Result<()>,
+    /// The shapes of its rows.
+    pub experiments: &'static [&'static Experiment],
+    pub(crate) jobs: fn(&Plan<'_>, &mut Agenda) -> Result<()>,
 }
 
 /// Every study, in the order that they run: what the recommendation needs comes first.
 pub static ALL: &[Study] = &[
-    Study {
-        name: study::REPLAY,
-        about: "time to intern, find, resolve and drop, for every contestant on every workload",
-        add_jobs: replay::add_jobs,
-    },
-    Study {
-        name: study::MEMORY,
-        about: "bytes held: on each workload, as names are added, when empty, and under churn",
-        add_jobs: memory::add_jobs,
-    },
-    Study {
-        name: study::LATENCY,
-        about: "the time of single calls, growth pauses, and the worst batch against a frame",
-        add_jobs: latency::add_jobs,
-    },
-    Study {
-        name: study::CONTENTION,
-        about: "time by threads, skew, overlap and new names, and the events that explain it",
-        add_jobs: contention::add_jobs,
-    },
-    Study {
-        name: study::HASHING,
-        about: "the speed and quality of hash functions, alone, in tables and under attack",
-        add_jobs: hashing::add_jobs,
-    },
-    Study {
-        name: study::ENGINES,
-        about: "what each design choice of Godot's StringName and Unreal's FName buys",
-        add_jobs: engines::add_jobs,
-    },
+    replay::STUDY,
+    memory::STUDY,
+    latency::STUDY,
+    lifetimes::STUDY,
+    sweep::STUDY,
+    contention::STUDY,
+    hashing::STUDY,
+    engines::STUDY,
+    scorecard::STUDY,
 ];
 
 /// What a child process can be asked to measure.

@@ -132,7 +132,7 @@ fn change(who: &ContestantInfo, cases: &[Vec<Pair>]) -> Option<Change> {
     let is_other = |other: &ContestantInfo| {
         other.role == Role::Contender
             && other.name != who.name
-            && who.twin_of.as_ref() != Some(&other.name)
+            && who.based_on.as_ref() != Some(&other.name)
     };
     let (mut shared, mut absolute, mut relative, mut draws) = (0.0, 0.0, 0.0, vec![0.0; DRAWS]);
     for pairs in cases {

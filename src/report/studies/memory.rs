@@ -98,7 +98,7 @@ fn allocations(run: &Cells) -> Option<Figure> {
 fn handles(run: &Cells) -> Option<Figure> {
     let footprints = totals(run, experiment::FOOTPRINT, &BYTES)?;
     let sizes = run.with(footprints.groups(By::Strategy).iter().filter_map(|(name, cells)| {
-        let rounds = [run.info.contestant(name)?.handle_bytes as f64].into();
+        let rounds = [run.info.contestant(name)?.symbol_bytes as f64].into();
         Some(Cell {
             workload: "",
             threads: 1,

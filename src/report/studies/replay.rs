@@ -152,7 +152,7 @@ fn twins(run: &Cells) -> Option<Figure> {
     let passes = run.passes();
     let originals = passes.groups(By::Strategy);
     let ratios = passes.map(|cell, time| {
-        let twin = run.info.contestant(cell.strategy)?.twin_of.as_ref()?;
+        let twin = run.info.contestant(cell.strategy)?.based_on.as_ref()?;
         let (_, originals) = originals.iter().find(|(name, _)| name == twin)?;
         let original = originals.iter().find(|other| {
             (other.workload, other.threads, other.metric)
@@ -160,7 +160,7 @@ fn twins(run: &Cells) -> Option<Figure> {
         })?;
         Some(time / original.estimate()?.value)
     });
-    let ratios = ratios.contestants(|who| who.twin_of.is_some()).measured()?;
+    let ratios = ratios.contestants(|who| who.based_on.is_some()).measured()?;
     let of_role = |role| {
         ratios
             .contestants(|who| who.role == role)

@@ -1,97 +1,351 @@
 //! The `engines` study: twelve questions on what each of Godot's and Unreal's design choices buys.
-//!
-//! `godot` and `unreal` list the jobs. Whatever interns a workload goes through the shared timed
-//! loop on a [`Design`]; `calls` times the small operations and `counts` counts look-ups' steps.
-//! A row's variant is the design choice, and no row has a strategy.
+//! A row's variant is the design choice, and no row has a contestant.
 
 mod calls;
 mod counts;
 mod design;
 mod godot;
+mod jobs;
 mod unreal;
 
-use anyhow::Result;
-use serde::{Deserialize, Serialize};
-
-use super::{Agenda, Job, Plan};
-use crate::measure::{Calling, Prepared, Probe, Size, WorkloadFile, host, on_pinned_threads};
-use crate::results::catalog::study::ENGINES;
-use crate::results::{Failure, PlanKind, Row};
-use crate::workload::Workload;
-use crate::workload::datasets::{self, Kind};
+use super::Study;
+use crate::results::judged::DISTINCT_NAMES;
+use crate::results::metrics::*;
+use crate::results::{Better, Dimension, Experiment, Metric, Unit, Variant, Variants};
 use calls::Calls;
 use design::{Design, HashBits};
+pub(crate) use jobs::Task;
+use jobs::{Jobs, PASSES, row};
 
-/// One of this study's measurements.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) enum Task {
-    Table { design: Design, probe: Probe, workload: WorkloadFile },
-    Calls { calls: Calls, sizes: Vec<usize>, seed: u64 },
-    Chains { buckets: usize, names: WorkloadFile },
-    LookUps { bits: HashBits, slots: usize, loads: Vec<f64>, names: WorkloadFile },
-}
+const NAME: &str = "engines";
 
-impl Task {
-    pub fn run(&self, row: &Row) -> Result<Vec<Row>, Failure> {
-        match self {
-            Self::Table { design, probe, workload } => {
-                let mut rows = probe.run(&design.factory(), workload, row)?;
-                // The probe of pauses also answers a question of the latency study.
-                rows.retain(|found| found.experiment == row.experiment);
-                Ok(rows)
-            }
-            Self::Calls { calls, sizes, seed } => {
-                on_pinned_threads(1, || Ok(calls.time(sizes, *seed, row)))
-            }
-            Self::Chains { buckets, names } => Ok(counts::chains(*buckets, &names.load(), row)),
-            Self::LookUps { bits, slots, loads, names } => {
-                Ok(counts::look_ups(*bits, *slots, loads, &names.load(), row))
-            }
-        }
-    }
-}
+pub(super) const STUDY: Study = Study {
+    name: NAME,
+    about: "what each design choice of Godot's StringName and Unreal's FName buys",
+    experiments: &[
+        COMPARISON,
+        MAP_KEYS,
+        UTF32,
+        DJB2_SPREAD,
+        BUCKETS,
+        THROW_AWAY,
+        STATIC_NAME,
+        STORED_PATH,
+        HASH_BITS,
+        SLOT_SIZE,
+        SHARDS,
+        SHARDS_HOT,
+        NUMBERS,
+        NUMBERS_RARE,
+        CASE,
+        CASE_GROWTH,
+    ],
+    jobs: jobs::add_jobs,
+};
 
-pub(super) fn add_jobs(plan: &Plan<'_>, agenda: &mut Agenda) -> Result<()> {
-    let api = datasets::of_kind(Kind::EngineApi).next().expect("Godot's API is bundled").load();
-    let mut jobs = Jobs { plan, kind: plan.sweeps(), api, agenda };
-    godot::add_jobs(&mut jobs)?;
-    unreal::add_jobs(&mut jobs)
-}
+/// Two `StringName`s.
+pub const NAME_WITH_NAME: &Variant = &Variant::new("name-with-name", "name with name");
+/// Two `CowString`s.
+pub const STRING_WITH_STRING: &Variant = &Variant::new("string-with-string", "string with string");
+/// A `StringName` and a `CowString`.
+pub const NAME_WITH_STRING: &Variant = &Variant::new("name-with-string", "name with string");
+/// A `StringName` and a `&str`.
+pub const NAME_WITH_UTF8: &Variant = &Variant::new("name-with-utf8", "name with UTF-8");
+/// A map keyed by `CowString`.
+pub const STRING_KEYS: &Variant = &Variant::new("string-keys", "string keys");
+/// A map keyed by `StringName`.
+pub const NAME_KEYS: &Variant = &Variant::new("name-keys", "name keys");
+/// A script of 1 byte per character in UTF-8.
+pub const LATIN: &Variant = &Variant::new("latin", "Latin");
+/// 2 bytes per character.
+pub const CYRILLIC: &Variant = &Variant::new("cyrillic", "Cyrillic");
+/// 3 bytes per character.
+pub const CHINESE: &Variant = &Variant::new("chinese", "Chinese");
+/// 4 bytes per character.
+pub const EMOJI: &Variant = &Variant::new("emoji", "emoji");
+/// Names that differ only in their last digits.
+pub const NUMBERED: &Variant = &Variant::new("numbered", "Node0 to Node99999");
+/// Names that all have one djb2 hash.
+pub const COLLIDING: &Variant = &Variant::new("colliding", "Ez/FY collisions");
+/// Godot's table.
+pub const FIXED_BUCKETS: &Variant = &Variant::new("fixed-buckets", "65,536 buckets");
+/// The same with at least as many buckets as names.
+pub const AMPLE_BUCKETS: &Variant = &Variant::new("ample-buckets", "a bucket a name");
+/// The last drop frees an entry.
+pub const FREED: &Variant = &Variant::new("freed", "freed");
+/// The table keeps every entry.
+pub const RETAINED: &Variant = &Variant::new("retained", "retained");
+/// The name or path is made once.
+pub const KEPT: &Variant = &Variant::new("kept", "kept");
+/// It is decoded and interned at each call.
+pub const BUILT: &Variant = &Variant::new("built", "built at each call");
+/// Hash bits in the slot and in the header, as in Unreal.
+pub const BOTH_BITS: &Variant = &Variant::new("both-bits", "both");
+/// Hash bits in the slot alone.
+pub const SLOT_BITS: &Variant = &Variant::new("slot-bits", "slot only");
+/// Hash bits in the header alone.
+pub const HEADER_BITS: &Variant = &Variant::new("header-bits", "header only");
+/// No hash bits.
+pub const NO_BITS: &Variant = &Variant::new("no-bits", "neither");
+/// Unreal's slot.
+pub const COMPACT_SLOTS: &Variant = &Variant::new("compact-slots", "4-byte slots");
+/// A slot that keeps the hash.
+pub const HASHED_SLOTS: &Variant = &Variant::new("hashed-slots", "8-byte slots");
+/// Adding takes the write lock even on a hit, as in Unreal.
+pub const WRITE_LOCK: &Variant = &Variant::new("write-lock", "write lock");
+/// Adding looks under the read lock first.
+pub const READ_FIRST: &Variant = &Variant::new("read-first", "read lock first");
+/// The number is kept in the name, as in Unreal.
+pub const SPLIT: &Variant = &Variant::new("split", "split");
+/// The number is part of the entry.
+pub const WHOLE: &Variant = &Variant::new("whole", "whole");
+/// Case is not preserved.
+pub const FIRST_SPELLING: &Variant = &Variant::new("first-spelling", "first spelling");
+/// Case is preserved.
+pub const PRESERVING: &Variant = &Variant::new("preserving", "preserving");
 
-/// The agenda, with what both engines' questions need in order to fill it.
-struct Jobs<'a> {
-    plan: &'a Plan<'a>,
-    kind: PlanKind,
-    /// Real names from a game engine.
-    api: Workload,
-    agenda: &'a mut Agenda,
-}
+/// Comparing equal texts.
+pub const EQUAL_NS: &Metric = &Metric::new("equal_ns", "equal", Unit::NanosecondsPerOperation);
+/// Comparing texts that differ in the first character.
+pub const EARLY_DIFFERENCE_NS: &Metric =
+    &Metric::new("early_difference_ns", "early difference", Unit::NanosecondsPerOperation);
+/// Comparing texts that differ in the last character.
+pub const LATE_DIFFERENCE_NS: &Metric =
+    &Metric::new("late_difference_ns", "late difference", Unit::NanosecondsPerOperation);
+/// Making and dropping a name that the table already has.
+pub const KNOWN_NAME_NS: &Metric =
+    &Metric::new("known_name_ns", "known name", Unit::NanosecondsPerOperation);
+/// Making and freeing a name that is new to the table.
+pub const NEW_NAME_NS: &Metric =
+    &Metric::new("new_name_ns", "new name", Unit::NanosecondsPerOperation);
+/// A `CowString`'s buffer.
+pub const UTF32_BYTES: &Metric = &Metric::new("utf32_bytes", "utf32 bytes", Unit::Bytes);
+/// A `String`'s buffer.
+pub const UTF8_BYTES: &Metric = &Metric::new("utf8_bytes", "utf8 bytes", Unit::Bytes);
+/// Reading a `CowString`'s character at a random position.
+pub const UTF32_INDEX_NS: &Metric =
+    &Metric::new("utf32_index_ns", "utf32 index", Unit::NanosecondsPerOperation);
+/// The same for a `String`, which must be scanned.
+pub const UTF8_INDEX_NS: &Metric =
+    &Metric::new("utf8_index_ns", "utf8 index", Unit::NanosecondsPerOperation);
+/// Cloning and dropping a `CowString`.
+pub const SHARED_CLONE_NS: &Metric =
+    &Metric::new("shared_clone_ns", "shared clone", Unit::NanosecondsPerOperation);
+/// The same with a write, which copies the buffer.
+pub const WRITTEN_CLONE_NS: &Metric =
+    &Metric::new("written_clone_ns", "written clone", Unit::NanosecondsPerOperation);
+/// Copying and dropping a `CowString`'s characters, as a clone would without sharing.
+pub const UTF32_COPY_NS: &Metric =
+    &Metric::new("utf32_copy_ns", "utf32 copy", Unit::NanosecondsPerOperation);
+/// Cloning and dropping a `String`.
+pub const UTF8_COPY_NS: &Metric =
+    &Metric::new("utf8_copy_ns", "utf8 copy", Unit::NanosecondsPerOperation);
+/// Buckets that hold a name.
+pub const FILLED_BUCKETS_COUNT: &Metric =
+    &Metric::new("filled_buckets_count", "filled buckets", Unit::Count).better(Better::More);
+/// What a random function would fill, on average.
+pub const RANDOM_BUCKETS_COUNT: &Metric =
+    &Metric::new("random_function_buckets_count", "random function buckets", Unit::Count)
+        .better(Better::Neither);
+/// The entries in the fullest bucket.
+pub const LONGEST_CHAIN_COUNT: &Metric =
+    &Metric::new("longest_chain_count", "longest chain", Unit::Count);
+/// One call of a function that holds a name or a path.
+pub const CALL_NS: &Metric = &Metric::new("call_ns", "call", Unit::NanosecondsPerOperation);
+/// Entries read to find a name that is present.
+pub const HIT_ENTRY_READS_PER_OP: &Metric =
+    &Metric::new("hit_entry_reads_per_op", "hit entry reads", Unit::PerOperation);
+/// Entries read to learn that a name is absent.
+pub const MISS_ENTRY_READS_PER_OP: &Metric =
+    &Metric::new("miss_entry_reads_per_op", "miss entry reads", Unit::PerOperation);
+/// Texts compared to find a name that is present.
+pub const HIT_TEXT_COMPARISONS_PER_OP: &Metric =
+    &Metric::new("hit_text_comparisons_per_op", "hit text comparisons", Unit::PerOperation);
+/// Texts compared to learn that a name is absent.
+pub const MISS_TEXT_COMPARISONS_PER_OP: &Metric =
+    &Metric::new("miss_text_comparisons_per_op", "miss text comparisons", Unit::PerOperation);
+/// The size of a name.
+pub const SYMBOL_BYTES: &Metric = &Metric::new("handle_bytes", "symbol bytes", Unit::Bytes);
 
-const PASSES: Probe = Probe::Passes(Calling::Local);
+const CHARACTERS: Dimension = Dimension::logarithmic("characters");
+const SHARD_COUNT: Dimension = Dimension::logarithmic("shards");
+const CHAIN_METRICS: &[&Metric] = &[
+    FIRST_PASS_NS,
+    REPEAT_PASS_NS,
+    FILLED_BUCKETS_COUNT,
+    RANDOM_BUCKETS_COUNT,
+    LONGEST_CHAIN_COUNT,
+    HIT_ENTRY_READS_PER_OP,
+];
+const SHARD_METRICS: &[&Metric] = &[
+    FIRST_PASS_NS,
+    REPEAT_PASS_NS,
+    PROBES_PER_OP,
+    ENTRY_READS_PER_OP,
+    TEXT_COMPARISONS_PER_OP,
+    LOCK_ACQUISITIONS_PER_OP,
+    LOCK_WAITS_PER_OP,
+    CAS_RETRIES_PER_OP,
+    CACHE_HITS_PER_OP,
+    REHASHED_BYTES_PER_OP,
+    HOTTEST_LOCK_SHARE,
+];
+const TIME_AND_MEMORY: &[&Metric] =
+    &[FIRST_PASS_NS, REPEAT_PASS_NS, LIVE_BYTES, PEAK_BYTES, ALLOCATIONS_COUNT, RESIDENT_BYTES];
+const CALL_SITES: Variants = Variants::of("call site", &[KEPT, BUILT]);
+const LOCKING: Variants = Variants::of("locking", &[WRITE_LOCK, READ_FIRST]);
+const NUMBERING: Variants = Variants::of("number", &[SPLIT, WHOLE]);
+const SPELLINGS: Variants = Variants::of("case", &[FIRST_SPELLING, PRESERVING]);
 
-fn row(experiment: &str, variant: &str) -> Row {
-    Row { variant: variant.to_owned(), ..Row::new(ENGINES, experiment) }
-}
+/// What does a name save in a comparison?
+pub const COMPARISON: &Experiment =
+    &Experiment::new(NAME, "comparison", "What does a name save in a comparison?")
+        .x(CHARACTERS)
+        .variants(Variants::of(
+            "comparing",
+            &[NAME_WITH_NAME, STRING_WITH_STRING, NAME_WITH_STRING, NAME_WITH_UTF8],
+        ))
+        .metrics(&[EQUAL_NS, EARLY_DIFFERENCE_NS, LATE_DIFFERENCE_NS]);
 
-impl Jobs<'_> {
-    /// Adds a job of one round, which is all that a count needs.
-    fn count(&mut self, row: Row, task: Task, metrics: &'static [&str], size: Size) -> &mut Job {
-        let task = super::Task::Engines(task);
-        self.agenda.jobs.push_mut(Job { row, task, metrics, rounds: 1, size, refusal: None })
-    }
+/// When has interning paid for itself in a map?
+pub const MAP_KEYS: &Experiment =
+    &Experiment::new(NAME, "map-keys", "When has interning paid for itself in a map?")
+        .x(CHARACTERS)
+        .variants(Variants::of("keys", &[STRING_KEYS, NAME_KEYS]))
+        .metrics(&[MAP_KEY_NS, KNOWN_NAME_NS, NEW_NAME_NS]);
 
-    fn timed_rounds(&self) -> u32 {
-        // More rounds cannot make the times of an unoptimised build worth reading.
-        if host::is_optimized() { self.kind.pick(3, 5, 10) } else { 1 }
-    }
+/// What do UTF-32 and copy-on-write cost and gain?
+pub const UTF32: &Experiment =
+    &Experiment::new(NAME, "utf32", "What do UTF-32 and copy-on-write cost and gain?")
+        .x(CHARACTERS)
+        .variants(Variants::of("script", &[LATIN, CYRILLIC, CHINESE, EMOJI]))
+        .metrics(&[
+            UTF32_BYTES,
+            UTF8_BYTES,
+            UTF32_INDEX_NS,
+            UTF8_INDEX_NS,
+            SHARED_CLONE_NS,
+            WRITTEN_CLONE_NS,
+            UTF32_COPY_NS,
+            UTF8_COPY_NS,
+        ]);
 
-    /// Adds a job that puts `design` through one of the shared probes.
-    fn probe(&mut self, row: Row, design: Design, probe: Probe, names: &Prepared) -> &mut Job {
-        let is_timed = matches!(probe, Probe::Passes(_) | Probe::Pauses(_));
-        let (metrics, rounds) = (probe.metrics(), if is_timed { self.timed_rounds() } else { 1 });
-        let task = Task::Table { design, probe, workload: names.file() };
-        let job = self.count(row, task, metrics, names.size);
-        job.rounds = rounds;
-        job
-    }
-}
+/// Does djb2 spread identifiers well?
+pub const DJB2_SPREAD: &Experiment =
+    &Experiment::new(NAME, "djb2-spread", "Does djb2 spread identifiers well?")
+        .x(DISTINCT_NAMES)
+        .variants(Variants::open("names", &[NUMBERED, COLLIDING]))
+        .metrics(CHAIN_METRICS);
+
+/// When are 65,536 buckets too few?
+pub const BUCKETS: &Experiment =
+    &Experiment::new(NAME, "buckets", "When are 65,536 buckets too few?")
+        .x(DISTINCT_NAMES)
+        .variants(Variants::of("table", &[FIXED_BUCKETS, AMPLE_BUCKETS]))
+        .metrics(CHAIN_METRICS);
+
+/// Do throw-away names leak?
+pub const THROW_AWAY: &Experiment =
+    &Experiment::new(NAME, "throw-away", "Do throw-away names leak?")
+        .x(Dimension::linear("names dropped"))
+        .variants(Variants::of("entries", &[FREED, RETAINED]))
+        .metrics(MEMORY_METRICS);
+
+/// What does a static name save?
+pub const STATIC_NAME: &Experiment =
+    &Experiment::new(NAME, "static-name", "What does a static name save?")
+        .variants(CALL_SITES)
+        .metrics(&[CALL_NS]);
+
+/// What does a stored path save?
+pub const STORED_PATH: &Experiment =
+    &Experiment::new(NAME, "stored-path", "What does a stored path save?")
+        .x(Dimension::logarithmic("names in the path"))
+        .variants(CALL_SITES)
+        .metrics(&[CALL_NS]);
+
+/// What do the hash bits save?
+pub const HASH_BITS: &Experiment =
+    &Experiment::new(NAME, "hash-bits", "What do the hash bits save?")
+        .x(Dimension::linear("load"))
+        .variants(Variants::of("hash bits", &[BOTH_BITS, SLOT_BITS, HEADER_BITS, NO_BITS]))
+        .metrics(&[
+            HIT_ENTRY_READS_PER_OP,
+            HIT_TEXT_COMPARISONS_PER_OP,
+            MISS_ENTRY_READS_PER_OP,
+            MISS_TEXT_COMPARISONS_PER_OP,
+        ]);
+
+/// Is an 8-byte slot worth it?
+pub const SLOT_SIZE: &Experiment =
+    &Experiment::new(NAME, "slot-size", "Is an 8-byte slot worth it?")
+        .x(DISTINCT_NAMES)
+        .variants(Variants::of("slots", &[COMPACT_SLOTS, HASHED_SLOTS]))
+        .metrics(&[
+            FIRST_PASS_NS,
+            REPEAT_PASS_NS,
+            LIVE_BYTES,
+            PEAK_BYTES,
+            ALLOCATIONS_COUNT,
+            RESIDENT_BYTES,
+            MAX_NS,
+        ]);
+
+/// How many shards are enough for 10,000 names, and what does the write lock cost?
+pub const SHARDS: &Experiment = &Experiment::new(
+    NAME,
+    "shards",
+    "How many shards are enough for 10,000 names, and what does the write lock cost?",
+)
+.x(SHARD_COUNT)
+.variants(LOCKING)
+.metrics(SHARD_METRICS);
+
+/// Do shards help when there are only two names?
+pub const SHARDS_HOT: &Experiment =
+    &Experiment::new(NAME, "shards-hot", "Do shards help when there are only two names?")
+        .x(SHARD_COUNT)
+        .variants(LOCKING)
+        .metrics(SHARD_METRICS);
+
+/// What does splitting the number save on names from `Actor_0` up?
+pub const NUMBERS: &Experiment = &Experiment::new(
+    NAME,
+    "numbers",
+    "What does splitting the number save on names from `Actor_0` up?",
+)
+.x(DISTINCT_NAMES)
+.variants(NUMBERING)
+.metrics(TIME_AND_MEMORY);
+
+/// What does it cost on Godot's API, whose names seldom end in a number?
+pub const NUMBERS_RARE: &Experiment = &Experiment::new(
+    NAME,
+    "numbers-rare",
+    "What does it cost on Godot's API, whose names seldom end in a number?",
+)
+.x(DISTINCT_NAMES)
+.variants(NUMBERING)
+.metrics(TIME_AND_MEMORY);
+
+/// What does preserving case cost on Godot's API?
+pub const CASE: &Experiment =
+    &Experiment::new(NAME, "case", "What does preserving case cost on Godot's API?")
+        .x(DISTINCT_NAMES)
+        .variants(SPELLINGS)
+        .metrics(&[
+            FIRST_PASS_NS,
+            REPEAT_PASS_NS,
+            LIVE_BYTES,
+            PEAK_BYTES,
+            ALLOCATIONS_COUNT,
+            RESIDENT_BYTES,
+            SYMBOL_BYTES,
+        ]);
+
+/// What does preserving case cost as new names are added?
+pub const CASE_GROWTH: &Experiment =
+    &Experiment::new(NAME, "case-growth", "What does preserving case cost as new names are added?")
+        .x(DISTINCT_NAMES)
+        .variants(SPELLINGS)
+        .metrics(MEMORY_METRICS);

@@ -1,124 +1,98 @@
 //! The `hashing` study. A row's variant is its hasher.
 
+mod jobs;
 mod quality;
 mod speed;
 
-use anyhow::Result;
-use serde::{Deserialize, Serialize};
+use super::Study;
+use crate::results::judged::DISTINCT_NAMES;
+use crate::results::metrics::*;
+use crate::results::{Dimension, Experiment, Metric, Unit, Variant, Variants};
+pub(crate) use jobs::Task;
 
-use super::{Agenda, Job, Plan};
-use crate::Registry;
-use crate::measure::{Calling, Entrant, Probe, Size, WorkloadFile, on_pinned_threads};
-use crate::registry::HasherEntry;
-use crate::results::catalog::{experiment, metric::*, study::HASHING};
-use crate::results::{Failure, PlanKind, Row};
-use crate::workload::Workload;
-use crate::workload::synthetic::{AllNew, Length, Synthetic};
+const NAME: &str = "hashing";
 
-/// Work on the hasher that a row names.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) enum Task {
-    ByLength { lengths: Vec<usize>, seed: u64 },
-    OnWorkload(WorkloadFile),
-    Quality(WorkloadFile),
-    Avalanche { seed: u64 },
-}
+pub(super) const STUDY: Study = Study {
+    name: NAME,
+    about: "the speed and quality of hash functions, alone, in tables and under attack",
+    experiments: &[BY_LENGTH, ON_WORKLOAD, COLLISIONS, SPREAD, AVALANCHE, MATRIX, FLOODING],
+    jobs: jobs::add_jobs,
+};
 
-impl Task {
-    pub fn run(&self, row: &Row, registry: &Registry) -> Result<Vec<Row>, Failure> {
-        let hasher = registry.hasher_named(&row.variant).expect("the parent's registry");
-        match self {
-            Self::ByLength { lengths, seed } => {
-                on_pinned_threads(1, || Ok(speed::by_length(hasher, lengths, *seed, row)))
-            }
-            Self::OnWorkload(file) => {
-                on_pinned_threads(1, || Ok(vec![speed::on_workload(hasher, &file.load(), row)]))
-            }
-            Self::Quality(file) => Ok(quality::on_names(hasher, &file.load(), row)),
-            Self::Avalanche { seed } => Ok(quality::avalanche(hasher, *seed, row)),
-        }
-    }
-}
+/// Time to hash a name.
+pub const HASH_NS: &Metric = &Metric::new("hash_ns", "hash", Unit::NanosecondsPerOperation);
+/// Pairs of names with the same whole hash.
+pub const COLLISIONS_64_PAIRS: &Metric =
+    &Metric::new("collisions_64_pairs", "collisions 64 pairs", Unit::Count);
+/// Pairs of names with the same low 32 bits.
+pub const COLLISIONS_32_PAIRS: &Metric =
+    &Metric::new("collisions_32_pairs", "collisions 32 pairs", Unit::Count);
+/// Chi-squared of the low bits as a z-score; a random function stays within ±3.
+pub const LOW_BITS_Z: &Metric = &Metric::new("low_bits_z", "low bits", Unit::ZScore);
+/// The same for the high bits.
+pub const HIGH_BITS_Z: &Metric = &Metric::new("high_bits_z", "high bits", Unit::ZScore);
+/// 0 where an output bit flips half the time, 1 where it always or never does.
+pub const BIAS_SHARE: &Metric = &Metric::new("bias_share", "bias share", Unit::Share);
+/// Time to intern a name crafted to collide.
+pub const CRAFTED_NS: &Metric =
+    &Metric::new("crafted_ns", "crafted", Unit::NanosecondsPerOperation);
+/// Time to intern an ordinary name of the same length.
+pub const ORDINARY_NS: &Metric =
+    &Metric::new("ordinary_ns", "ordinary", Unit::NanosecondsPerOperation);
 
-pub(super) fn add_jobs(plan: &Plan<'_>, agenda: &mut Agenda) -> Result<()> {
-    let rounds = plan.kind.pick(2, 3, 6);
-    let lengths = match plan.kind {
-        PlanKind::Full => (1..=32).chain([40, 48, 64, 96, 128, 192, 256, 512, 1024]).collect(),
-        _ => vec![1, 2, 4, 7, 8, 12, 16, 17, 24, 32, 48, 64, 128, 256, 1024],
-    };
-    let mut vocabularies = Vec::new();
-    for input in &plan.inputs {
-        let whole = input.whole.file().load();
-        let names = whole.vocabulary().names;
-        let row = input.row(HASHING, experiment::COLLISIONS, 1).at(names.len() as f64);
-        agenda.facts.extend(quality::ideal_collisions(names.len(), &row));
-        vocabularies.push((row, agenda.prepare(&Workload::from_names(whole.label(), names)?)?));
-    }
+/// What a random function would give on average.
+pub const IDEAL: &Variant = &Variant::new("ideal", "ideal");
+const HASHERS: Variants = Variants::open("hasher", &[]);
 
-    for hasher in plan.registry.hashers() {
-        let mut add = |row: Row, task, metrics, rounds, size| {
-            let row = Row { variant: hasher.info().name.clone(), ..row };
-            let task = super::Task::Hash(task);
-            agenda.jobs.push(Job { row, task, metrics, rounds, size, refusal: None });
-        };
-        let small = Size { operations: 400_000, ..Size::default() };
-        let task = Task::ByLength { lengths: lengths.clone(), seed: plan.seed };
-        add(Row::new(HASHING, experiment::BY_LENGTH), task, &[HASH_NS], rounds, small);
-        let task = Task::Avalanche { seed: plan.seed };
-        add(Row::new(HASHING, experiment::AVALANCHE), task, &[BIAS_SHARE], 1, small);
-        for (input, (row, names)) in plan.inputs.iter().zip(&vocabularies) {
-            let metrics = &[COLLISIONS_64_PAIRS, COLLISIONS_32_PAIRS];
-            add(row.clone(), Task::Quality(names.file()), metrics, 1, names.size);
-            let row = input.row(HASHING, experiment::ON_WORKLOAD, 1);
-            add(row, Task::OnWorkload(input.sample.file()), &[HASH_NS], rounds, input.sample.size);
-        }
-        add_table_jobs(plan, hasher, agenda)?;
-    }
-    Ok(())
-}
+/// Hashing speed on names of one length.
+pub const BY_LENGTH: &Experiment =
+    &Experiment::new(NAME, "by-length", "Hashing speed on names of one length.")
+        .x(Dimension::logarithmic("bytes per name"))
+        .variants(HASHERS)
+        .metrics(&[HASH_NS]);
 
-/// The hasher's column of the matrix, and what crafted collisions do to a table that uses it.
-fn add_table_jobs(plan: &Plan<'_>, hasher: &HasherEntry, agenda: &mut Agenda) -> Result<()> {
-    let name = &hasher.info().name;
-    let takes_hasher = |strategy| plan.registry.table_with_hasher(strategy, name).is_some();
-    let tables: Vec<_> = plan.on_threads(1).filter(|c| takes_hasher(c.name())).collect();
-    let rounds = plan.sweeps().pick(2, 3, 6);
+/// Hashing speed on a workload's own mix of lengths.
+pub const ON_WORKLOAD: &Experiment =
+    &Experiment::new(NAME, "on-workload", "Hashing speed on a workload's own mix of lengths.")
+        .variants(HASHERS)
+        .metrics(&[HASH_NS]);
 
-    for input in plan.inputs.iter().take(plan.kind.pick(1, 1, usize::MAX)) {
-        let row = Row { variant: name.clone(), ..input.row(HASHING, experiment::MATRIX, 1) };
-        for table in &tables {
-            let job =
-                agenda.measure(&row, table, &input.sample, Probe::Passes(Calling::Local), rounds);
-            job.on_twin(Entrant::WithHasher(name.clone()));
-        }
-    }
+/// Colliding pairs among a workload's distinct names.
+pub const COLLISIONS: &Experiment =
+    &Experiment::new(NAME, "collisions", "Colliding pairs among a workload's distinct names.")
+        .x(DISTINCT_NAMES)
+        .variants(Variants::open("hasher", &[IDEAL]))
+        .metrics(&[COLLISIONS_64_PAIRS, COLLISIONS_32_PAIRS]);
 
-    let counts: &[usize] = plan.sweeps().pick(
-        &[128, 512, 2048],
-        &[64, 256, 1024, 4096],
-        &[64, 256, 1024, 4096, 16_384],
-    );
-    for &count in counts {
-        let Some(crafted) = (hasher.collisions)(count) else { break };
-        let length = Length::Fixed(crafted[0].len());
-        let ordinary = AllNew { names: count, length }.generate(plan.seed)?;
-        let row = Row {
-            variant: name.clone(),
-            ..Row::new(HASHING, experiment::FLOODING).at(count as f64)
-        };
-        for (crafted, names) in
-            [(true, Workload::from_names("crafted", crafted)?), (false, ordinary)]
-        {
-            let names = agenda.prepare(&names)?;
-            for table in tables.iter().take(plan.sweeps().pick(1, 1, usize::MAX)) {
-                let job = agenda.measure(&row, table, &names, Probe::Flood { crafted }, rounds);
-                job.on_twin(Entrant::WithHasher(name.clone()));
-                if crafted {
-                    // Each name is compared with those before it, at a fraction of an intern's cost.
-                    job.size.operations += count * count / 16;
-                }
-            }
-        }
-    }
-    Ok(())
-}
+/// How evenly some bits of the hash share out a workload's distinct names.
+pub const SPREAD: &Experiment = &Experiment::new(
+    NAME,
+    "spread",
+    "How evenly some bits of the hash share out a workload's distinct names.",
+)
+.x(Dimension::linear("bits used"))
+.variants(HASHERS)
+.metrics(&[LOW_BITS_Z, HIGH_BITS_Z]);
+
+/// How each input byte moves each output bit.
+pub const AVALANCHE: &Experiment =
+    &Experiment::new(NAME, "avalanche", "How each input byte moves each output bit.")
+        .x(Dimension::linear("64 × input byte + output bit"))
+        .variants(HASHERS)
+        .metrics(&[BIAS_SHARE]);
+
+/// The time of each of our tables with each hasher.
+pub const MATRIX: &Experiment =
+    &Experiment::new(NAME, "matrix", "The time of each of our tables with each hasher.")
+        .variants(HASHERS)
+        .metrics(PASS_METRICS);
+
+/// Names crafted to collide against ordinary ones, for the hashers that are easy to collide.
+pub const FLOODING: &Experiment = &Experiment::new(
+    NAME,
+    "flooding",
+    "Names crafted to collide against ordinary ones, for the hashers that are easy to collide.",
+)
+.x(Dimension::logarithmic("names"))
+.variants(HASHERS)
+.metrics(&[CRAFTED_NS, ORDINARY_NS]);

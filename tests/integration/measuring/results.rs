@@ -55,10 +55,10 @@ fn rows_saved_again_by_a_spreadsheet_read_the_same() {
 #[test]
 fn damage_and_newer_formats_are_named() {
     for (file, from, to, message) in [
-        ("run.json", "\"format_version\": 1", "\"format_version\": 2", "format version 2"),
+        ("run.json", "\"format_version\": 2", "\"format_version\": 3", "format version 3"),
         ("run.json", "}", "", "run.json\" is damaged"),
         ("results.csv", "metric,", "", "no `metric` column"),
-        ("results.csv", ",ok,\n", "", "results.csv\" is damaged"),
+        ("results.csv", ",ok,,false\n", "", "results.csv\" is damaged"),
         ("results.csv", "1.5", "NaN", "line 2 has a number that is not finite"),
         ("results.csv", "1.5", "", "line 2 must have either a value or a status"),
     ] {

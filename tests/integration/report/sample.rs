@@ -35,7 +35,7 @@ fn contestant(name: &str) -> ContestantInfo {
             ignores_case: name == "mole",
             ..Default::default()
         },
-        handle_bytes: 4,
+        symbol_bytes: 4,
         adoption: format!("let names = {name}::Table::new();"),
         ..Default::default()
     }

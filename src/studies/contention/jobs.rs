@@ -2,12 +2,12 @@
 
 use anyhow::Result;
 
-use super::plan::doublings_to;
-use super::{Agenda, Plan};
 use crate::measure::{Calling, Entrant, Prepared, Probe, host};
 use crate::registry::Contestant;
 use crate::results::catalog::{experiment, study::CONTENTION, variant};
 use crate::results::{Origin, PlanKind, Row};
+use crate::studies::plan::doublings_to;
+use crate::studies::{Agenda, Plan};
 use crate::workload::Workload;
 use crate::workload::limits::MAX_THREADS;
 use crate::workload::synthetic::{Mixed, Overlap, Synthetic, Uniform, Zipf};

@@ -2,11 +2,11 @@
 
 use anyhow::{Result, ensure};
 
-use super::{Agenda, Input, Job, Plan};
 use crate::measure::{Calling, Prepared, Probe};
 use crate::registry::Contestant;
 use crate::results::catalog::{experiment, study::REPLAY, variant};
 use crate::results::{PlanKind, Row};
+use crate::studies::{Agenda, Input, Job, Plan};
 use crate::workload::synthetic::{AllNew, Synthetic};
 
 /// One round of the `passes` experiment, in a fresh process: a row for each of its metrics, with a
@@ -46,7 +46,7 @@ pub(crate) fn add_case(
     agenda: &mut Agenda,
 ) {
     let workload = &*input.whole;
-    let row = input.row(REPLAY, experiment::PASSES, threads);
+    let row = Row { variant: "loop".into(), ..input.row(REPLAY, experiment::PASSES, threads) };
     let all_operations = plan.side_threads_for(workload).contains(&threads);
     let probe = if all_operations { Probe::Replay } else { Probe::Passes(Calling::Local) };
     agenda.measure(&row, contestant, workload, probe, rounds);

@@ -2,12 +2,12 @@
 
 use anyhow::Result;
 
-use super::job::expected_time;
-use super::{Agenda, Plan};
 use crate::measure::{Prepared, Probe, Series};
 use crate::registry::Contestant;
 use crate::results::catalog::{experiment, metric::TEXT_BYTES, study::MEMORY};
 use crate::results::{PlanKind, Row};
+use crate::studies::job::expected_time;
+use crate::studies::{Agenda, Plan};
 use crate::workload::Workload;
 use crate::workload::synthetic::{AllNew, Synthetic};
 
@@ -64,7 +64,7 @@ pub(crate) fn add_empty_jobs<'r>(
 
 /// New names, and the counts of them at which a growing table is sampled: several in each
 /// doubling, since a table is at its leanest just before it grows and its fattest just after.
-pub(super) fn growth_axis(kind: PlanKind, seed: u64) -> Result<(Workload, Vec<usize>)> {
+pub(crate) fn growth_axis(kind: PlanKind, seed: u64) -> Result<(Workload, Vec<usize>)> {
     let names = kind.pick(200_000, 2_000_000, 10_000_000);
     let size =
         |step| (SMALLEST_SIZE * (f64::from(step) / kind.pick(4.0, 5.0, 12.0)).exp2()) as usize;
@@ -72,6 +72,6 @@ pub(super) fn growth_axis(kind: PlanKind, seed: u64) -> Result<(Workload, Vec<us
     Ok((AllNew { names, ..AllNew::default() }.generate(seed)?, sizes))
 }
 
-pub(super) fn series(sizes: Vec<usize>, names: &Prepared) -> Series {
+pub(crate) fn series(sizes: Vec<usize>, names: &Prepared) -> Series {
     Series { sizes, patience: std::time::Duration::from_secs(1) + expected_time(names.size) * 3 }
 }

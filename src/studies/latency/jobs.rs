@@ -2,11 +2,11 @@
 
 use anyhow::Result;
 
-use super::memory::{growth_axis, series};
-use super::{Agenda, Job, Plan, Task};
 use crate::measure::{Entrant, Measurement, Probe};
 use crate::results::Row;
 use crate::results::catalog::{experiment, study::LATENCY};
+use crate::studies::memory::{growth_axis, series};
+use crate::studies::{Agenda, Job, Plan, Task};
 
 /// Past this many operations, one round already sees every kind of pause many times.
 const ONE_ROUND_IS_ENOUGH: usize = 4_000_000;

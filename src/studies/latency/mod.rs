@@ -1,0 +1,22 @@
+//! The `latency` study: the times of single calls.
+
+mod jobs;
+
+use super::Study;
+use crate::results::Experiment;
+pub use crate::results::judged::{CALLS, FRAME, PAUSES};
+use crate::results::metrics::*;
+
+const NAME: &str = "latency";
+
+pub(super) const STUDY: Study = Study {
+    name: NAME,
+    about: "the time of single calls, growth pauses, and the worst batch against a frame",
+    experiments: &[CALLS, TIMER, PAUSES, FRAME],
+    jobs: jobs::add_jobs,
+};
+
+/// The same as `calls` with no call between the clock readings.
+pub const TIMER: &Experiment =
+    &Experiment::new(NAME, "timer", "The same as `calls` with no call between the clock readings.")
+        .metrics(CALL_METRICS);

@@ -1,0 +1,40 @@
+//! The `memory` study: the bytes that a table holds.
+
+mod jobs;
+
+use super::Study;
+use crate::results::judged::DISTINCT_NAMES;
+pub use crate::results::judged::FOOTPRINT;
+use crate::results::metrics::*;
+use crate::results::{Dimension, Experiment};
+pub(crate) use jobs::{add_empty_jobs, growth_axis, series};
+
+const NAME: &str = "memory";
+
+pub(super) const STUDY: Study = Study {
+    name: NAME,
+    about: "bytes held: on each workload, as names are added, when empty, and under churn",
+    experiments: &[FOOTPRINT, GROWTH, EMPTY, CHURN],
+    jobs: jobs::add_jobs,
+};
+
+/// Memory as new names are added, several times per doubling.
+pub const GROWTH: &Experiment =
+    &Experiment::new(NAME, "growth", "Memory as new names are added, several times per doubling.")
+        .x(DISTINCT_NAMES)
+        .metrics(&[LIVE_BYTES, PEAK_BYTES, ALLOCATIONS_COUNT, RESIDENT_BYTES, TEXT_BYTES]);
+
+/// Memory of a new table, and after the first name, which wakes a process-wide one.
+pub const EMPTY: &Experiment = &Experiment::new(
+    NAME,
+    "empty",
+    "Memory of a new table, and after the first name, which wakes a process-wide one.",
+)
+.x(Dimension::linear("names"))
+.metrics(MEMORY_METRICS);
+
+/// Memory after names whose symbols were dropped at once.
+pub const CHURN: &Experiment =
+    &Experiment::new(NAME, "churn", "Memory after names whose symbols were dropped at once.")
+        .x(Dimension::linear("throw-away names"))
+        .metrics(MEMORY_METRICS);
