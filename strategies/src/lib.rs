@@ -2,11 +2,13 @@
 
 mod abilities;
 mod cached;
-mod chunks;
 mod cpu;
 mod declare;
+#[cfg(feature = "engines")]
+mod engine_text;
 mod error;
 mod global;
+#[cfg(feature = "engines")]
 pub mod godot;
 mod interner;
 mod keys;
@@ -18,12 +20,12 @@ mod observer;
 #[cfg(feature = "peers")]
 pub mod peers;
 mod raw;
-mod scratch;
 mod sharded;
 mod store;
 mod symbol;
 mod sync;
 mod table;
+#[cfg(feature = "engines")]
 pub mod unreal;
 
 pub use abilities::{Abilities, Resolve};

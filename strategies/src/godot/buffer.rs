@@ -26,7 +26,7 @@ struct Header {
 #[cfg(not(loom))]
 const _: () = assert!(size_of::<Header>() == 16);
 
-/// A counted, copy-on-write run of characters.
+/// A reference-counted, copy-on-write array of characters.
 #[derive(Default)]
 pub(super) struct Buffer(Option<NonNull<Header>>);
 
@@ -72,7 +72,7 @@ impl Buffer {
 
     #[inline]
     fn header(&self) -> Option<&Header> {
-        // SAFETY: our share of the count keeps the allocation alive.
+        // SAFETY: our reference keeps the allocation alive.
         self.0.map(|header| unsafe { header.as_ref() })
     }
 

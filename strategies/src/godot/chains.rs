@@ -1,20 +1,20 @@
-//! Counted entries in fixed, chained buckets behind one mutex.
+//! Reference-counted entries in fixed, chained buckets behind one mutex.
 //!
 //! ```text
 //! heads[hash & mask] ──► Entry ◄──► Entry ◄──► Entry      newest first
-//!                          ▲  count, hash, text, previous, next, table: 40 bytes
+//!                          ▲
 //!             NameRef ─────┘
 //! ```
 //!
 //! Invariants:
-//! - The lock covers hashing, every link and every walk, hits included.
-//! - A count that has reached zero never rises. The drop that took it there unlinks and frees the
-//!   entry under the lock, so an entry met in a walk is still allocated.
-//! - A look-up that meets a dying entry inserts a fresh one at the head, so only the first match
-//!   in a chain can be alive.
-//! - An entry keeps its table alive, so a name may outlive the table's handle.
+//! - The lock covers hashing, every link and every search, hits included.
+//! - The drop that takes a reference count to zero unlinks and frees the entry under the lock, so
+//!   an entry met in a search is still allocated.
+//! - A look-up that meets an entry whose count is zero inserts a new one at the head, so only the
+//!   first match in a chain can be alive.
+//! - An entry keeps the chains alive, so a name may outlive its [`Table`](super::Table).
 //!
-//! Origin: Godot 4.2's `StringName`, whose one table is static and needs no pointer to it.
+//! Origin: Godot 4.2's `StringName`.
 
 use std::cell::Cell;
 use std::fmt;
@@ -23,42 +23,12 @@ use std::ops::DerefMut;
 use std::ptr::NonNull;
 
 use super::CowString;
+use super::entry::{Entry, Link, Text};
 use super::key::Key;
 use crate::sync::atomic::AtomicU32;
-use crate::sync::atomic::Ordering::{AcqRel, Relaxed};
+use crate::sync::atomic::Ordering::AcqRel;
 use crate::sync::{Arc, Mutex, lock_observed};
 use crate::{Event, Observer, Unobserved};
-
-type Link<O> = Option<NonNull<Entry<O>>>;
-
-struct Entry<O> {
-    count: AtomicU32,
-    hash: u32,
-    text: CowString,
-    previous: Cell<Link<O>>,
-    next: Cell<Link<O>>,
-    table: Arc<Chains<O>>,
-}
-
-#[cfg(all(not(loom), target_pointer_width = "64"))]
-const _: () = assert!(size_of::<Entry<Unobserved>>() == 40 && size_of::<NameRef>() == 8);
-
-impl<O: Observer> Entry<O> {
-    /// Adds to the count unless it is zero.
-    #[inline]
-    fn try_share(&self) -> bool {
-        let mut count = self.count.load(Relaxed);
-        while count != 0 {
-            let more = count.checked_add(1).expect("a name has fewer than 2^32 references");
-            let Err(seen) = self.count.compare_exchange(count, more, Relaxed, Relaxed) else {
-                return true;
-            };
-            self.table.observer.record(Event::CasRetry, 1);
-            count = seen;
-        }
-        false
-    }
-}
 
 /// What the lock guards.
 struct Buckets<O> {
@@ -95,15 +65,25 @@ impl<O: Observer> Buckets<O> {
             observer.record(Event::EntryRead, 1);
             entry.hash == hash && {
                 observer.record(Event::TextComparison, 1);
-                key.equals(&entry.text)
+                entry.has_text(key)
             }
         })?;
-        entry.try_share().then(|| NameRef(Some(pointer)))
+        entry.try_add_reference().then(|| NameRef(Some(pointer)))
     }
 
-    fn link(&mut self, entry: Entry<O>) -> NameRef<O> {
-        let head = &mut self.heads[self.index(entry.hash)];
-        entry.next.set(*head);
+    /// Adds an entry at the head of its chain, with a static reference too if `is_static`.
+    fn link(&mut self, hash: u32, text: Text<O>, is_static: bool) -> NameRef<O> {
+        let bucket = self.index(hash);
+        let head = &mut self.heads[bucket];
+        let entry = Entry {
+            count: AtomicU32::new(1 + u32::from(is_static)),
+            static_count: Cell::new(is_static.into()),
+            text,
+            bucket: bucket as u32,
+            hash,
+            previous: Cell::new(None),
+            next: Cell::new(*head),
+        };
         let pointer = Some(NonNull::from(Box::leak(Box::new(entry))));
         if let Some(next) = std::mem::replace(head, pointer) {
             // SAFETY: a linked entry is allocated.
@@ -113,28 +93,32 @@ impl<O: Observer> Buckets<O> {
         NameRef(pointer)
     }
 
-    /// Unlinks and frees an entry. Returns its hold on the table, which must outlast the lock.
+    /// Unlinks and frees an entry. Returns its reference to the table, which must outlast the lock.
     ///
     /// # Safety
     /// The entry is in these buckets, and the caller took its count to zero.
-    unsafe fn free(&mut self, pointer: NonNull<Entry<O>>) -> Arc<Chains<O>> {
-        // SAFETY: it came from `link`'s box; no name holds it, and we exclude every walk.
-        let Entry { hash, previous, next, table, .. } = *unsafe { Box::from_raw(pointer.as_ptr()) };
+    unsafe fn free(&mut self, pointer: NonNull<Entry<O>>) -> Option<Arc<Chains<O>>> {
+        // SAFETY: it came from `link`'s box; no name holds it, and we exclude every search.
+        let Entry { bucket, previous, next, text, .. } =
+            *unsafe { Box::from_raw(pointer.as_ptr()) };
         match previous.get() {
             // SAFETY: a linked entry is allocated.
             Some(previous) => unsafe { previous.as_ref() }.next.set(next.get()),
-            None => self.heads[self.index(hash)] = next.get(),
+            None => self.heads[bucket as usize] = next.get(),
         }
         if let Some(next) = next.get() {
             // SAFETY: a linked entry is allocated.
             unsafe { next.as_ref() }.previous.set(previous.get());
         }
         self.len -= 1;
-        table
+        match text {
+            Text::Literal(_) => None,
+            Text::String { table, .. } => Some(table),
+        }
     }
 }
 
-/// The state that a table's handle and its entries share.
+/// The state that a table and its entries share.
 pub(super) struct Chains<O> {
     buckets: Mutex<Buckets<O>>,
     pub(super) observer: O,
@@ -143,8 +127,7 @@ pub(super) struct Chains<O> {
 impl<O: Observer> Chains<O> {
     /// Empty chains. `buckets` is a power of two.
     pub(super) fn new(buckets: usize, observer: O) -> Arc<Self> {
-        // SAFETY: all zeros is `None` for an `Option<NonNull<_>>`. Untouched pages cost nothing.
-        let heads = unsafe { Box::new_zeroed_slice(buckets).assume_init() };
+        let heads = vec![None; buckets].into();
         Arc::new(Self { buckets: Mutex::new(Buckets { heads, len: 0 }), observer })
     }
 
@@ -153,7 +136,7 @@ impl<O: Observer> Chains<O> {
         lock_observed(&self.buckets, 0, &self.observer)
     }
 
-    /// The name for `key`. With `retain`, the table keeps a share of a new entry for itself.
+    /// The name for `key`. With `retain`, a new entry lasts as long as the table.
     #[inline]
     pub(super) fn intern(this: &Arc<Self>, key: &(impl Key + ?Sized), retain: bool) -> NameRef<O> {
         if key.is_blank() {
@@ -162,15 +145,23 @@ impl<O: Observer> Chains<O> {
         let mut buckets = this.lock();
         let hash = key.djb2();
         buckets.find(hash, key, &this.observer).unwrap_or_else(|| {
-            buckets.link(Entry {
-                count: AtomicU32::new(1 + u32::from(retain)),
-                hash,
-                text: key.to_stored(),
-                previous: Cell::new(None),
-                next: Cell::new(None),
-                table: this.clone(),
-            })
+            let text = Text::String { string: key.to_stored(), table: this.clone() };
+            buckets.link(hash, text, retain)
         })
+    }
+
+    /// The name for `literal`, which is never freed. A new entry only points at the text.
+    pub(super) fn intern_literal(&'static self, literal: &'static &'static str) -> NameRef<O> {
+        if literal.is_empty() {
+            return NameRef::default();
+        }
+        let mut buckets = self.lock();
+        let hash = literal.djb2();
+        let found = buckets.find(hash, *literal, &self.observer);
+        if let Some(entry) = found.as_ref().and_then(NameRef::entry) {
+            entry.make_static();
+        }
+        found.unwrap_or_else(|| buckets.link(hash, Text::Literal(literal), true))
     }
 
     #[inline]
@@ -191,11 +182,8 @@ impl<O: Observer> Chains<O> {
         (0..buckets.heads.len()).map(|index| buckets.chain(index).count()).collect()
     }
 
-    /// Gives up the table's own share of every entry.
-    ///
-    /// # Safety
-    /// Every entry was interned with `retain`, this is called once, and the caller holds the table.
-    pub(super) unsafe fn release_retained(&self) {
+    /// Gives up every static reference.
+    pub(super) fn release_static_references(&self) {
         let mut buckets = self.buckets.lock();
         for index in 0..buckets.heads.len() {
             let mut link = buckets.heads[index];
@@ -203,7 +191,8 @@ impl<O: Observer> Chains<O> {
                 // SAFETY: a linked entry is allocated.
                 let entry = unsafe { pointer.as_ref() };
                 link = entry.next.get();
-                if entry.count.fetch_sub(1, AcqRel) == 1 {
+                let released = entry.static_count.take();
+                if released > 0 && entry.count.fetch_sub(released, AcqRel) == released {
                     // SAFETY: the entry is linked here, and we took its count to zero.
                     drop(unsafe { buckets.free(pointer) });
                 }
@@ -212,7 +201,7 @@ impl<O: Observer> Chains<O> {
     }
 }
 
-/// A counted pointer to an entry of one [`Table`](super::Table), or null for the empty name.
+/// A reference-counted pointer to an entry of one [`Table`](super::Table), or null for the empty name.
 ///
 /// Equality compares pointers, so it means equal text only within one table.
 /// [`StringName`](super::StringName) is this type for the process-wide table.
@@ -227,15 +216,32 @@ unsafe impl<O: Observer + Send + Sync> Sync for NameRef<O> {}
 impl<O: Observer> NameRef<O> {
     #[inline]
     fn entry(&self) -> Option<&Entry<O>> {
-        // SAFETY: our share of the count keeps the entry allocated.
+        // SAFETY: our reference keeps the entry allocated.
         self.0.map(|pointer| unsafe { pointer.as_ref() })
     }
 
-    /// The entry's own string. Cloning it shares the buffer.
+    /// The text. It shares the entry's buffer, or is a new string if the entry has only a literal.
     #[inline]
-    pub fn text(&self) -> &CowString {
-        static EMPTY: CowString = CowString::new();
-        self.entry().map_or(&EMPTY, |entry| &entry.text)
+    pub fn text(&self) -> CowString {
+        match self.entry().map(|entry| &entry.text) {
+            None => CowString::new(),
+            Some(Text::Literal(literal)) => CowString::from(**literal),
+            Some(Text::String { string, .. }) => string.clone(),
+        }
+    }
+
+    #[inline]
+    pub(super) fn with_utf8<R>(&self, read: impl FnOnce(&str) -> R) -> R {
+        match self.entry().map(|entry| &entry.text) {
+            None => read(""),
+            Some(Text::Literal(literal)) => read(literal),
+            Some(Text::String { string, .. }) => string.with_utf8(read),
+        }
+    }
+
+    #[inline]
+    pub(super) fn has_text(&self, key: &(impl Key + ?Sized)) -> bool {
+        self.entry().map_or_else(|| key.is_blank(), |entry| entry.has_text(key))
     }
 
     /// The cached [`djb2`](super::djb2) hash, or 0 for the empty name.
@@ -254,8 +260,10 @@ impl<O: Observer> NameRef<O> {
     /// The caller took the entry's count to zero.
     #[inline(never)]
     unsafe fn free_last(pointer: NonNull<Entry<O>>) {
-        // SAFETY: only we may free the entry, and its hold on the table lasts to the last line.
-        let chains = unsafe { &*Arc::as_ptr(&pointer.as_ref().table) };
+        // SAFETY: only we may free the entry, so it is still allocated.
+        let table = unsafe { pointer.as_ref() }.table().expect("a literal's entry is never freed");
+        // SAFETY: the entry's reference to the table lasts to the last line.
+        let chains = unsafe { &*Arc::as_ptr(table) };
         let mut buckets = chains.lock();
         // SAFETY: an entry is linked in its own table until it is freed.
         let table = unsafe { buckets.free(pointer) };
@@ -274,7 +282,7 @@ impl<O: Observer> Default for NameRef<O> {
 impl<O: Observer> Clone for NameRef<O> {
     #[inline]
     fn clone(&self) -> Self {
-        Self(self.0.filter(|_| self.entry().is_some_and(Entry::try_share)))
+        Self(self.0.filter(|_| self.entry().is_some_and(Entry::try_add_reference)))
     }
 }
 
@@ -308,6 +316,6 @@ impl<O: Observer> Hash for NameRef<O> {
 
 impl<O: Observer> fmt::Debug for NameRef<O> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.text().fmt(f)
+        self.with_utf8(|text| text.fmt(f))
     }
 }

@@ -3,13 +3,15 @@
 //! Layout: one pointer, null when empty, to a 16-byte header and the characters (`buffer.rs`).
 //! Invariant: a write never shows through a clone. The hash is not cached.
 
+use std::convert::Infallible;
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::ops::Deref;
+use std::str::FromStr;
 
 use super::buffer::Buffer;
 use super::key::Key;
-use crate::{chunks, scratch};
+use crate::engine_text::{chunks, scratch};
 
 /// A copy-on-write UTF-32 string. It derefs to `[char]`, so indexing takes constant time.
 ///
@@ -113,6 +115,14 @@ impl From<&[char]> for CowString {
     }
 }
 
+impl FromStr for CowString {
+    type Err = Infallible;
+
+    fn from_str(text: &str) -> Result<Self, Infallible> {
+        Ok(text.into())
+    }
+}
+
 impl Extend<char> for CowString {
     fn extend<I: IntoIterator<Item = char>>(&mut self, chars: I) {
         chars.into_iter().for_each(|c| self.push(c));
@@ -122,7 +132,7 @@ impl Extend<char> for CowString {
 impl PartialEq for CowString {
     #[inline]
     fn eq(&self, other: &Self) -> bool {
-        self.equals(other)
+        self[..] == other[..]
     }
 }
 
@@ -131,7 +141,7 @@ impl Eq for CowString {}
 impl PartialEq<str> for CowString {
     #[inline]
     fn eq(&self, text: &str) -> bool {
-        text.equals(self)
+        text.equals_utf32(self)
     }
 }
 

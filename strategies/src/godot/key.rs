@@ -4,7 +4,7 @@
 //! needs no conversion. Origin: Daniel Bernstein's djb2, which Godot applies to code points.
 
 use super::CowString;
-use crate::chunks;
+use crate::engine_text::chunks;
 
 /// Godot's string hash: start at 5381, then h = 33h + c for each code point, wrapping at 32 bits.
 ///
@@ -18,72 +18,21 @@ use crate::chunks;
 /// ```
 #[inline]
 pub fn djb2(text: &str) -> u32 {
-    if chunks::is_ascii(text.as_bytes()) {
-        djb2_ascii(text.as_bytes())
-    } else {
-        text.chars().map(u32::from).fold(START, step)
-    }
+    djb2_of_chars(text.chars())
 }
 
-const START: u32 = 5381;
-
+/// One step per character, as in the engine, which holds the table's lock for all of them.
 #[inline]
-fn step(hash: u32, unit: u32) -> u32 {
-    hash.wrapping_mul(33).wrapping_add(unit)
-}
-
-/// `POWERS[n]` is what n steps multiply the hash by.
-const POWERS: [u32; 9] = {
-    let mut powers = [1_u32; 9];
-    let mut n = 1;
-    while n < powers.len() {
-        powers[n] = powers[n - 1].wrapping_mul(33);
-        n += 1;
-    }
-    powers
-};
-
-/// Takes eight steps at a time, so that the hash does not wait on itself at every byte.
-#[inline]
-fn djb2_ascii(bytes: &[u8]) -> u32 {
-    // The last `count` bytes of a little-endian word, summed in pairs and then in fours.
-    let steps = |hash: u32, word: u64, count: usize| {
-        let word = word & u64::MAX << (64 - 8 * count);
-        let pairs = (word & 0x00ff_00ff_00ff_00ff) * 33 + (word >> 8 & 0x00ff_00ff_00ff_00ff);
-        let fours = (pairs & 0xffff_0000_ffff) * (33 * 33) + (pairs >> 16 & 0xffff_0000_ffff);
-        let sum = (fours as u32).wrapping_mul(POWERS[4]).wrapping_add((fours >> 32) as u32);
-        hash.wrapping_mul(POWERS[count]).wrapping_add(sum)
-    };
-    let len = bytes.len();
-    if let Some(&last) = bytes.last_chunk() {
-        let (words, rest) = bytes[..len - 1].as_chunks();
-        let hash = words.iter().fold(START, |hash, &word| steps(hash, u64::from_le_bytes(word), 8));
-        steps(hash, u64::from_le_bytes(last), rest.len() + 1)
-    } else if let (Some(&first), Some(&last)) = (bytes.first_chunk(), bytes.last_chunk()) {
-        let [first, last] = [first, last].map(|half| u64::from(u32::from_le_bytes(half)));
-        steps(START, first << (64 - 8 * len) | last << 32, len)
-    } else {
-        bytes.iter().map(|&byte| byte.into()).fold(START, step)
-    }
-}
-
-/// Takes four steps at a time, for the same reason.
-#[inline]
-fn djb2_chars(chars: &[char]) -> u32 {
-    let (fours, rest) = chars.as_chunks::<4>();
-    let hash = fours.iter().fold(START, |hash, four| {
-        let [a, b, c, d] = four.map(u32::from);
-        let sum = (a * 33 + b).wrapping_mul(POWERS[2]).wrapping_add(c * 33 + d);
-        hash.wrapping_mul(POWERS[4]).wrapping_add(sum)
-    });
-    rest.iter().map(|&c| c.into()).fold(hash, step)
+fn djb2_of_chars(chars: impl Iterator<Item = char>) -> u32 {
+    chars.fold(5381, |hash: u32, c| hash.wrapping_mul(33).wrapping_add(c.into()))
 }
 
 /// Text that a table can be searched with.
 pub(super) trait Key {
     fn is_blank(&self) -> bool;
     fn djb2(&self) -> u32;
-    fn equals(&self, stored: &[char]) -> bool;
+    fn equals_utf8(&self, literal: &str) -> bool;
+    fn equals_utf32(&self, stored: &[char]) -> bool;
     /// The text for a new entry.
     fn to_stored(&self) -> CowString;
 }
@@ -100,7 +49,12 @@ impl Key for str {
     }
 
     #[inline]
-    fn equals(&self, stored: &[char]) -> bool {
+    fn equals_utf8(&self, literal: &str) -> bool {
+        self == literal
+    }
+
+    #[inline]
+    fn equals_utf32(&self, stored: &[char]) -> bool {
         if stored.len() != self.len() {
             return stored.len() < self.len() && self.chars().eq(stored.iter().copied());
         }
@@ -130,11 +84,16 @@ impl Key for [char] {
 
     #[inline]
     fn djb2(&self) -> u32 {
-        djb2_chars(self)
+        djb2_of_chars(self.iter().copied())
     }
 
     #[inline]
-    fn equals(&self, stored: &[char]) -> bool {
+    fn equals_utf8(&self, literal: &str) -> bool {
+        literal.equals_utf32(self)
+    }
+
+    #[inline]
+    fn equals_utf32(&self, stored: &[char]) -> bool {
         self == stored
     }
 
@@ -157,8 +116,13 @@ impl Key for CowString {
     }
 
     #[inline]
-    fn equals(&self, stored: &[char]) -> bool {
-        self[..].equals(stored)
+    fn equals_utf8(&self, literal: &str) -> bool {
+        literal.equals_utf32(self)
+    }
+
+    #[inline]
+    fn equals_utf32(&self, stored: &[char]) -> bool {
+        self[..].equals_utf32(stored)
     }
 
     #[inline]

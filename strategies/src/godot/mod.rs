@@ -3,7 +3,7 @@
 //! | type | is |
 //! | --- | --- |
 //! | [`CowString`] | a copy-on-write UTF-32 string, hashed with [`djb2`] at every call |
-//! | [`StringName`] | one counted pointer into the process-wide table; equality compares pointers |
+//! | [`StringName`] | one reference-counted pointer into the process-wide table; equality compares pointers |
 //! | [`NameTable`] | the same table as an ordinary value that implements [`Interner`](crate::Interner) |
 //! | [`NodePath`] | a parsed path of `StringName`s, which a [`NodeTree`] resolves |
 //!
@@ -25,6 +25,7 @@
 mod buffer;
 mod chains;
 mod cow_string;
+mod entry;
 mod key;
 mod node_path;
 mod node_tree;

@@ -20,6 +20,7 @@ use super::{CowString, StringName};
 
 /// Why text is not a [`NodePath`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum NodePathError {
     /// Two colons have nothing between them.
     #[error("subname {} of the node path is empty: remove one `:` of `::`", index + 1)]
@@ -54,16 +55,21 @@ struct Record {
     subnames: Vec<StringName>,
 }
 
+/// Spreads each input bit over the word, so that the next part cannot cancel a small difference.
+fn mix(word: u64) -> u64 {
+    let product = word.wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    product ^ product >> 32
+}
+
 impl NodePath {
     pub(super) fn new(absolute: bool, names: Vec<StringName>, subnames: Vec<StringName>) -> Self {
         if !absolute && names.is_empty() && subnames.is_empty() {
             return Self(None);
         }
         // The number of names tells `A/B` from `A:B`.
-        let shape = (names.len() as u32) << 1 | u32::from(absolute);
-        let hash = names.iter().chain(&subnames).fold(shape, |hash, part| {
-            (hash.rotate_left(5) ^ part.hash32()).wrapping_mul(0x9e37_79b9)
-        });
+        let shape = (names.len() as u64) << 1 | u64::from(absolute);
+        let parts = names.iter().chain(&subnames).map(|part| u64::from(part.hash32()));
+        let hash = parts.fold(mix(!shape), |hash, part| mix(hash ^ part)) as u32;
         Self(Some(Arc::new(Record { hash, absolute, names, subnames })))
     }
 

@@ -1,4 +1,4 @@
-//! The least of a scene tree that a [`NodePath`] can be resolved against.
+//! A minimal scene tree, against which a [`NodePath`] can be resolved.
 //!
 //! Layout: nodes in one vector, each with its name, its parent and a hash map of its children.
 //! Invariant: siblings' names differ and can be written in a path, so every node has a path.
@@ -17,6 +17,7 @@ pub struct NodeId(usize);
 
 /// Why a node was not added. The tree is unchanged.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum NodeError {
     /// No path could lead to a node of this name.
     #[error("{0:?} cannot name a node: it is empty, `.` or `..`, or holds `/` or `:`")]

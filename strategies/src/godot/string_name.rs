@@ -40,15 +40,27 @@ impl StringName {
         Self::from_key(text)
     }
 
+    /// The name for a literal, as for a method binding. A new entry points at the text and has no
+    /// string of its own. The name is never freed.
+    ///
+    /// ```
+    /// use internlab_strategies::godot::StringName;
+    ///
+    /// assert_eq!(StringName::from_static(&"_ready"), StringName::new("_ready"));
+    /// ```
+    pub fn from_static(literal: &'static &'static str) -> Self {
+        Self(TABLE.intern_literal(literal))
+    }
+
     /// The name for `text`, if somebody holds it. Never inserts, but takes the lock.
     #[inline]
     pub fn search(text: &str) -> Option<Self> {
         TABLE.find(text).map(Self)
     }
 
-    /// The entry's own string. Cloning it shares the buffer.
+    /// The text. It shares the entry's buffer, or is a new string if the entry has only a literal.
     #[inline]
-    pub fn text(&self) -> &CowString {
+    pub fn text(&self) -> CowString {
         self.0.text()
     }
 
@@ -70,8 +82,8 @@ impl StringName {
     }
 }
 
-/// A `&'static` [`StringName`](crate::godot::StringName) that is interned once for each call site
-/// and lives on.
+/// A `&'static` [`StringName`](crate::godot::StringName) for a literal or a constant. It is
+/// interned once per call site, and never freed.
 ///
 /// ```
 /// use internlab_strategies::godot::{StringName, sname};
@@ -84,9 +96,10 @@ impl StringName {
 #[macro_export]
 macro_rules! sname {
     ($text:expr) => {{
-        static NAME: ::std::sync::LazyLock<$crate::godot::StringName> =
-            ::std::sync::LazyLock::new(|| $crate::godot::StringName::new($text));
-        ::std::sync::LazyLock::force(&NAME)
+        // Items are not hygienic: a plainer name would hide the caller's constant of that name.
+        static __INTERNLAB_SNAME: ::std::sync::LazyLock<$crate::godot::StringName> =
+            ::std::sync::LazyLock::new(|| $crate::godot::StringName::from_static(const { &$text }));
+        ::std::sync::LazyLock::force(&__INTERNLAB_SNAME)
     }};
 }
 
@@ -105,11 +118,11 @@ impl From<&CowString> for StringName {
     }
 }
 
-/// Shares the entry's buffer.
+/// As [`StringName::text`].
 impl From<&StringName> for CowString {
     #[inline]
     fn from(name: &StringName) -> Self {
-        name.text().clone()
+        name.text()
     }
 }
 
@@ -125,32 +138,32 @@ impl FromStr for StringName {
 impl PartialEq<CowString> for StringName {
     #[inline]
     fn eq(&self, text: &CowString) -> bool {
-        self.text() == text
+        self.0.has_text(text)
     }
 }
 
 impl PartialEq<str> for StringName {
     #[inline]
     fn eq(&self, text: &str) -> bool {
-        self.text() == text
+        self.0.has_text(text)
     }
 }
 
 impl PartialEq<&str> for StringName {
     #[inline]
     fn eq(&self, text: &&str) -> bool {
-        self.text() == text
+        self.0.has_text(*text)
     }
 }
 
 impl fmt::Display for StringName {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.text().fmt(f)
+        self.0.with_utf8(|text| f.pad(text))
     }
 }
 
 impl fmt::Debug for StringName {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.text().fmt(f)
+        self.0.fmt(f)
     }
 }

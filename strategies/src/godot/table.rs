@@ -1,7 +1,7 @@
 //! Godot's name table as an ordinary value.
 //!
-//! Layout: a handle on 65,536 chain heads (512 KiB) that never grow, and one mutex (`chains.rs`).
-//! Invariant: a [`Retained`] table holds one share of every entry until the handle is dropped.
+//! Layout: a pointer to 65,536 chain heads (512 KiB) that never grow, and one mutex (`chains.rs`).
+//! Invariant: a [`Retained`] table holds one reference to every entry until it is dropped.
 //! Origin: Godot 4.2 frees a name with its last reference; articles often say that it never does.
 
 use std::marker::PhantomData;
@@ -61,7 +61,7 @@ pub type NameTable = Table<Freed>;
 /// ```
 pub type RetainedNameTable = Table<Retained>;
 
-/// Chained buckets behind one mutex, with every parameter open. See [`NameTable`].
+/// Chained buckets behind one mutex, with every parameter exposed. See [`NameTable`].
 pub struct Table<R: Retention, O: Observer = Unobserved> {
     chains: Arc<Chains<O>>,
     retention: PhantomData<fn() -> R>,
@@ -93,6 +93,10 @@ impl<R: Retention, O: Observer> Table<R, O> {
         self.chains.chain_lengths()
     }
 
+    pub(super) fn intern_literal(&'static self, literal: &'static &'static str) -> NameRef<O> {
+        self.chains.intern_literal(literal)
+    }
+
     #[inline]
     pub(super) fn intern_key(&self, key: &(impl Key + ?Sized)) -> NameRef<O> {
         Chains::intern(&self.chains, key, R::RETAINS)
@@ -102,8 +106,7 @@ impl<R: Retention, O: Observer> Table<R, O> {
 impl<R: Retention, O: Observer> Drop for Table<R, O> {
     fn drop(&mut self) {
         if R::RETAINS {
-            // SAFETY: `intern_key` retained every entry, and this is the chains' only handle.
-            unsafe { self.chains.release_retained() };
+            self.chains.release_static_references();
         }
     }
 }
@@ -126,7 +129,7 @@ impl<R: Retention, O: Observer> Interner for Table<R, O> {
 
     #[inline]
     fn with_text<T>(&self, symbol: &NameRef<O>, read: impl FnOnce(&str) -> T) -> T {
-        symbol.text().with_utf8(read)
+        symbol.with_utf8(read)
     }
 
     /// The number of entries. The empty name has none.

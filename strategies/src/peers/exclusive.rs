@@ -51,7 +51,7 @@ impl<T: ExclusiveTable> Interner for Exclusive<T> {
     #[inline]
     fn intern_batch(&self, names: &[&str], symbols: &mut Vec<T::Symbol>) {
         let table = &mut *self.0.borrow_mut();
-        symbols.extend(names.iter().map(|name| table.add(name).unwrap_or_else(|e| e.panic())));
+        symbols.extend(names.iter().map(|name| table.add(name).expect("the table has room")));
     }
 
     #[inline]

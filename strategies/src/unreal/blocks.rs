@@ -26,8 +26,8 @@ const STEPS_PER_BLOCK: u32 = 1 << OFFSET_BITS;
 pub(super) const ID_BITS: u32 = 29;
 pub(super) const MAX_BLOCKS: usize = 1 << (ID_BITS - OFFSET_BITS);
 
-/// The allocator's number among the locks that an observer hears of. Shards count up from 0.
-const LOCK_NUMBER: usize = usize::MAX;
+/// The number by which an [`Observer`] knows the entry allocator's lock. Shards count up from 0.
+pub const ALLOCATOR_LOCK: usize = usize::MAX;
 
 /// Where an entry lies in its pool. Ids rise in the order that entries were added.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -83,7 +83,7 @@ impl<T: Default + Copy> Blocks<T> {
     ) -> Result<EntryId, InternError> {
         let steps = len.div_ceil(self.stride);
         assert!((1..=STEPS_PER_BLOCK as usize).contains(&steps));
-        let mut tally = lock_observed(&self.tally, LOCK_NUMBER, observer);
+        let mut tally = lock_observed(&self.tally, ALLOCATOR_LOCK, observer);
 
         let mut id = EntryId(self.end.load(Relaxed));
         if id.offset() + steps > STEPS_PER_BLOCK as usize {

@@ -55,8 +55,9 @@ pub(super) struct Entry<'a> {
 
 /// What a pool holds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct PoolStats {
-    /// Entries of one byte a character, the hard-coded names among them.
+    /// Entries of one byte per character, the hard-coded names among them.
     pub narrow_entries: usize,
     /// Entries in UTF-16.
     pub wide_entries: usize,

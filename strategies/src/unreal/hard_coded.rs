@@ -22,6 +22,7 @@ macro_rules! hard_coded {
         /// # Ok::<(), internlab_strategies::InternError>(())
         /// ```
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[non_exhaustive]
         pub enum HardCoded {
             $(#[doc = concat!("`", stringify!($name), "`")] $name),*
         }

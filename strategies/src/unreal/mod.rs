@@ -24,6 +24,7 @@
 mod blocks;
 mod case;
 mod entries;
+mod entry_count;
 mod global;
 mod hard_coded;
 mod name;
@@ -33,7 +34,7 @@ mod shards;
 mod slot;
 mod text;
 
-pub use blocks::EntryId;
+pub use blocks::{ALLOCATOR_LOCK, EntryId};
 pub use case::{CaseMode, FirstSpelling, Preserving};
 pub use entries::PoolStats;
 pub use global::{GlobalName, Name, PreservedName};

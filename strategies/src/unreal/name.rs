@@ -1,4 +1,4 @@
-//! The handle that a pool gives out, and the number that it splits off a name.
+//! The symbol that a pool gives out, and the number that it splits off a name.
 //!
 //! ```text
 //! │ comparison id: 32 │ number + 1, or 0: 32 │ display id: 32, if case is preserved │

@@ -1,4 +1,4 @@
-//! The figures and choices of a pool that do not change its types. The defaults are the engine's.
+//! The settings of a pool that do not change its types. The defaults are the engine's.
 
 use super::blocks::MAX_BLOCKS;
 
@@ -31,8 +31,12 @@ pub struct PoolOptions {
     pub header_hash_bits: bool,
     /// A trailing `_123` is kept in the name, not in the entry.
     pub split_numbers: bool,
-    /// Adding looks under the read lock first. Off by default: the engine write-locks a hit.
+    /// Adding searches a comparison shard under its read lock first. Off by default: the engine
+    /// takes the write lock even for a hit.
     pub read_first: bool,
+    /// A hit in a comparison shard adds 0 to the pool's atomic count of entries, as in the engine.
+    /// Every thread then writes to one cache line, however many shards there are.
+    pub count_on_hits: bool,
 }
 
 impl Default for PoolOptions {
@@ -46,12 +50,14 @@ impl Default for PoolOptions {
             header_hash_bits: true,
             split_numbers: true,
             read_first: false,
+            count_on_hits: true,
         }
     }
 }
 
 /// Which of the [`PoolOptions`] is out of range, and its value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum OptionsError {
     /// [`PoolOptions::shards`].
     #[error("`shards` is {0}, but must be a power of two up to {MAX_SHARDS}")]

@@ -1,7 +1,7 @@
 //! Unreal's name pool as an ordinary value.
 //!
 //! ```text
-//! "Actor_12" ─► split ─► exact shards ─(miss)─► folding shards ─(miss)─► entries, in blocks
+//! "Actor_12" ─► split ─► display shards ─(miss)─► comparison shards ─(miss)─► entries
 //!                        (preserving only)
 //! ```
 //!
@@ -17,6 +17,7 @@ use std::borrow::Cow;
 use std::cmp::Ordering;
 
 use super::entries::Entries;
+use super::entry_count::EntryCount;
 use super::hard_coded::HardCodedIds;
 use super::name::Number;
 use super::shards::Shards;
@@ -55,12 +56,13 @@ pub type NamePool = Pool<FirstSpelling>;
 /// ```
 pub type PreservingNamePool = Pool<Preserving>;
 
-/// Shards of slots over append-only entries, with every parameter open. See [`NamePool`].
+/// Shards of slots over append-only entries, with every parameter exposed. See [`NamePool`].
 pub struct Pool<C: CaseMode, O = Unobserved, S = CompactSlot> {
     entries: Entries<C>,
-    folding: Shards<S, false>,
+    comparison: Shards<S, false>,
     /// Has no shards unless case is preserved.
-    exact: Shards<S, true>,
+    display: Shards<S, true>,
+    count: EntryCount,
     hard_coded: HardCodedIds,
     split_numbers: bool,
     observer: O,
@@ -76,8 +78,9 @@ impl<C: CaseMode, O: Observer + Default, S: Slot> Pool<C, O, S> {
         let shards = options.shards.unwrap_or(C::SHARDS);
         let mut pool = Self {
             entries: Entries::new(options.max_blocks),
-            folding: Shards::new::<C>(shards, &options),
-            exact: Shards::new::<C>(if C::PRESERVES { shards } else { 0 }, &options),
+            comparison: Shards::new::<C>(shards, &options),
+            display: Shards::new::<C>(if C::PRESERVES { shards } else { 0 }, &options),
+            count: EntryCount::new(options.count_on_hits),
             hard_coded: HardCodedIds::default(),
             split_numbers: options.split_numbers,
             observer: O::default(),
@@ -106,8 +109,8 @@ impl<C: CaseMode, O: Observer, S: Slot> Pool<C, O, S> {
     pub fn replace(&mut self, name: &str) -> Result<PoolName<C>, InternError> {
         let Some((stem, number)) = self.split(name)? else { return Ok(PoolName::NONE) };
         Text::with_encoded(stem, |text| {
-            // The exact shards may keep a slot for the old spelling, which no longer matches it.
-            if let Some(id) = self.folding.find(text, &self.entries, &self.observer) {
+            // The display shards may keep a slot for the old spelling, which no longer matches it.
+            if let Some(id) = self.comparison.find(text, &self.entries, &self.observer) {
                 self.entries.respell(id, text);
             }
             self.add(text, number)
@@ -148,7 +151,7 @@ impl<C: CaseMode, O: Observer, S: Slot> Pool<C, O, S> {
 
     /// How many entries of each kind there are, and the bytes that they and the slots take.
     pub fn stats(&self) -> PoolStats {
-        self.entries.stats(self.folding.slot_bytes() + self.exact.slot_bytes())
+        self.entries.stats(self.comparison.slot_bytes() + self.display.slot_bytes())
     }
 
     /// The text to store and the number, or `None` for empty text.
@@ -163,11 +166,18 @@ impl<C: CaseMode, O: Observer, S: Slot> Pool<C, O, S> {
     fn add(&self, text: Text<'_>, number: Number) -> Result<PoolName<C>, InternError> {
         let Self { entries, observer, .. } = self;
         let create = |header, comparison| entries.create(header, text, comparison, observer);
-        let add_folded =
-            || self.folding.add(text, entries, observer, |header| create(header, None));
+        let add_comparison = || {
+            let mut is_new = false;
+            let id = self.comparison.add(text, entries, observer, |header| {
+                is_new = true;
+                create(header, None)
+            })?;
+            self.count.record(is_new);
+            Ok(id)
+        };
         let display = if C::PRESERVES {
-            self.exact.add(text, entries, observer, |header| {
-                let first = add_folded()?;
+            self.display.add(text, entries, observer, |header| {
+                let first = add_comparison()?;
                 if entries.own(first).text == text {
                     Ok(first)
                 } else {
@@ -175,7 +185,7 @@ impl<C: CaseMode, O: Observer, S: Slot> Pool<C, O, S> {
                 }
             })
         } else {
-            add_folded()
+            add_comparison()
         };
         Ok(self.name(display?, number))
     }
@@ -213,8 +223,8 @@ impl<C: CaseMode, O: Observer, S: Slot> Interner for Pool<C, O, S> {
         let Self { entries, observer, .. } = self;
         let display = Text::with_encoded(stem, |text| {
             let spelled =
-                if C::PRESERVES { self.exact.find(text, entries, observer) } else { None };
-            spelled.or_else(|| self.folding.find(text, entries, observer))
+                if C::PRESERVES { self.display.find(text, entries, observer) } else { None };
+            spelled.or_else(|| self.comparison.find(text, entries, observer))
         });
         Some(self.name(display?, number))
     }
@@ -226,7 +236,7 @@ impl<C: CaseMode, O: Observer, S: Slot> Interner for Pool<C, O, S> {
 
     /// The number of comparison entries: the hard-coded names count, and numbers do not.
     fn len(&self) -> usize {
-        self.folding.len()
+        self.count.get()
     }
 
     fn canonical(name: &str) -> Cow<'_, str> {
@@ -241,5 +251,26 @@ impl<C: CaseMode, O: Observer, S: Slot> Interner for Pool<C, O, S> {
 
     fn events(&self) -> Option<EventCounts> {
         self.observer.counts()
+    }
+}
+
+#[cfg(all(test, not(loom)))]
+mod tests {
+    use super::*;
+
+    fn counter_writes<C: CaseMode>(options: PoolOptions, names: &[&str]) -> usize {
+        let pool = Pool::<C>::with_options(options).unwrap();
+        names.iter().for_each(|name| _ = pool.intern(name));
+        assert_eq!(pool.len(), HardCoded::ALL.len() + 1);
+        pool.count.writes() - HardCoded::ALL.len()
+    }
+
+    #[test]
+    fn every_add_that_reaches_a_comparison_shard_writes_to_the_count() {
+        let (engine, names) = (PoolOptions::default(), ["Door", "Door", "DOOR", "DOOR"]);
+        assert_eq!(counter_writes::<FirstSpelling>(engine, &names), 4);
+        assert_eq!(counter_writes::<Preserving>(engine, &names), 2);
+        let inserts_only = PoolOptions { count_on_hits: false, ..engine };
+        assert_eq!(counter_writes::<FirstSpelling>(inserts_only, &names), 1);
     }
 }

@@ -8,7 +8,8 @@
 //! then its text, so that most wrong candidates cost no memory access or no comparison.
 //!
 //! Invariants: a shard always has a free slot; a slot is filled only after its entry is written;
-//! adding takes the write lock even on a hit, unless [`PoolOptions::read_first`] is set.
+//! adding to a comparison shard takes the write lock even on a hit, unless
+//! [`PoolOptions::read_first`] is set; a display shard is searched under the read lock first.
 //!
 //! Origin: Unreal's name pool shards. That finding takes the read lock is unconfirmed.
 
@@ -44,7 +45,7 @@ impl<S: Slot> Shard<S> {
     }
 }
 
-/// A text, with its hash dealt out.
+/// A text, with its hash split into the parts that a search uses.
 struct Key<'a, S> {
     text: Text<'a>,
     shard: usize,
@@ -53,7 +54,7 @@ struct Key<'a, S> {
     header: Header,
 }
 
-/// Shards that tell spellings apart if `EXACT`, and otherwise ignore case.
+/// Display shards, which tell spellings apart, if `EXACT`; else comparison shards, which do not.
 pub(super) struct Shards<S, const EXACT: bool> {
     shards: Box<[CachePadded<RwLock<Shard<S>>>]>,
     slot_hash_mask: u32,
@@ -71,7 +72,7 @@ impl<S: Slot, const EXACT: bool> Shards<S, EXACT> {
             slot_hash_mask: if options.slot_hash_bits { !ID_MASK } else { 0 },
             header_hash_mask: if hashed_headers { (1 << HEADER_HASH_BITS) - 1 } else { 0 },
             max_load_percent: options.max_load_percent.into(),
-            read_first: options.read_first,
+            read_first: EXACT || options.read_first,
         }
     }
 
@@ -119,7 +120,7 @@ impl<S: Slot, const EXACT: bool> Shards<S, EXACT> {
         if slot.is_free() { Err(index) } else { Ok(slot.id()) }
     }
 
-    /// Takes a shard's lock, by `attempt` first if the observer wants to hear of waits.
+    /// Takes a shard's lock, by `attempt` first if the observer counts waits.
     #[inline]
     fn lock<O: Observer, G>(
         &self,
@@ -128,9 +129,9 @@ impl<S: Slot, const EXACT: bool> Shards<S, EXACT> {
         attempt: impl FnOnce() -> Option<G>,
         wait: impl FnOnce() -> G,
     ) -> G {
-        let unopposed = if O::ACTIVE { attempt() } else { None };
-        observer.record_lock(usize::from(EXACT) * self.shards.len() + shard, unopposed.is_none());
-        unopposed.unwrap_or_else(wait)
+        let uncontended = if O::ACTIVE { attempt() } else { None };
+        observer.record_lock(usize::from(EXACT) * self.shards.len() + shard, uncontended.is_none());
+        uncontended.unwrap_or_else(wait)
     }
 
     #[inline]
@@ -196,10 +197,6 @@ impl<S: Slot, const EXACT: bool> Shards<S, EXACT> {
             doubled.slots[free] = slot;
         }
         shard.slots = doubled.slots;
-    }
-
-    pub(super) fn len(&self) -> usize {
-        self.shards.iter().map(|shard| shard.read().used).sum()
     }
 
     pub(super) fn slot_bytes(&self) -> usize {

@@ -8,7 +8,8 @@
 
 use std::cmp::Ordering;
 
-use crate::{InternError, chunks, scratch};
+use crate::InternError;
+use crate::engine_text::{chunks, scratch};
 
 /// The most characters in a name, counted in UTF-16 units.
 pub const MAX_LENGTH: usize = 1023;
@@ -65,7 +66,7 @@ impl Text<'_> {
 
     #[inline]
     pub(super) fn is_none(self) -> bool {
-        // Without short cuts, which would be one more branch on the length.
+        // No short-circuiting, which would add a branch on the length.
         let start = self.bytes.first_chunk().map_or(0, |&start| u32::from_le_bytes(start));
         (start | 0x2020_2020 == u32::from_le_bytes(*b"none")) & (self.bytes.len() == 4) & !self.wide
     }

@@ -3,7 +3,9 @@
 #![cfg(not(loom))]
 
 mod allocator;
+#[cfg(feature = "engines")]
 mod godot;
 mod seeded;
 mod tables;
+#[cfg(feature = "engines")]
 mod unreal;

@@ -78,6 +78,58 @@ fn a_static_name_is_interned_once_and_lives_on() {
 }
 
 #[test]
+fn an_entry_is_48_bytes_and_a_literal_adds_no_buffer() {
+    let _table_exists = StringName::search("any name");
+    let entry = 16 + 4 * size_of::<usize>() as isize;
+    let mut names = [StringName::default(), StringName::default()];
+    let literal = usage_of(|| names[0] = sname!("from a literal").clone());
+    assert_eq!((literal.allocations, literal.kept_bytes), (1, entry));
+    let string = usage_of(|| names[1] = "from a string".into());
+    assert_eq!((string.allocations, string.kept_bytes), (2, entry + 80));
+}
+
+#[test]
+fn a_literal_is_found_through_every_form_of_its_text() {
+    for literal in [&"plain literal", &"littéral 玩家", &""] {
+        let (name, string) = (StringName::from_static(literal), CowString::from(*literal));
+        assert_eq!(
+            [StringName::new(literal), StringName::from(&string)],
+            [(); 2].map(|()| name.clone())
+        );
+        assert!(name == *literal && name == string && name != "another");
+        assert_eq!((name.text(), &*name.to_string()), (string, *literal));
+    }
+}
+
+#[test]
+fn a_literal_keeps_an_earlier_entry_alive() {
+    let earlier = StringName::new("string, then literal");
+    assert_eq!(StringName::from_static(&"string, then literal"), earlier);
+    drop(earlier);
+    assert!(StringName::search("string, then literal").is_some());
+}
+
+#[test]
+fn the_macro_hides_none_of_the_callers_names() {
+    const NAME: &str = "a constant";
+    static TEXT: &str = "a static";
+    assert_eq!([sname!(NAME).to_string(), sname!(TEXT).to_string()], [NAME, TEXT]);
+}
+
+#[cfg(feature = "serde")]
+#[test]
+fn names_strings_and_paths_are_saved_as_text() {
+    use internlab_strategies::godot::NodePath;
+
+    let json = r#"["saved \"name\"","玩家","/root/Saved:x"]"#;
+    let loaded: (StringName, CowString, NodePath) = serde_json::from_str(json).unwrap();
+    assert_eq!(loaded.0, StringName::new("saved \"name\""));
+    assert_eq!(serde_json::to_string(&loaded).unwrap(), json);
+    let error = serde_json::from_str::<NodePath>(r#""a::b""#).unwrap_err();
+    assert!(error.to_string().contains("subname 1 of the node path is empty"), "{error}");
+}
+
+#[test]
 fn a_hit_allocates_nothing() {
     let table = NameTable::default();
     for text in ["fire", "玩家", &"long".repeat(100)] {

@@ -45,6 +45,18 @@ fn the_hash_depends_on_order_and_shape() {
 }
 
 #[test]
+fn a_change_of_shape_does_not_cancel_a_change_of_name() {
+    assert_ne!(path("Bone20/Bone0").hash32(), path("/Bone11/Bone0").hash32());
+    let mut hashes = std::collections::HashSet::new();
+    for (a, b) in (0..100).flat_map(|a| (0..4).map(move |b| (a, b))) {
+        for (start, separator) in [("", "/"), ("/", "/"), ("", ":"), ("/", ":"), (":", ":")] {
+            let text = format!("{start}Bone{a}{separator}Bone{b}");
+            assert!(hashes.insert(path(&text).hash32()), "{text}");
+        }
+    }
+}
+
+#[test]
 fn paths_resolve_against_a_tree() {
     let mut tree = NodeTree::new("root").unwrap();
     let root = tree.root();

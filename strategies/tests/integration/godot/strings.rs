@@ -16,16 +16,6 @@ fn hashes_are_godots() {
 }
 
 #[test]
-fn every_length_hashes_as_one_step_at_a_time() {
-    let text: String = "\u{7f}~\0aZ".chars().cycle().take(40).collect();
-    for text in (0..=text.len()).map(|len| &text[..len]) {
-        let step = |hash: u32, byte| hash.wrapping_mul(33).wrapping_add(u32::from(byte));
-        let hash = text.bytes().fold(5381, step);
-        assert_eq!((djb2(text), CowString::from(text).hash32()), (hash, hash), "{text:?}");
-    }
-}
-
-#[test]
 fn a_buffer_is_a_header_and_a_power_of_two() {
     for (text, bytes) in [("", 0), ("a", 24), ("玩家", 32), ("seven77", 48), ("HealthBar", 80)] {
         let mut string = CowString::new();

@@ -125,6 +125,17 @@ fn hits_and_case_folding_allocate_nothing() {
     check(PreservingNamePool::default());
 }
 
+#[cfg(feature = "serde")]
+#[test]
+fn names_are_saved_as_text() {
+    let json = r#"["Saved_7","SAVED_7","None"]"#;
+    let loaded: (Name, PreservedName, Name) = serde_json::from_str(json).unwrap();
+    assert_eq!((loaded.0, loaded.2), (name("saved_7"), Name::NONE));
+    assert_eq!(serde_json::to_string(&loaded).unwrap(), json);
+    let error = serde_json::from_value::<Name>("x".repeat(1024).into()).unwrap_err();
+    assert!(error.to_string().contains("limit of 1023"), "{error}");
+}
+
 fn texts() -> impl Strategy<Value = String> {
     let pieces = select(&["a", "A", "_", "_1", "0", "7", "é", "😀", "\0", "None", "214748364"]);
     vec(pieces, 1..5).prop_map(|pieces| pieces.concat())

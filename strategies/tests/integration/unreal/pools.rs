@@ -1,10 +1,12 @@
+use std::sync::{Condvar, Mutex};
 use std::thread;
+use std::time::Duration;
 
 use internlab_strategies::unreal::{
     CaseMode, CompactSlot, FirstSpelling, HashedSlot, NamePool, OptionsError, Pool, PoolOptions,
     Preserving, PreservingNamePool, Slot,
 };
-use internlab_strategies::{Counting, Event, EventCounts, InternError, Interner};
+use internlab_strategies::{Counting, Event, EventCounts, InternError, Interner, Observer};
 
 use super::text;
 
@@ -146,6 +148,36 @@ fn each_variation_changes_its_own_cost_and_no_answer() {
     assert_eq!(engine.get(Event::LockAcquisition), 3 * 200 + 1);
     let read_first = compact(PoolOptions { read_first: true, ..tiny() });
     assert_eq!(read_first.get(Event::LockAcquisition), 4 * 200 + 1);
+}
+
+#[test]
+fn two_hits_are_in_a_display_shard_at_once() {
+    /// How many threads have begun to probe, once the test has set it to `Some(0)`.
+    static PROBING: (Mutex<Option<usize>>, Condvar) = (Mutex::new(None), Condvar::new());
+
+    /// Stops a probe, with its lock held, until a second one begins.
+    #[derive(Default)]
+    struct Rendezvous;
+
+    impl Observer for Rendezvous {
+        fn record(&self, event: Event, _: usize) {
+            let mut probing = PROBING.0.lock().unwrap();
+            let (Event::Probe, Some(count)) = (event, probing.as_mut()) else { return };
+            *count += 1;
+            PROBING.1.notify_all();
+            let alone = |count: &mut Option<usize>| *count == Some(1);
+            let waited = PROBING.1.wait_timeout_while(probing, Duration::from_secs(30), alone);
+            assert!(!waited.unwrap().1.timed_out(), "the first hit locked the second out");
+        }
+    }
+
+    let pool = Pool::<Preserving, Rendezvous>::with_options(tiny()).unwrap();
+    let door = pool.intern("Door");
+    *PROBING.0.lock().unwrap() = Some(0);
+    thread::scope(|scope| {
+        scope.spawn(|| assert_eq!(pool.intern("Door"), door));
+        assert_eq!(pool.intern("Door"), door);
+    });
 }
 
 #[test]

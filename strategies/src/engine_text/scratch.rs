@@ -29,7 +29,7 @@ pub(crate) fn encode_utf8(chars: impl Iterator<Item = char>, buffer: &mut [u8]) 
 /// `bytes` as text, if they are UTF-8. Quicker than `str::from_utf8` on short ASCII.
 #[inline]
 pub(crate) fn as_text(bytes: &[u8]) -> Option<&str> {
-    if crate::chunks::is_ascii(bytes) {
+    if super::chunks::is_ascii(bytes) {
         // SAFETY: ASCII is UTF-8.
         Some(unsafe { str::from_utf8_unchecked(bytes) })
     } else {

@@ -1,6 +1,6 @@
 //! Passes over short text that branch on a few classes of length, not on every length.
 //!
-//! Names come in random lengths, so a loop over single characters mispredicts its last turn, which
+//! Names come in random lengths, so a loop over single characters mispredicts its exit branch, which
 //! costs more than the work does.
 
 use std::ops::Range;
