@@ -1,4 +1,6 @@
 //! The lines that put each peer to use as it is measured. Each is also a documentation test.
+//!
+//! The first line is the command that adds the dependencies.
 
 macro_rules! adoption {
     ($($peer:ident: $($line:literal)+;)*) => {$(
@@ -29,11 +31,21 @@ adoption! {
         "// cargo add internment"
         r#"let symbol = internment::Intern::<str>::from("Player");"#
         r#"assert_eq!(&*symbol, "Player");"#;
+    INTERNMENT_ARC:
+        "// cargo add internment --features arc"
+        r#"let symbol = internment::ArcIntern::<str>::from("Player"); // freed with its last clone"#
+        r#"assert_eq!(&*symbol, "Player");"#;
     INTURN:
         "// cargo add inturn foldhash"
         "let hasher = foldhash::fast::RandomState::default();"
         "let names = inturn::sync::Interner::<inturn::Symbol, _>::with_hasher(hasher);"
         r#"let symbol = names.intern("Player");"#
+        r#"assert_eq!(names.resolve(symbol), "Player");"#;
+    INTURN_LOCAL:
+        "// cargo add inturn foldhash"
+        "let hasher = foldhash::fast::RandomState::default();"
+        "let mut names = inturn::unsync::Interner::<inturn::Symbol, _>::with_hasher(hasher);"
+        r#"let symbol = names.intern_mut("Player");"#
         r#"assert_eq!(names.resolve(symbol), "Player");"#;
     LASSO:
         "// cargo add lasso foldhash --features lasso/multi-threaded,lasso/inline-more"
@@ -48,15 +60,24 @@ adoption! {
         r#"let symbol = names.get_or_intern("Player");"#
         r#"assert_eq!(names.resolve(&symbol), "Player");"#;
     PAPAYA:
-        "// papaya is only a map. This is the interner on it, from internlab-strategies with its"
-        "// `peers` feature; or copy src/peers/papaya.rs, which needs papaya, boxcar and foldhash."
+        "// cargo add --path path/to/internlab/strategies --features peers"
+        "// papaya is only a map. The interner on it is internlab's own code."
         "use internlab_strategies::{Interner, Local, peers::Papaya};"
         "let names: Papaya = Default::default();"
-        "let mut local = names.local(); // one for each thread"
+        "let mut local = names.local(); // one per thread"
+        r#"let symbol = local.intern("Player");"#
+        r#"names.with_text(&symbol, |text| assert_eq!(text, "Player"));"#;
+    PAPAYA_BLOCKING:
+        "// cargo add --path path/to/internlab/strategies --features peers"
+        "// papaya is only a map. The interner on it is internlab's own code."
+        "use internlab_strategies::{Interner, Local, peers::PapayaBlocking};"
+        "let names: PapayaBlocking = Default::default();"
+        "let mut local = names.local(); // one per thread"
         r#"let symbol = local.intern("Player");"#
         r#"names.with_text(&symbol, |text| assert_eq!(text, "Player"));"#;
     SINTER:
-        "// cargo add sinter (0.1.1 has a data race: it can crash when threads share it)"
+        "// cargo add sinter"
+        "// Version 0.1.1 has a data race: it can crash when threads share it."
         r#"let symbol = sinter::intern("Player");"#
         r#"assert_eq!(symbol.as_str(), "Player");"#;
     STRING_CACHE:

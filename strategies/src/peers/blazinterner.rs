@@ -22,18 +22,18 @@ impl<S: Default> Default for Blazinterner<S> {
 impl<S: BuildHasher> Interner for Blazinterner<S> {
     type Symbol = InternedStr<S>;
 
-    #[inline]
+    #[inline(always)]
     fn try_intern(&self, name: &str) -> Result<InternedStr<S>, InternError> {
         // Offsets and ids are both 32 bits, so the offsets run out first.
         self.0.try_intern(name).ok_or(InternError::OutOfBytes)
     }
 
-    #[inline]
+    #[inline(always)]
     fn find(&self, name: &str) -> Option<InternedStr<S>> {
         self.0.find(name)
     }
 
-    #[inline]
+    #[inline(always)]
     fn with_text<R>(&self, symbol: &InternedStr<S>, read: impl FnOnce(&str) -> R) -> R {
         read(self.0.lookup(*symbol))
     }

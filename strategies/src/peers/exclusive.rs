@@ -3,12 +3,15 @@
 use std::cell::RefCell;
 use std::hash::Hash;
 
-use crate::{InternError, Interner};
+use crate::{Abilities, InternError, Interner};
 
 /// A single-threaded table in its crate's own terms. The methods are those of [`Interner`].
 pub trait ExclusiveTable {
     /// The crate's symbol.
     type Symbol: Clone + Eq + Hash;
+
+    /// How the table differs from an ordinary one.
+    const ABILITIES: Abilities = Abilities::ORDINARY;
 
     /// An empty table.
     fn empty() -> Self;
@@ -32,6 +35,7 @@ pub trait ExclusiveTable {
 /// An [`ExclusiveTable`] as an [`Interner`] that is not `Sync`.
 ///
 /// A handle does not keep the borrow, because its thread may resolve through the table meanwhile.
+/// Nothing waits for the borrow flag, so it costs no more than the noise in any call pattern.
 pub struct Exclusive<T>(RefCell<T>);
 
 impl<T: ExclusiveTable> Default for Exclusive<T> {
@@ -43,23 +47,25 @@ impl<T: ExclusiveTable> Default for Exclusive<T> {
 impl<T: ExclusiveTable> Interner for Exclusive<T> {
     type Symbol = T::Symbol;
 
-    #[inline]
+    const ABILITIES: Abilities = T::ABILITIES;
+
+    #[inline(always)]
     fn try_intern(&self, name: &str) -> Result<T::Symbol, InternError> {
         self.0.borrow_mut().add(name)
     }
 
-    #[inline]
+    #[inline(always)]
     fn intern_batch(&self, names: &[&str], symbols: &mut Vec<T::Symbol>) {
         let table = &mut *self.0.borrow_mut();
         symbols.extend(names.iter().map(|name| table.add(name).expect("the table has room")));
     }
 
-    #[inline]
+    #[inline(always)]
     fn find(&self, name: &str) -> Option<T::Symbol> {
         self.0.borrow().search(name)
     }
 
-    #[inline]
+    #[inline(always)]
     fn with_text<R>(&self, symbol: &T::Symbol, read: impl FnOnce(&str) -> R) -> R {
         read(self.0.borrow().text(symbol))
     }

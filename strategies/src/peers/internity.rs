@@ -26,7 +26,7 @@ pub type InternityLocal<S = FastHasher> = Exclusive<LocalLexicon<S>>;
 pub type InternityLocalAsShipped = InternityLocal<FxBuildHasher>;
 
 impl<S> Internity<S> {
-    #[inline]
+    #[inline(always)]
     fn lexicon(&self) -> &ThreadedLexicon<S> {
         self.lexicon.as_ref().expect("a frozen internity table only resolves")
     }
@@ -43,17 +43,17 @@ impl<S: BuildHasher> Interner for Internity<S> {
 
     const ABILITIES: Abilities = Abilities { resolve: Resolve::WhenFrozen, ..Abilities::ORDINARY };
 
-    #[inline]
+    #[inline(always)]
     fn try_intern(&self, name: &str) -> Result<Sym, InternError> {
         Ok(self.lexicon().intern(name))
     }
 
-    #[inline]
+    #[inline(always)]
     fn find(&self, name: &str) -> Option<Sym> {
         self.lexicon().get(name)
     }
 
-    #[inline]
+    #[inline(always)]
     fn with_text<R>(&self, symbol: &Sym, read: impl FnOnce(&str) -> R) -> R {
         read(self.reader.as_ref().expect("internity resolves only once frozen").resolve(*symbol))
     }
@@ -76,17 +76,17 @@ impl<S: BuildHasher + Default> ExclusiveTable for LocalLexicon<S> {
         Self::with_hasher(S::default())
     }
 
-    #[inline]
+    #[inline(always)]
     fn add(&mut self, name: &str) -> Result<Sym, InternError> {
         Ok(self.intern(name))
     }
 
-    #[inline]
+    #[inline(always)]
     fn search(&self, name: &str) -> Option<Sym> {
         self.get(name)
     }
 
-    #[inline]
+    #[inline(always)]
     fn text(&self, symbol: &Sym) -> &str {
         self.resolve(*symbol)
     }

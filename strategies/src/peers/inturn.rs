@@ -4,7 +4,7 @@ use std::hash::{BuildHasher, RandomState};
 
 use inturn::Symbol;
 
-use super::FastHasher;
+use super::{Exclusive, ExclusiveTable, FastHasher};
 use crate::{Abilities, InternError, Interner};
 
 /// inturn's concurrent `Interner`. In a release build it resolves without a bounds check.
@@ -12,6 +12,9 @@ pub struct Inturn<S = FastHasher>(inturn::sync::Interner<Symbol, S>);
 
 /// [`Inturn`] with the crate's default hasher, SipHash.
 pub type InturnAsShipped = Inturn<RandomState>;
+
+/// inturn's single-threaded `Interner`.
+pub type InturnLocal<S = FastHasher> = Exclusive<inturn::unsync::Interner<Symbol, S>>;
 
 impl<S: BuildHasher + Default> Default for Inturn<S> {
     fn default() -> Self {
@@ -24,7 +27,7 @@ impl<S: BuildHasher> Interner for Inturn<S> {
 
     const ABILITIES: Abilities = Abilities { find: false, ..Abilities::ORDINARY };
 
-    #[inline]
+    #[inline(always)]
     fn try_intern(&self, name: &str) -> Result<Symbol, InternError> {
         Ok(self.0.intern(name))
     }
@@ -33,12 +36,40 @@ impl<S: BuildHasher> Interner for Inturn<S> {
         None
     }
 
-    #[inline]
+    #[inline(always)]
     fn with_text<R>(&self, symbol: &Symbol, read: impl FnOnce(&str) -> R) -> R {
         read(self.0.resolve(*symbol))
     }
 
     fn len(&self) -> usize {
         self.0.len()
+    }
+}
+
+impl<S: BuildHasher + Default> ExclusiveTable for inturn::unsync::Interner<Symbol, S> {
+    type Symbol = Symbol;
+
+    const ABILITIES: Abilities = Inturn::<S>::ABILITIES;
+
+    fn empty() -> Self {
+        Self::with_hasher(S::default())
+    }
+
+    #[inline(always)]
+    fn add(&mut self, name: &str) -> Result<Symbol, InternError> {
+        Ok(self.intern_mut(name))
+    }
+
+    fn search(&self, _: &str) -> Option<Symbol> {
+        None
+    }
+
+    #[inline(always)]
+    fn text(&self, symbol: &Symbol) -> &str {
+        self.resolve(*symbol)
+    }
+
+    fn count(&self) -> usize {
+        self.len()
     }
 }

@@ -37,17 +37,17 @@ impl<S: BuildHasher + Clone + Default> Default for Lasso<S> {
 impl<S: BuildHasher + Clone> Interner for Lasso<S> {
     type Symbol = Spur;
 
-    #[inline]
+    #[inline(always)]
     fn try_intern(&self, name: &str) -> Result<Spur, InternError> {
         self.0.try_get_or_intern(name).map_err(limit)
     }
 
-    #[inline]
+    #[inline(always)]
     fn find(&self, name: &str) -> Option<Spur> {
         self.0.get(name)
     }
 
-    #[inline]
+    #[inline(always)]
     fn with_text<R>(&self, symbol: &Spur, read: impl FnOnce(&str) -> R) -> R {
         read(self.0.resolve(symbol))
     }
@@ -64,17 +64,17 @@ impl<S: BuildHasher + Default> ExclusiveTable for Rodeo<Spur, S> {
         Self::with_hasher(S::default())
     }
 
-    #[inline]
+    #[inline(always)]
     fn add(&mut self, name: &str) -> Result<Spur, InternError> {
         self.try_get_or_intern(name).map_err(limit)
     }
 
-    #[inline]
+    #[inline(always)]
     fn search(&self, name: &str) -> Option<Spur> {
         self.get(name)
     }
 
-    #[inline]
+    #[inline(always)]
     fn text(&self, symbol: &Spur) -> &str {
         self.resolve(symbol)
     }

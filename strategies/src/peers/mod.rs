@@ -1,8 +1,11 @@
-//! Published interners, each behind a thin adapter to [`Interner`](crate::Interner).
+//! Published interners, each behind a thin adapter to [`Interner`](crate::Interner), and
+//! [`Papaya`], which is our own code on a published map.
 //!
 //! An adapter calls its crate's fastest idiom and adds no storage of its own. Where the crate
 //! accepts a hasher, the adapter is generic over it and defaults to a fast one; where the crate's
 //! own default differs, an `AsShipped` alias has that.
+//!
+//! Adapters are always inlined, so that they add no call and return no `Result` through memory.
 //!
 //! A symbol from another table is the crate's business, and not every crate checks for one.
 
@@ -23,10 +26,10 @@ mod ustr;
 pub use self::blazinterner::{Blazinterner, BlazinternerAsShipped};
 pub use self::exclusive::{Exclusive, ExclusiveTable};
 pub use self::internity::{Internity, InternityAsShipped, InternityLocal, InternityLocalAsShipped};
-pub use self::internment::Internment;
-pub use self::inturn::{Inturn, InturnAsShipped};
+pub use self::internment::{Internment, InternmentArc};
+pub use self::inturn::{Inturn, InturnAsShipped, InturnLocal};
 pub use self::lasso::{Lasso, LassoAsShipped, LassoLocal, LassoLocalAsShipped};
-pub use self::papaya::{Papaya, PapayaAsShipped};
+pub use self::papaya::{Papaya, PapayaAsShipped, PapayaBlocking};
 pub use self::sinter::Sinter;
 pub use self::string_cache::StringCache;
 pub use self::string_interner::StringInterner;

@@ -17,17 +17,17 @@ impl Interner for Sinter {
     const ABILITIES: Abilities =
         Abilities { process_wide: true, len: false, ..Abilities::ORDINARY };
 
-    #[inline]
+    #[inline(always)]
     fn try_intern(&self, name: &str) -> Result<IStr, InternError> {
         Ok(sinter::intern(name))
     }
 
-    #[inline]
+    #[inline(always)]
     fn find(&self, name: &str) -> Option<IStr> {
         sinter::get_interned(name)
     }
 
-    #[inline]
+    #[inline(always)]
     fn with_text<R>(&self, symbol: &IStr, read: impl FnOnce(&str) -> R) -> R {
         read(symbol.as_str())
     }

@@ -1,5 +1,5 @@
-//! string_cache: names of up to 7 bytes live in the symbol; longer ones are counted entries in
-//! 4,096 locked chains that never grow.
+//! string_cache: names of up to 7 bytes live in the symbol; longer ones are reference-counted
+//! entries in 4,096 locked chains that never grow.
 
 use string_cache::DefaultAtom;
 
@@ -20,7 +20,7 @@ impl Interner for StringCache {
         ..Abilities::ORDINARY
     };
 
-    #[inline]
+    #[inline(always)]
     fn try_intern(&self, name: &str) -> Result<DefaultAtom, InternError> {
         Ok(DefaultAtom::from(name))
     }
@@ -29,7 +29,7 @@ impl Interner for StringCache {
         None
     }
 
-    #[inline]
+    #[inline(always)]
     fn with_text<R>(&self, symbol: &DefaultAtom, read: impl FnOnce(&str) -> R) -> R {
         read(symbol)
     }

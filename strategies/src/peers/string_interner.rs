@@ -19,17 +19,17 @@ impl<S: BuildHasher + Default> ExclusiveTable for Table<S> {
         Self::new()
     }
 
-    #[inline]
+    #[inline(always)]
     fn add(&mut self, name: &str) -> Result<DefaultSymbol, InternError> {
         Ok(self.get_or_intern(name))
     }
 
-    #[inline]
+    #[inline(always)]
     fn search(&self, name: &str) -> Option<DefaultSymbol> {
         self.get(name)
     }
 
-    #[inline]
+    #[inline(always)]
     fn text(&self, symbol: &DefaultSymbol) -> &str {
         self.resolve(*symbol).expect("the symbol is from another table")
     }

@@ -22,7 +22,7 @@ impl<S: BuildHasher> Interner for SymbolTable<S> {
 
     const ABILITIES: Abilities = Abilities { find: false, len: false, ..Abilities::ORDINARY };
 
-    #[inline]
+    #[inline(always)]
     fn try_intern(&self, name: &str) -> Result<Symbol, InternError> {
         Ok(self.0.intern(name))
     }
@@ -31,7 +31,7 @@ impl<S: BuildHasher> Interner for SymbolTable<S> {
         None
     }
 
-    #[inline]
+    #[inline(always)]
     fn with_text<R>(&self, symbol: &Symbol, read: impl FnOnce(&str) -> R) -> R {
         read(self.0.resolve(*symbol))
     }

@@ -11,17 +11,17 @@ impl Interner for Ustr {
 
     const ABILITIES: Abilities = Abilities { process_wide: true, ..Abilities::ORDINARY };
 
-    #[inline]
+    #[inline(always)]
     fn try_intern(&self, name: &str) -> Result<ustr::Ustr, InternError> {
         Ok(ustr::Ustr::from(name))
     }
 
-    #[inline]
+    #[inline(always)]
     fn find(&self, name: &str) -> Option<ustr::Ustr> {
         ustr::Ustr::from_existing(name)
     }
 
-    #[inline]
+    #[inline(always)]
     fn with_text<R>(&self, symbol: &ustr::Ustr, read: impl FnOnce(&str) -> R) -> R {
         read(symbol.as_str())
     }

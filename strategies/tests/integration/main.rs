@@ -5,6 +5,8 @@
 mod allocator;
 #[cfg(feature = "engines")]
 mod godot;
+#[cfg(feature = "peers")]
+mod peers;
 mod seeded;
 mod tables;
 #[cfg(feature = "engines")]
