@@ -7,6 +7,7 @@ use anyhow::{Context, bail, ensure};
 use encoding_rs::Encoding;
 
 use crate::printable::printable;
+use crate::workload::label::{Named, labels};
 use crate::workload::{
     Format, LANGUAGES, Language, ReadOptions, Reading, Workload, datasets, synthetic,
 };
@@ -21,14 +22,22 @@ pub(crate) struct InputArgs {
     /// workload, or a synthetic one such as `zipf:names=100000,skew=1.1`
     #[arg(value_name = "INPUT")]
     inputs: Vec<PathBuf>,
+    #[command(flatten)]
+    options: OptionArgs,
+}
+
+#[derive(clap::Args, Debug, Default)]
+#[group(id = "reading", requires = "inputs")]
+struct OptionArgs {
     /// What the files hold [default: by extension; otherwise a list]
     #[arg(long, value_enum, ignore_case = true, help_heading = HEADING)]
     format: Option<Format>,
     /// The language of source code; in a tree, read only its files [default: by extension]
     #[arg(long, value_parser = parse_language, help_heading = HEADING)]
     language: Option<&'static Language>,
-    /// The heading of the column that holds a trace's names [default: name]
-    #[arg(long, value_name = "HEADING", help_heading = HEADING)]
+    /// Where the names are: a trace's heading, a path in JSON such as pod.name, or the number of a
+    /// field in lines split by white space, where -1 is the last
+    #[arg(long, allow_negative_numbers = true, help_heading = HEADING)]
     column: Option<String>,
     /// The encoding of files without a byte-order mark, such as windows-1252 [default: utf-8]
     #[arg(long, value_parser = parse_encoding, help_heading = HEADING)]
@@ -36,6 +45,12 @@ pub(crate) struct InputArgs {
     /// Take JSON's string values in place of its keys
     #[arg(long, help_heading = HEADING)]
     values: bool,
+    /// Leave out the files of a tree that match, as a line of .gitignore would; may be repeated
+    #[arg(long, value_name = "PATTERN", help_heading = HEADING)]
+    exclude: Vec<String>,
+    /// Also read the files of a tree that .gitignore and .ignore exclude
+    #[arg(long, help_heading = HEADING)]
+    no_ignore: bool,
     /// Hold only the last ROWS interns of each input, and release each older one
     #[arg(long, value_name = "ROWS", help_heading = HEADING)]
     window: Option<NonZeroUsize>,
@@ -60,35 +75,20 @@ impl InputArgs {
         let origins = self.inputs.iter().map(|input| Origin::of(input));
         let origins = origins.collect::<anyhow::Result<Vec<_>>>()?;
 
-        let options = ReadOptions {
-            format: self.format,
-            language: self.language,
-            column: self.column.clone(),
-            encoding: self.encoding,
-            values: self.values,
-        };
+        let OptionArgs { format, language, encoding, values, no_ignore, window, .. } = self.options;
+        let (column, exclude) = (self.options.column.clone(), self.options.exclude.clone());
+        let options =
+            ReadOptions { format, language, column, encoding, values, exclude, no_ignore };
+        if !origins.iter().any(Origin::is_users) {
+            options.check_applies("a bundled or synthetic workload", &[])?;
+        }
         let load = |(origin, label): (&Origin<'_>, String)| {
             let workload = origin.load(&label, &options, seed)?.with_label(&label);
-            let Some(rows) = self.window else { return Ok(workload) };
+            let Some(rows) = window else { return Ok(workload) };
             workload.with_window(rows.get()).with_context(|| format!("{label}, with --window"))
         };
-        origins.iter().zip(self.labels()).map(load).collect()
-    }
-
-    /// A path goes by its last part, which keeps the user's directories out of a shared report,
-    /// unless that would not tell two inputs apart.
-    fn labels(&self) -> Vec<String> {
-        let short: Vec<String> = self.inputs.iter().map(|input| short_label(input)).collect();
-        let mut labels: Vec<String> = Vec::new();
-        for (input, label) in self.inputs.iter().zip(&short) {
-            let shared = short.iter().filter(|&other| other == label).count() > 1;
-            let wanted = printable(&if shared { input.to_string_lossy() } else { label.into() });
-            let numbered = (2..).map(|number| format!("{wanted} ({number})"));
-            let free =
-                std::iter::once(wanted.clone()).chain(numbered).find(|l| !labels.contains(l));
-            labels.extend(free);
-        }
-        labels
+        let named: Vec<_> = origins.iter().map(Origin::named).collect();
+        origins.iter().zip(labels(&named)).map(load).collect()
     }
 }
 
@@ -119,6 +119,19 @@ impl<'a> Origin<'a> {
         }
     }
 
+    fn named(&self) -> Named<'a> {
+        match *self {
+            Self::Stdin => Named::Word("stdin"),
+            Self::Path(path) => Named::Path(path),
+            Self::Dataset(dataset) => Named::Word(dataset.name),
+            Self::Synthetic(spec) => Named::Word(spec),
+        }
+    }
+
+    fn is_users(&self) -> bool {
+        matches!(self, Self::Stdin | Self::Path(_))
+    }
+
     fn load(&self, label: &str, options: &ReadOptions, seed: u64) -> anyhow::Result<Workload> {
         let Reading { workload, account } = match self {
             Self::Dataset(dataset) => return Ok(dataset.load()),
@@ -129,18 +142,8 @@ impl<'a> Origin<'a> {
         for line in format!("{label}: {account}").lines() {
             eprintln!("{}", printable(line));
         }
-        Ok(workload)
+        Ok(workload.private())
     }
-}
-
-fn short_label(input: &Path) -> String {
-    if input == STDIN {
-        return "stdin".to_owned();
-    }
-    // `.` and `..` have no name of their own.
-    let name = input.file_name().map(ToOwned::to_owned);
-    let name = name.or_else(|| Some(input.canonicalize().ok()?.file_name()?.to_owned()));
-    name.as_deref().unwrap_or(input.as_os_str()).to_string_lossy().into_owned()
 }
 
 fn parse_language(name: &str) -> anyhow::Result<&'static Language> {

@@ -25,7 +25,7 @@ pub(super) struct Args {
 pub(super) fn run(args: &Args) -> anyhow::Result<()> {
     let out = &mut io::stdout().lock();
     for workload in args.input.load(DEFAULT_SEED)? {
-        let profile = Profile::of(&workload);
+        let profile = Profile::of(&workload.disclosed());
         if args.json {
             writeln!(out, "{}", serde_json::to_string(&profile)?)?;
         } else {

@@ -46,6 +46,7 @@ impl Workload {
             threads: self.threads.clone(),
             ops: self.ops.clone(),
             symbol_sources: self.symbol_sources.clone(),
+            is_private: false,
         }
     }
 }

@@ -103,6 +103,11 @@ impl Builder {
         Ok(())
     }
 
+    /// Leaves the operations so far, which must all be interns, on no particular thread.
+    pub(super) fn forget_threads(&mut self) {
+        self.workload.threads = None;
+    }
+
     fn thread_number(&mut self, id: u64) -> Result<u16, LimitError> {
         let next = self.thread_numbers.len();
         if next == MAX_THREADS && !self.thread_numbers.contains_key(&id) {

@@ -2,17 +2,19 @@
 
 use std::path::Path;
 
+pub(super) use internlab_strategies::recorder::trace::{extension, is_gzip};
+
 use super::scan::Language;
 
 /// How an input's text gives names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-pub enum Format {
+pub(crate) enum Format {
     /// Source code: its identifiers
     Source,
     /// JSON or JSON Lines: its keys
     #[value(alias = "jsonl")]
     Json,
-    /// One name a line
+    /// One name per line
     #[value(aliases = ["lines", "txt"])]
     List,
     /// A trace with a header row
@@ -25,7 +27,7 @@ impl Format {
     /// The format that the extension of `path` stands for, if any.
     pub(super) fn of_path(path: &Path) -> Option<Self> {
         match extension(path)?.as_str() {
-            "json" | "jsonl" | "ndjson" | "geojson" => Some(Self::Json),
+            "json" | "jsonc" | "jsonl" | "ndjson" | "geojson" => Some(Self::Json),
             "txt" | "list" | "lst" => Some(Self::List),
             "csv" => Some(Self::Csv),
             "tsv" | "tab" => Some(Self::Tsv),
@@ -39,12 +41,7 @@ impl Format {
     }
 }
 
-pub(super) fn is_gzip(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"))
-}
-
-/// The extension in lower case, looking past a final `.gz`.
-pub(super) fn extension(path: &Path) -> Option<String> {
-    let path = if is_gzip(path) { Path::new(path.file_stem()?) } else { path };
-    Some(path.extension()?.to_str()?.to_ascii_lowercase())
+/// TypeScript allows JSX only in `.tsx` files, because `<Type>value` is a cast in the others.
+pub(super) fn may_have_jsx(path: &Path) -> bool {
+    !matches!(extension(path).as_deref(), Some("ts" | "mts" | "cts"))
 }

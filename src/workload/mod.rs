@@ -7,65 +7,32 @@ mod anonymize;
 mod builder;
 pub mod datasets;
 mod format;
-pub mod limits;
+pub(crate) mod label;
 mod live;
 mod profile;
 mod read;
-mod recorder;
 mod scan;
 mod snapshot;
 pub mod synthetic;
+#[cfg(test)]
+mod tests;
 mod vocabulary;
 mod window;
 mod write;
 
 pub use builder::{Builder, OperationError};
-pub use format::Format;
+pub(crate) use format::Format;
+pub use internlab_strategies::recorder::trace::Op;
+pub use internlab_strategies::recorder::{Recorder, limits};
 pub use profile::{GrowthPoint, HotName, LengthClass, Lengths, Profile};
-pub use read::{ReadOptions, Reading};
-pub use recorder::Recorder;
-pub use scan::{LANGUAGES, Language};
+pub(crate) use read::{ReadOptions, Reading};
+pub(crate) use scan::{LANGUAGES, Language};
 pub use vocabulary::Vocabulary;
 pub(crate) use write::output_format;
 
+use std::borrow::Cow;
+
 use xxhash_rust::xxh3::Xxh3;
-
-/// What is asked of the interner.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[repr(u8)]
-pub enum Op {
-    /// Add the name if it is new.
-    #[default]
-    Intern,
-    /// Look the name up without adding it.
-    Find,
-    /// Turn the symbol of a name interned earlier back into text.
-    Resolve,
-    /// Give up the symbol from one earlier intern of the name.
-    Release,
-}
-
-// SAFETY: a fieldless `repr(u8)` enum is one initialised byte.
-unsafe impl bytemuck::NoUninit for Op {}
-
-impl Op {
-    const ALL: [Self; 4] = [Self::Intern, Self::Find, Self::Resolve, Self::Release];
-
-    /// The word for this operation in a trace's `op` column.
-    pub fn as_str(self) -> &'static str {
-        match self {
-            Self::Intern => "intern",
-            Self::Find => "find",
-            Self::Resolve => "resolve",
-            Self::Release => "release",
-        }
-    }
-
-    /// Whether this takes the symbol from an earlier intern, rather than a name.
-    pub fn takes_symbol(self) -> bool {
-        matches!(self, Self::Resolve | Self::Release)
-    }
-}
 
 /// A sequence of names, kept end to end in one buffer, as a lexer would hand them over.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -76,6 +43,7 @@ pub struct Workload {
     threads: Option<Vec<u16>>,
     ops: Option<Vec<Op>>,
     symbol_sources: Vec<u32>,
+    is_private: bool,
 }
 
 impl Workload {
@@ -103,6 +71,23 @@ impl Workload {
     #[must_use]
     pub fn with_label(self, label: &str) -> Self {
         Self { label: label.to_owned(), ..self }
+    }
+
+    /// Whether the names are a user's own, so that its [`Profile`] must not quote any.
+    pub fn is_private(&self) -> bool {
+        self.is_private
+    }
+
+    /// The same workload, with names that must stay out of results and reports.
+    #[must_use]
+    pub fn private(self) -> Self {
+        Self { is_private: true, ..self }
+    }
+
+    /// The same workload, with names that results and reports may quote.
+    #[must_use]
+    pub fn disclosed(self) -> Self {
+        Self { is_private: false, ..self }
     }
 
     /// The number of operations.
@@ -189,6 +174,7 @@ impl Workload {
             threads: self.threads().map(|threads| threads[..kept].to_vec()),
             ops: ops.filter(|ops| ops.iter().any(|&op| op != Op::Intern)).map(<[Op]>::to_vec),
             symbol_sources: self.symbol_sources[..sources].to_vec(),
+            is_private: self.is_private,
         }
     }
 
@@ -197,18 +183,18 @@ impl Workload {
         let mut hasher = Xxh3::new();
         for column in self.columns() {
             hasher.update(&(column.len() as u64).to_le_bytes());
-            hasher.update(column);
+            hasher.update(&column);
         }
         format!("{:016x}", hasher.digest())
     }
 
     /// The text, ends, threads and operations as they lie in memory.
-    fn columns(&self) -> [&[u8]; 4] {
+    fn columns(&self) -> [Cow<'_, [u8]>; 4] {
         [
-            self.text.as_bytes(),
-            bytemuck::cast_slice(&self.ends),
-            bytemuck::cast_slice(self.threads().unwrap_or_default()),
-            bytemuck::cast_slice(self.ops().unwrap_or_default()),
+            self.text.as_bytes().into(),
+            bytemuck::cast_slice(&self.ends).into(),
+            bytemuck::cast_slice(self.threads().unwrap_or_default()).into(),
+            self.ops().unwrap_or_default().iter().map(|&op| op as u8).collect(),
         ]
     }
 }

@@ -41,7 +41,7 @@ pub struct Profile {
     pub skew: f64,
     /// The distinct names seen so far, at even steps through the workload.
     pub growth: Vec<GrowthPoint>,
-    /// The commonest names, commonest first.
+    /// The commonest names, commonest first. Empty if the workload [is private](Workload::is_private).
     pub hottest: Vec<HotName>,
     /// The share of distinct names that end in an underscore and digits, like `Actor_12`.
     pub numbered_share: f64,
@@ -129,7 +129,11 @@ impl Profile {
             lengths: Lengths::of(&names, &uses),
             skew: zipf_exponent(ranking.len(), |rank| uses[ranking[rank - 1] as usize]),
             growth,
-            hottest: ranking.iter().take(HOTTEST).map(hot_name).collect(),
+            hottest: ranking
+                .iter()
+                .take(if workload.is_private() { 0 } else { HOTTEST })
+                .map(hot_name)
+                .collect(),
             numbered_share: share_that(is_numbered),
             non_ascii_share: share_that(|name| !name.is_ascii()),
             case_variant_share: share(count_case_variants(&names)),

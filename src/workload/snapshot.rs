@@ -20,7 +20,7 @@ impl Workload {
     pub fn snapshot(&self) -> anyhow::Result<TempPath> {
         let [text, ends, threads, ops] = self.columns();
         let sources = bytemuck::cast_slice(&self.symbol_sources);
-        let parts = [self.label.as_bytes(), text, ends, threads, ops, sources];
+        let parts = [self.label.as_bytes(), &text, &ends, &threads, &ops, sources];
         let write = || -> io::Result<TempPath> {
             let mut file = NamedTempFile::with_prefix("internlab-")?;
             file.write_all(bytemuck::cast_slice(&parts.map(<[u8]>::len)))?;
@@ -54,6 +54,7 @@ fn read(path: &Path) -> anyhow::Result<Workload> {
         // `Op` is one byte, so this reuses the allocation.
         ops: non_empty(read_column(file, ops)?.into_iter().map(to_op).collect()),
         symbol_sources: read_column(file, sources)?,
+        is_private: false,
     })
 }
 

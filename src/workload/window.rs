@@ -35,6 +35,6 @@ impl Workload {
                 out.push(oldest, Op::Release, thread)?;
             }
         }
-        Ok(out.finish(&self.label))
+        Ok(Self { is_private: self.is_private, ..out.finish(&self.label) })
     }
 }

@@ -20,6 +20,8 @@ mod observer;
 #[cfg(feature = "peers")]
 pub mod peers;
 mod raw;
+#[cfg(feature = "recorder")]
+pub mod recorder;
 mod sharded;
 mod store;
 mod symbol;

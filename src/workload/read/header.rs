@@ -1,88 +1,132 @@
 //! Finds a trace's header row, its delimiter and its columns.
 
-use anyhow::{anyhow, bail};
+use anyhow::{anyhow, ensure};
+use csv::StringRecord;
 
-use super::{error_at, rows, text};
+use super::account::listed;
+use super::text::{self, BYTE_ORDER_MARK, error_at};
+use crate::workload::Op;
 
-pub(super) const NAME: &str = "name";
-const THREAD: &str = "thread";
-const OP: &str = "op";
-
-const DELIMITERS: [u8; 4] = [b',', b'\t', b';', b'|'];
+/// The headings of a trace's optional columns, best first, without what is not a letter.
+const THREAD: [&str; 6] = ["thread", "threadid", "tid", "threadname", "threads", "threadindex"];
+const OP: [&str; 5] = ["op", "operation", "ops", "opcode", "action"];
+const DELIMITERS: [u8; 4] = [b'|', b';', b'\t', b','];
 /// How many lines that are not blank may stand above the header.
 const MAX_TITLE_LINES: usize = 20;
-/// How much of a line an error quotes.
-const QUOTED_CHARS: usize = 80;
+/// How many rows decide whether a column holds a trace's operations.
+const SAMPLE_ROWS: usize = 10_000;
 
-/// A trace's header row.
-#[derive(Debug)]
+#[derive(Default)]
 pub(super) struct Header {
     /// Where the row starts in the text.
     pub offset: usize,
     pub delimiter: u8,
-    /// The headings, trimmed and in lower case.
     pub headings: Vec<String>,
     pub name: usize,
     pub thread: Option<usize>,
     pub op: Option<usize>,
+    /// Whether the file was written for another purpose, so that its threads may be anything.
+    pub is_log: bool,
+    /// A log's columns that only share a heading with a trace's.
+    pub ignored: Vec<usize>,
 }
 
 impl Header {
-    /// The first row with a heading `column`. With only one heading, `delimiter` is assumed.
-    pub(super) fn find(text: &str, column: &str, delimiter: u8) -> anyhow::Result<Self> {
-        let column = column.trim().to_lowercase();
-        let found =
-            first_lines(text).find_map(|(at, line)| Self::parse(at, line, &column, delimiter));
-        let Some(header) = found else { return Err(missing(text, &column)) };
-
-        for wanted in [&column, THREAD, OP] {
-            if header.headings.iter().filter(|&heading| heading == wanted).count() > 1 {
-                let cause = format!("two columns are called `{wanted}`; rename one");
-                return Err(error_at(text, header.offset, cause));
-            }
-        }
+    /// The first row with the heading `chosen`, or else `name`. If it has no other heading, the
+    /// delimiter is the `assumed` one.
+    pub(super) fn find(text: &str, chosen: Option<&str>, assumed: u8) -> anyhow::Result<Self> {
+        let column = bare(chosen.unwrap_or("name")).to_lowercase();
+        let found = first_lines(text).find_map(|(at, line)| {
+            let headers = DELIMITERS.iter().filter_map(|&it| Self::parse(at, line, it, &column));
+            headers.max_by_key(|header| (header.headings.len(), header.delimiter == assumed))
+        });
         // `name` is a common identifier, so a file with no header may well have it in a row.
-        let mut above = first_lines(text).take_while(|&(at, _)| at < header.offset);
-        if !header.is_unmistakable() && above.any(|(_, line)| header.could_be_row(line)) {
-            bail!(error_at(
-                text,
-                header.offset,
-                "this may be the header, but the lines above it look like names; put the header \
-                 first, or pass --format list if there is none"
-            ));
+        let found = found.filter(|header| !header.headings.iter().any(|cell| is_intern(cell)));
+        let mut header = found.ok_or_else(|| missing(text, &column))?;
+
+        for wanted in [&column, THREAD[0], OP[0]] {
+            let cause = format!("two columns are called `{wanted}`; rename one");
+            let count = header.headings.iter().filter(|&heading| heading == wanted).count();
+            ensure!(count < 2, error_at(text, header.offset, cause));
         }
+        let mut above = first_lines(text).take_while(|&(at, _)| at < header.offset);
+        let could_be_row = |(_, line)| {
+            let cells = cells(line, header.delimiter);
+            let is_name = |cell: &str| !cell.is_empty() && !cell.contains([' ', '#', '=']);
+            cells.len() == header.headings.len() && is_name(&cells[header.name])
+        };
+        let cause = "this may be the header, but the lines above it look like names; put the \
+            header first, or pass --format list if there is none";
+        let is_certain = header.thread.or(header.op).is_some() || !above.any(could_be_row);
+        ensure!(is_certain, error_at(text, header.offset, cause));
+        header.find_operations(text, chosen.is_some())?;
         Ok(header)
     }
 
-    fn parse(offset: usize, line: &str, column: &str, assumed: u8) -> Option<Self> {
-        let with_delimiter = |delimiter| {
-            let headings = cells(line, delimiter);
-            let position = |wanted: &str| headings.iter().position(|heading| heading == wanted);
-            let name = position(column)?;
-            let other = |wanted| position(wanted).filter(|&index| index != name);
-            Some(Self { offset, delimiter, name, thread: other(THREAD), op: other(OP), headings })
+    fn parse(offset: usize, line: &str, delimiter: u8, column: &str) -> Option<Self> {
+        let headings = cells(line, delimiter);
+        let name = headings.iter().position(|heading| heading == column)?;
+        let position = |wanted: &&str| {
+            let mut letters = headings.iter().map(|it| it.replace([' ', '_', '-', '.'], ""));
+            letters.position(|it| it == *wanted).filter(|&at| at != name)
         };
-        let candidates = DELIMITERS.into_iter().filter_map(with_delimiter);
-        candidates.max_by_key(|header| (header.headings.len(), header.delimiter == assumed))
+        let (thread, op) = (THREAD.iter().find_map(position), OP.iter().find_map(position));
+        Some(Self { offset, delimiter, name, thread, op, headings, ..Self::default() })
     }
 
-    /// Whether no row of names could look like this header.
-    pub(super) fn is_unmistakable(&self) -> bool {
-        self.thread.is_some() || self.op.is_some()
+    /// A log may have an `op` of its own, which never says `intern`, and a trace may have any
+    /// heading over its operations.
+    fn find_operations(&mut self, text: &str, is_chosen: bool) -> csv::Result<()> {
+        let mut rows: Vec<_> = self.rows(text)?.records().take(SAMPLE_ROWS).flatten().collect();
+        rows.retain(|row| !self.is_blank_or_repeated(row, ""));
+        let cells = |column| rows.iter().filter_map(move |row| row.get(column)).map(bare);
+        let interns = |&column: &usize| cells(column).any(is_intern);
+        let only_ops = |&column: &usize| cells(column).all(|cell| Op::named(cell).is_some());
+        let known = 1 + self.op.iter().chain(&self.thread).count();
+        let may_be_log = is_chosen || self.headings.len() > known;
+        let is_ours = |op: &usize| !may_be_log || interns(op) || (!is_chosen && only_ops(op));
+        let mut others = (0..self.headings.len()).filter(|&column| column != self.name);
+        let op = self.op.filter(is_ours).or_else(|| others.find(|it| only_ops(it) && interns(it)));
+        self.is_log = may_be_log && op.is_none();
+        if let Some(own) = std::mem::replace(&mut self.op, op).filter(|_| self.is_log) {
+            self.ignored.extend(self.thread.take().into_iter().chain([own]));
+        }
+        Ok(())
     }
 
-    fn could_be_row(&self, line: &str) -> bool {
-        let cells = cells(line, self.delimiter);
-        let is_title = |cell: &str| cell.is_empty() || cell.contains([' ', '#', '=']);
-        cells.len() == self.headings.len() && !is_title(&cells[self.name])
+    /// A reader of the rows below the header.
+    pub(super) fn rows<'a>(&self, text: &'a str) -> csv::Result<csv::Reader<&'a [u8]>> {
+        let mut reader = csv_reader(&text[self.offset..], self.delimiter);
+        reader.read_record(&mut StringRecord::new()).map(|_| reader)
+    }
+
+    /// The header repeats where files were joined. In a trace of one column, though, `name` is a
+    /// name, and so is a quoted blank.
+    pub(super) fn is_blank_or_repeated(&self, row: &StringRecord, written: &str) -> bool {
+        let is_alone = self.headings.len() == 1;
+        if row.as_slice().trim_ascii_start().is_empty() {
+            return !(is_alone && written.starts_with('"'));
+        }
+        let repeats = |column: usize| {
+            let cell = bare(row.get(column).unwrap_or_default());
+            cell.chars().flat_map(char::to_lowercase).eq(self.headings[column].chars())
+        };
+        (!is_alone || written.starts_with(BYTE_ORDER_MARK)) && (0..self.headings.len()).all(repeats)
     }
 }
 
-/// Whether `text` has, near its top, a header that could not be a name.
-pub(super) fn starts_a_trace(text: &str) -> bool {
-    first_lines(text)
-        .filter_map(|(at, line)| Header::parse(at, line, NAME, b','))
-        .any(|header| header.is_unmistakable())
+/// A cell without what does not matter in a heading.
+pub(super) fn bare(cell: &str) -> &str {
+    cell.trim_matches(|c: char| c.is_whitespace() || matches!(c, '"' | BYTE_ORDER_MARK))
+}
+
+pub(super) fn is_intern(cell: &str) -> bool {
+    Op::named(bare(cell)) == Some(Op::Intern)
+}
+
+fn csv_reader(text: &str, delimiter: u8) -> csv::Reader<&[u8]> {
+    let mut builder = csv::ReaderBuilder::new();
+    builder.delimiter(delimiter).has_headers(false).flexible(true).from_reader(text.as_bytes())
 }
 
 fn first_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
@@ -90,21 +134,35 @@ fn first_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
 }
 
 fn cells(line: &str, delimiter: u8) -> Vec<String> {
-    let mut reader = rows::csv_reader(line, delimiter);
-    let row = reader.records().next().and_then(Result::ok).unwrap_or_default();
-    let is_decoration = |c: char| c.is_whitespace() || matches!(c, '"' | '\u{feff}');
-    row.iter().map(|cell| cell.trim_matches(is_decoration).to_lowercase()).collect()
+    let row = csv_reader(line, delimiter).records().next().and_then(Result::ok);
+    row.unwrap_or_default().iter().map(|cell| bare(cell).to_lowercase()).collect()
 }
 
+/// Says what the headings are, and which line to add if they are really the first row.
 fn missing(text: &str, column: &str) -> anyhow::Error {
     if text::looks_binary(text) {
         return anyhow!(text::NUL_BYTE);
     }
-    let (at, line) = first_lines(text).next().unwrap_or_default();
-    let line: String = line.chars().take(QUOTED_CHARS).collect();
-    let cause = format!(
-        "no column is called `{column}` in {line:?} or the lines below; choose one with --column, \
-         or pass --format list if there is no header"
-    );
-    error_at(text, at, cause)
+    let splits = first_lines(text).flat_map(|(at, l)| DELIMITERS.map(|it| (at, it, cells(l, it))));
+    let filled = |cells: &[String]| cells.iter().filter(|cell| !cell.is_empty()).count();
+    let widest = splits.min_by_key(|(.., cells)| std::cmp::Reverse(filled(cells)));
+    let (at, delimiter, cells) = widest.unwrap_or_default();
+
+    let op = cells.iter().position(|cell| Op::named(cell).is_some()).filter(|_| cells.len() > 1);
+    let others = || (0..cells.len()).filter(|&index| Some(index) != op);
+    let name = others().max_by_key(|&index| !cells[index].starts_with(char::is_numeric));
+    let thread = op.and(others().rfind(|&index| Some(index) != name));
+    let roles = [(name, column), (op, OP[0]), (thread, THREAD[0])];
+    let role = |index| roles.iter().find(|role| role.0 == Some(index)).map_or("other", |it| it.1);
+    let header: Vec<_> = (0..cells.len()).map(role).collect();
+    let header = header.join(&char::from(delimiter).to_string());
+    let cause = match op {
+        Some(_) => "this is a row of a trace, with no header above it;".to_owned(),
+        None => format!(
+            "no column is called `{column}`; the headings are {}. Choose one with --column or, if \
+             these are not headings,",
+            listed(&cells)
+        ),
+    };
+    error_at(text, at, format!("{cause} add the header line `{header}` at the top"))
 }

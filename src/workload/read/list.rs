@@ -1,58 +1,56 @@
-//! A list: one name a line, exactly as written. Blank lines are left out.
+//! A list: one name per line, exactly as written. Blank lines are left out.
 
-use anyhow::ensure;
-
-use super::{counted, error_at, header, text};
+use super::Account;
+use super::text::{self, BYTE_ORDER_MARK, error_at};
 use crate::workload::Builder;
 
-pub(super) fn read(text: &str, out: &mut Builder) -> anyhow::Result<String> {
+pub(super) fn read(text: &str, out: &mut Builder) -> anyhow::Result<Account> {
+    let (mut blank, mut padded) = (0, 0);
+    for_each_line(text, |line| {
+        let trimmed = line.trim_ascii();
+        if trimmed.is_empty() {
+            blank += 1;
+            return Ok(());
+        }
+        padded += usize::from(trimmed.len() < line.len());
+        Ok(out.intern(line)?)
+    })?;
+    let mut account = Account::new("read as a list, one name per line");
+    account.count("left out {}", blank, "blank line");
+    account.count("kept the spaces around {}", padded, "name");
+    Ok(account)
+}
+
+/// Hands each line to `read`, unless it is unclear where the lines end.
+pub(super) fn for_each_line(
+    text: &str,
+    mut read: impl FnMut(&str) -> anyhow::Result<()>,
+) -> anyhow::Result<()> {
     if let Some(at) = text.find('\0') {
         return Err(error_at(text, at, text::NUL_BYTE));
     }
     let has_returns = text.contains('\r');
-    let (mut blank, mut padded) = (0, 0);
+    // Where files that have a mark were joined, one may also follow a last line that had no ending.
+    let is_marked = text.starts_with(BYTE_ORDER_MARK);
     for (at, line) in text::lines(text) {
-        let trimmed = line.trim_ascii();
-        if trimmed.is_empty() {
-            blank += 1;
-        } else if has_returns && line.contains('\r') {
+        if has_returns && line.contains('\r') && !line.trim_ascii().is_empty() {
             let cause = "a carriage return inside a line may or may not end a name; give the \
                 file one kind of line ending, or quote the name in a CSV trace";
             return Err(error_at(text, at, cause));
-        } else {
-            padded += usize::from(trimmed.len() < line.len());
-            out.intern(line).map_err(|limit| error_at(text, at, limit))?;
         }
+        let outcome = if is_marked {
+            line.split(BYTE_ORDER_MARK).try_for_each(&mut read)
+        } else {
+            read(line)
+        };
+        outcome.map_err(|cause| error_at(text, at, cause))?;
     }
-    let mut account = "read as a list, one name a line".to_owned();
-    if blank > 0 {
-        account += &format!("; left out {}", counted(blank, "blank line"));
-    }
-    if padded > 0 {
-        account += &format!("; kept the spaces around {}", counted(padded, "name"));
-    }
-    Ok(account)
-}
-
-/// Refuses text that is probably a trace or JSON, whose lines would be nonsense as names.
-pub(in crate::workload) fn check_not_another_format(text: &str) -> anyhow::Result<()> {
-    let text = text.trim_start();
-    ensure!(
-        !header::starts_a_trace(text),
-        "it has the header of a trace; pass --format csv, or --format list to take each line as a name"
-    );
-    let opens_json = text.starts_with(['{', '['])
-        && text.trim_start_matches(['{', '[', ' ', '\t', '\r', '\n']).starts_with('"');
-    ensure!(
-        !opens_json,
-        "it starts like JSON; pass --format json, or --format list to take each line as a name"
-    );
     Ok(())
 }
 
 /// Whether `name`, written as a line of a list, would be read back the same.
 pub(in crate::workload) fn can_hold(name: &str) -> bool {
     !name.trim_ascii().is_empty()
-        && !name.starts_with('\u{feff}')
+        && !name.starts_with(BYTE_ORDER_MARK)
         && memchr::memchr3(b'\n', b'\r', 0, name.as_bytes()).is_none()
 }

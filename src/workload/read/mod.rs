@@ -1,42 +1,53 @@
-//! Turns users' files into workloads: bytes to text in `text`, then one module a format.
+//! Turns users' files into workloads: bytes to text in `text`, then one module per format.
 
+mod account;
+mod fields;
+pub(super) mod foreign;
 mod header;
 mod json;
+mod json_path;
 pub(super) mod list;
-mod rows;
 mod text;
 mod trace;
 mod tree;
+mod walk;
 
 use std::io::Read;
 use std::path::Path;
 
-use anyhow::{Context, anyhow, bail, ensure};
+use anyhow::{Context, bail, ensure};
 use encoding_rs::Encoding;
 
+use self::account::Account;
+use self::json::Wanted;
+use self::text::{Text, error_at};
 use super::format::{self, Format};
-use super::scan::{self, Language};
+use super::scan::{self, Language, Source};
 use super::{Builder, Workload};
 
 /// How to read an input. The default goes by the file's name.
 #[derive(Clone, Debug, Default)]
-pub struct ReadOptions {
+pub(crate) struct ReadOptions {
     /// The format, in place of the one that the extension stands for.
     pub format: Option<Format>,
     /// The language of source code, in place of the one that the extension stands for. In a
     /// directory, only this language's files are read.
     pub language: Option<&'static Language>,
-    /// The heading of a trace's name column, in place of `name`.
+    /// Where the names are: a trace's heading, a path in JSON, or the number of a field in lines.
     pub column: Option<String>,
     /// The encoding of text without a byte-order mark, in place of UTF-8.
     pub encoding: Option<&'static Encoding>,
     /// Take JSON's string values in place of its keys.
     pub values: bool,
+    /// What to leave out of a directory, in the syntax of `.gitignore`.
+    pub exclude: Vec<String>,
+    /// Read the files of a directory whatever `.gitignore` and `.ignore` say.
+    pub no_ignore: bool,
 }
 
 /// A workload, and an account of how it was read.
 #[derive(Debug)]
-pub struct Reading {
+pub(crate) struct Reading {
     /// The names. There is at least one.
     pub workload: Workload,
     /// For the user: what the input was taken for, and what was left out.
@@ -45,10 +56,7 @@ pub struct Reading {
 
 impl ReadOptions {
     /// Reads a file, or all the source files under a directory.
-    ///
-    /// # Errors
-    /// If the input is missing or empty, passes a limit, or cannot be read for certain.
-    pub fn read_path(&self, path: &Path) -> anyhow::Result<Reading> {
+    pub(crate) fn read_path(&self, path: &Path) -> anyhow::Result<Reading> {
         let read = || {
             if path.is_dir() {
                 tree::read(path, self)
@@ -60,82 +68,122 @@ impl ReadOptions {
     }
 
     /// Reads an input that has no file name, such as standard input.
-    ///
-    /// # Errors
-    /// As [`read_path`](Self::read_path).
-    pub fn read_stream(&self, stream: impl Read) -> anyhow::Result<Reading> {
+    pub(crate) fn read_stream(&self, stream: impl Read) -> anyhow::Result<Reading> {
         self.read_file(stream, Path::new(""))
+    }
+
+    /// Refuses any option that was given, other than those that `apply` to an input of this `kind`.
+    pub(crate) fn check_applies(&self, kind: &str, apply: &[&str]) -> anyhow::Result<()> {
+        let options = [
+            ("--format", self.format.is_some()),
+            ("--language", self.language.is_some()),
+            ("--column", self.column.is_some()),
+            ("--encoding", self.encoding.is_some()),
+            ("--values", self.values),
+            ("--exclude", !self.exclude.is_empty()),
+            ("--no-ignore", self.no_ignore),
+        ];
+        match options.iter().find(|(option, given)| *given && !apply.contains(option)) {
+            None => Ok(()),
+            Some((option, _)) => bail!(
+                "{option} does not apply to {kind}; leave it out, or first `record` the input that \
+                 needs it"
+            ),
+        }
+    }
+
+    fn check_format(&self, format: Format, is_tree: bool) -> anyhow::Result<()> {
+        let (kind, own) = match format {
+            Format::Source => ("source code", "--language"),
+            Format::Json if self.column.is_some() => ("a path in JSON", "--column"),
+            Format::Json => ("JSON", "--values"),
+            Format::List => ("a list", "--column"),
+            Format::Csv | Format::Tsv => ("a trace", "--column"),
+        };
+        let apply = ["--format", "--encoding", own, "--exclude", "--no-ignore"];
+        let (input, apply) =
+            if is_tree { ("directory", &apply[..]) } else { ("file", &apply[..3]) };
+        self.check_applies(&format!("a {input} that is read as {kind}"), apply)
     }
 
     fn read_file(&self, file: impl Read, path: &Path) -> anyhow::Result<Reading> {
         let named = self.format.or(self.language.map(|_| Format::Source));
         let format = named.unwrap_or_else(|| self.format_by_name(path));
-        let bytes = text::read_bytes(file, path, format)?;
+        self.check_format(format, false)?;
+        if named.is_none() && self.column.is_none() && format == Format::List {
+            foreign::check_name_of_list(path)?;
+        }
+        // With `--column` a log may turn out to be JSON, whose lines have no bound.
+        let is_log = named.is_none() && Format::of_path(path).is_none_or(|it| it == Format::List);
+        let one_name_per_line =
+            !matches!(format, Format::Source | Format::Json) && !(is_log && self.column.is_some());
+        let text = Text::read(file, path, one_name_per_line, self.encoding)?;
 
         let mut out = Builder::default();
-        let account = if format == Format::Source {
-            self.scan_source(&bytes, path, &mut out)?
-        } else {
-            let text = text::decode(&bytes, self.encoding)?;
-            ensure!(!text.trim_start().is_empty(), "it is empty; give an input that has names");
-            match format {
-                Format::Json => json::read(&text, self.values, &mut out)?,
-                Format::Csv | Format::Tsv => {
-                    let column = self.column.as_deref().unwrap_or(header::NAME);
-                    return trace::read(&text, column, format.delimiter());
+        let account = match (format, self.column.as_deref()) {
+            (Format::Source, _) => {
+                let language = self.language_of(path)?;
+                foreign::check_source(&text.text, path, language)?;
+                scan_source(&text, path, language, &mut out)?;
+                Account::new(format!("read as {}", language.name))
+            }
+            _ if text.is_blank() => bail!("it is empty; give an input that has names"),
+            (Format::Json, _) => json::read(text, self.wanted_from_json(), &mut out)?,
+            (_, Some(_)) if is_log && foreign::starts_like_json(&text.text) => {
+                json::read(text, self.wanted_from_json(), &mut out)?
+            }
+            (Format::Csv | Format::Tsv, column) => {
+                trace::read(text, column, format.delimiter(), &mut out)?
+            }
+            (Format::List, Some(field)) => fields::read(text, field, &mut out)?,
+            (Format::List, None) => {
+                let text = text.into_valid()?;
+                if named.is_none() {
+                    foreign::check_text_of_list(&text, path)?;
                 }
-                _ => {
-                    if named.is_none() {
-                        list::check_not_another_format(&text)?;
-                    }
-                    list::read(&text, &mut out)?
-                }
+                list::read(&text, &mut out)?
             }
         };
-        Reading::new(out, account)
+        Reading::new(out, &account)
     }
 
     /// Where the extension says little, an option that fits only one format says the rest.
     fn format_by_name(&self, path: &Path) -> Format {
+        let is_heading = |column: &String| fields::Field::parse(column).is_none();
         match Format::of_path(path).unwrap_or(Format::List) {
-            Format::List if self.column.is_some() => Format::Csv,
             Format::List if self.values => Format::Json,
+            Format::List if self.column.as_ref().is_some_and(is_heading) => Format::Csv,
             format => format,
         }
     }
 
-    fn scan_source(&self, bytes: &[u8], path: &Path, out: &mut Builder) -> anyhow::Result<String> {
+    fn language_of(&self, path: &Path) -> anyhow::Result<&'static Language> {
         let language = self.language.or_else(|| Language::of_extension(&format::extension(path)?));
-        let language = language.context("its language is unknown; name it with --language")?;
-        // Damage inside a comment or a string does no harm, so it is the scanner that refuses it.
-        let (text, ..) = self.encoding.unwrap_or(encoding_rs::UTF_8).decode(bytes);
-        if text::looks_binary(&text) {
-            bail!(text::NUL_BYTE);
-        }
-        scan::scan(&text, language, out).map_err(|(at, cause)| error_at(&text, at, cause))?;
-        Ok(format!("read as {}", language.name))
+        language.context("its language is unknown; name it with --language")
     }
+
+    fn wanted_from_json(&self) -> Wanted<'_> {
+        let otherwise = if self.values { Wanted::Values } else { Wanted::Keys };
+        self.column.as_deref().map_or(otherwise, Wanted::Path)
+    }
+}
+
+/// Damage inside a comment or a string may do no harm, so it is the scanner that refuses it.
+fn scan_source(
+    text: &Text,
+    path: &Path,
+    language: &Language,
+    out: &mut Builder,
+) -> anyhow::Result<()> {
+    let jsx = format::may_have_jsx(path);
+    let source = Source { text: &text.text, language, malformed: text.malformed, jsx };
+    scan::scan(source, out).map_err(|(at, cause)| error_at(&text.text, at, cause))
 }
 
 impl Reading {
-    fn new(names: Builder, account: String) -> anyhow::Result<Self> {
+    fn new(names: Builder, account: &Account) -> anyhow::Result<Self> {
         let workload = names.finish("input");
-        ensure!(
-            !workload.is_empty(),
-            "no names found ({account}); give an input that has some, or see --format"
-        );
-        Ok(Self { workload, account })
+        ensure!(!workload.is_empty(), "no names found: {account}");
+        Ok(Self { workload, account: account.to_string() })
     }
-}
-
-/// An error that names the line of `text` on which byte `offset` lies.
-fn error_at(text: &str, offset: usize, cause: impl std::fmt::Display) -> anyhow::Error {
-    let before = &text.as_bytes()[..offset];
-    let line = memchr::memchr_iter(text::line_end(text), before).count() + 1;
-    anyhow!("line {line}: {cause}")
-}
-
-/// `count` and the noun, in the plural where it needs one.
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -2,27 +2,35 @@
 
 use std::borrow::Cow;
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, Read, Seek, Write};
 use std::path::Path;
 
-use anyhow::ensure;
+use anyhow::{Context, anyhow, ensure};
 use encoding_rs::Encoding;
-use flate2::bufread::MultiGzDecoder;
+use flate2::read::MultiGzDecoder;
 
-use super::error_at;
-use crate::workload::format::{self, Format};
+use crate::workload::format;
 use crate::workload::limits::{LimitError, MAX_NAME_BYTES, MAX_OPERATIONS, MAX_TEXT_BYTES};
 
+pub(super) const BYTE_ORDER_MARK: char = '\u{feff}';
 pub(super) const NUL_BYTE: &str = "it has a NUL byte, so it is binary, or UTF-16 without a \
     byte-order mark; for that, pass --encoding utf-16le";
 
 const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
 /// More than the longest name can fill, even as UTF-16 with every character a doubled quote.
 const CHUNK_BYTES: usize = 8 * MAX_NAME_BYTES;
-/// Real traces unpack to less than this many times their size.
-const USUAL_EXPANSION: usize = 32;
+/// An input gets more memory than this only once it is known to fit the limits.
+const TRUSTED_BYTES: usize = 1 << 30;
 /// As far as git looks for a NUL.
 const BINARY_TEST_BYTES: usize = 8000;
+
+/// A whole input, decoded.
+pub(super) struct Text {
+    /// With any byte-order mark still in it, and U+FFFD for bytes that were not valid.
+    pub text: String,
+    pub malformed: bool,
+    encoding: &'static Encoding,
+}
 
 /// Opens a file, unless its size alone rules it out.
 pub(super) fn open(path: &Path) -> anyhow::Result<File> {
@@ -31,85 +39,131 @@ pub(super) fn open(path: &Path) -> anyhow::Result<File> {
     Ok(file)
 }
 
-/// All the bytes of `file`, unpacked if they are gzip.
-pub(super) fn read_bytes(
-    mut file: impl Read,
-    path: &Path,
-    format: Format,
-) -> anyhow::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    file.by_ref().take(GZIP_MAGIC.len() as u64).read_to_end(&mut bytes)?;
-    if bytes != GZIP_MAGIC {
-        let misnamed = format::is_gzip(path) && !bytes.is_empty();
-        ensure!(!misnamed, "it is not gzip; if it is already unpacked, take `.gz` off its name");
-        let text = read_within_limits(bytes.as_slice().chain(file), format, usize::MAX)?;
-        return Ok(text.unwrap_or_default());
+impl Text {
+    /// Reads `file`, unpacked if it is gzip, in the encoding of its byte-order mark, or else
+    /// `encoding`, or else UTF-8.
+    pub(super) fn read(
+        file: impl Read,
+        path: &Path,
+        one_name_per_line: bool,
+        encoding: Option<&'static Encoding>,
+    ) -> anyhow::Result<Self> {
+        let bytes = unpack(file, path, one_name_per_line)?;
+        let marked = Encoding::for_bom(&bytes).map(|(marked, _)| marked);
+        let encoding = marked.or(encoding).unwrap_or(encoding_rs::UTF_8);
+        let (text, malformed) = match encoding.decode_without_bom_handling(&bytes) {
+            (Cow::Owned(text), malformed) => (text, malformed),
+            (Cow::Borrowed(_), _) => (String::from_utf8(bytes)?, false),
+        };
+        Ok(Self { text, malformed, encoding })
     }
-    file.take(MAX_TEXT_BYTES as u64).read_to_end(&mut bytes)?;
-    let unpack = |room| {
-        read_within_limits(MultiGzDecoder::new(&bytes[..]), format, room).map_err(|error| {
-            if error.is::<io::Error>() {
-                error.context("the gzip data is cut off or damaged; copy or record the file again")
-            } else {
-                error
-            }
-        })
-    };
-    // A file that swells beyond belief gets its memory only once it is known to fit the limits.
-    match unpack(bytes.len().saturating_mul(USUAL_EXPANSION))? {
-        Some(text) => Ok(text),
-        None => Ok(unpack(usize::MAX)?.unwrap_or_default()),
+
+    pub(super) fn is_blank(&self) -> bool {
+        trim_start(&self.text).is_empty()
+    }
+
+    pub(super) fn into_valid(self) -> anyhow::Result<String> {
+        if !self.malformed {
+            return Ok(self.text);
+        }
+        let cause = format!(
+            "this is not valid {}; name the file's encoding, as in --encoding windows-1252",
+            self.encoding.name()
+        );
+        Err(error_at(&self.text, self.text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0), cause))
+    }
+
+    /// The same, but without a last line that stops in the middle of a character, as a log's may.
+    /// Also says whether there was one.
+    pub(super) fn into_valid_lines(mut self) -> anyhow::Result<(String, bool)> {
+        let whole = self.text.strip_suffix(char::REPLACEMENT_CHARACTER).filter(|_| self.malformed);
+        let whole = whole.filter(|whole| !whole.contains(char::REPLACEMENT_CHARACTER));
+        let Some(last_break) = whole.and_then(|whole| whole.rfind(['\n', '\r'])) else {
+            return Ok((self.into_valid()?, false));
+        };
+        self.text.truncate(last_break + 1);
+        Ok((self.text, true))
     }
 }
 
-/// Reads to the end, but stops as soon as the bytes so far must pass a limit. Whole chunks past
-/// `room` are only checked, and then there is nothing to return.
+fn unpack(mut file: impl Read, path: &Path, one_name_per_line: bool) -> anyhow::Result<Vec<u8>> {
+    let mut start = Vec::new();
+    file.by_ref().take(GZIP_MAGIC.len() as u64).read_to_end(&mut start)?;
+    let file = start.as_slice().chain(file);
+    if start != GZIP_MAGIC {
+        let misnamed = format::is_gzip(path) && !start.is_empty();
+        ensure!(!misnamed, "it is not gzip; if it is already unpacked, take `.gz` off its name");
+        return read_within_limits(file, one_name_per_line, "it cannot be read");
+    }
+    let unpacked = MultiGzDecoder::new(file.take(MAX_TEXT_BYTES as u64));
+    let damaged = "the gzip data is cut off or damaged; copy or record the file again";
+    read_within_limits(unpacked, one_name_per_line, damaged)
+}
+
+/// Reads to the end, but stops as soon as the bytes so far must pass a limit.
 fn read_within_limits(
     mut file: impl Read,
-    format: Format,
-    room: usize,
-) -> anyhow::Result<Option<Vec<u8>>> {
-    let one_name_a_line = !matches!(format, Format::Source | Format::Json);
-    let mut bytes = Vec::new();
-    let (mut total, mut lines) = (0, 0);
+    one_name_per_line: bool,
+    unreadable: &'static str,
+) -> anyhow::Result<Vec<u8>> {
+    let (mut bytes, mut overflow) = (Vec::new(), Overflow::default());
+    let mut lines = 0;
     loop {
-        let read = file.by_ref().take(CHUNK_BYTES as u64).read_to_end(&mut bytes)?;
-        total += read;
-        ensure!(total <= MAX_TEXT_BYTES, LimitError::TextBytes);
+        let read = file.by_ref().take(CHUNK_BYTES as u64).read_to_end(&mut bytes);
+        let read = read.context(unreadable)?;
+        ensure!(bytes.len() + overflow.length <= MAX_TEXT_BYTES, LimitError::TextBytes);
         if read < CHUNK_BYTES {
-            return Ok((bytes.len() == total).then_some(bytes));
+            return overflow.put_before(bytes).context("it does not fit in memory");
         }
-        if one_name_a_line {
+        if one_name_per_line {
             let chunk = &bytes[bytes.len() - read..];
             let has_line_end = memchr::memchr2(b'\n', b'\r', chunk).is_some();
             ensure!(has_line_end, "line {}: {}", lines + 1, LimitError::NameBytes);
             lines += memchr::memchr_iter(b'\n', chunk).count();
             ensure!(lines <= MAX_OPERATIONS + 1, LimitError::Operations);
         }
-        if total > room {
-            bytes.clear();
+        if overflow.length + bytes.len() >= TRUSTED_BYTES {
+            let folder = || format!("cannot write to {}", std::env::temp_dir().display());
+            overflow.take_from(&mut bytes).with_context(folder)?;
         }
     }
 }
 
-/// The text of `bytes`, in the encoding of their byte-order mark, or else `encoding`, or else UTF-8.
-pub(super) fn decode<'a>(
-    bytes: &'a [u8],
-    encoding: Option<&'static Encoding>,
-) -> anyhow::Result<Cow<'a, str>> {
-    let (text, used, malformed) = encoding.unwrap_or(encoding_rs::UTF_8).decode(bytes);
-    if malformed {
-        let cause = format!(
-            "this is not valid {}; name the file's encoding, as in --encoding windows-1252",
-            used.name()
-        );
-        return Err(error_at(&text, text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0), cause));
+/// A temporary file with no name, which holds a very long input until its end is known.
+#[derive(Default)]
+struct Overflow {
+    file: Option<File>,
+    length: usize,
+}
+
+impl Overflow {
+    fn take_from(&mut self, bytes: &mut Vec<u8>) -> io::Result<()> {
+        let file = self.file.take().map_or_else(tempfile::tempfile, Ok)?;
+        self.file.insert(file).write_all(bytes)?;
+        self.length += bytes.len();
+        bytes.clear();
+        bytes.shrink_to(2 * CHUNK_BYTES);
+        Ok(())
     }
-    Ok(text)
+
+    fn put_before(self, end: Vec<u8>) -> io::Result<Vec<u8>> {
+        let Some(mut file) = self.file else { return Ok(end) };
+        let mut bytes = Vec::new();
+        bytes.try_reserve_exact(self.length + end.len())?;
+        file.rewind()?;
+        file.read_to_end(&mut bytes)?;
+        bytes.extend(end);
+        Ok(bytes)
+    }
 }
 
 pub(super) fn looks_binary(text: &str) -> bool {
     text.as_bytes()[..text.len().min(BINARY_TEST_BYTES)].contains(&0)
+}
+
+/// `text` without white space and byte-order marks at its start.
+pub(super) fn trim_start(text: &str) -> &str {
+    text.trim_start_matches(|c: char| c.is_whitespace() || c == BYTE_ORDER_MARK)
 }
 
 /// The byte that ends the lines of `text`: a line feed, unless there is none, as on old Macs.
@@ -117,12 +171,21 @@ pub(super) fn line_end(text: &str) -> u8 {
     if text.contains('\n') { b'\n' } else { b'\r' }
 }
 
-/// Each line without its ending, and its offset.
+/// Each line and its offset, without its ending or the byte-order mark of a file that starts there.
 pub(super) fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
     let mut next = 0;
     let ends = memchr::memchr_iter(line_end(text), text.as_bytes()).chain([text.len()]);
     ends.filter_map(move |end| {
         let start = std::mem::replace(&mut next, end + 1);
-        (start < text.len()).then(|| (start, text[start..end].trim_end_matches('\r')))
+        let line = text.get(start..end).filter(|_| start < text.len())?;
+        let line = line.trim_start_matches(BYTE_ORDER_MARK);
+        Some((end - line.len(), line.trim_end_matches('\r')))
     })
+}
+
+/// An error that names the line of `text` on which byte `offset` lies.
+pub(super) fn error_at(text: &str, offset: usize, cause: impl std::fmt::Display) -> anyhow::Error {
+    let before = &text.as_bytes()[..offset];
+    let line = memchr::memchr_iter(line_end(text), before).count() + 1;
+    anyhow!("line {line}: {cause}")
 }

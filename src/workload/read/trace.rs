@@ -1,132 +1,189 @@
-//! A CSV or TSV trace: a name in each row, with its thread and operation if they were recorded.
+//! A CSV or TSV file: a trace, with threads and operations, or any log with a column of names.
 
-use anyhow::{bail, ensure};
+use anyhow::{Context, ensure};
+use csv::StringRecord;
+use internlab_strategies::recorder::trace::write_quoted;
 
-use super::header::Header;
-use super::rows::{Row, Rows};
-use super::{Reading, error_at};
+use super::header::{Header, bare};
+use super::text::{BYTE_ORDER_MARK, error_at};
+use super::{Account, Text};
+use crate::workload::limits::{LimitError, MAX_THREADS};
 use crate::workload::{Builder, Op};
 
-pub(super) fn read(text: &str, column: &str, delimiter: u8) -> anyhow::Result<Reading> {
-    let header = Header::find(text, column, delimiter)?;
-    let mut trace = Trace::new(&header);
-    let mut rows = Rows::new(text, &header)?;
-    while let Some(row) = rows.next()? {
-        trace.add(&row).map_err(|cause| error_at(text, row.offset, cause))?;
-    }
-    let doubt = trace.doubt();
+pub(super) fn read(
+    text: Text,
+    column: Option<&str>,
+    delimiter: u8,
+    out: &mut Builder,
+) -> anyhow::Result<Account> {
+    let (text, mut is_cut_off) = text.into_valid_lines()?;
+    let header = Header::find(&text, column, delimiter)?;
+    let (mut reader, offset) = (header.rows(&text)?, header.offset);
+    let skips_empty = column.is_some() && header.is_log;
+    let mut trace = Trace { header, skips_empty, ..Trace::default() };
 
-    let mut account = format!("read as a trace, with names in column {}", header.name + 1);
-    for (column, what) in [(header.thread, "threads"), (header.op, "operations")] {
-        if let Some(index) = column {
-            account += &format!(", {what} in column {}", index + 1);
+    let (mut cells, mut first_row) = (StringRecord::new(), None);
+    let mut end = offset + reader.position().byte() as usize;
+    while reader.read_record(&mut cells)? {
+        let start = std::mem::replace(&mut end, offset + reader.position().byte() as usize);
+        let written = text[start..end].trim_start_matches(['\r', '\n']);
+        let start = end - written.len();
+        if trace.header.is_blank_or_repeated(&cells, written) {
+            continue;
+        } else if end == text.len() && trace.is_cut_off(&cells, written) {
+            is_cut_off = true;
+        } else {
+            first_row.get_or_insert(start);
+            trace.add(&cells, written, out).map_err(|cause| error_at(&text, start, cause))?;
         }
     }
-    let reading = Reading::new(trace.out, account)?;
+    trace.check().map_err(|cause| error_at(&text, first_row.unwrap_or(offset), cause))?;
 
-    if let Some(cause) = doubt {
-        bail!(error_at(text, Rows::new(text, &header)?.offset_of(0)?, cause));
+    let Header { headings, name, thread, op, ignored, .. } = trace.header;
+    let mut account = Account::new(format!("read names from `{}`", headings[name]));
+    for (column, what) in [(thread, "threads"), (op, "operations")] {
+        column.inspect(|&at| account.clause(&format!("{what} from `{}`", headings[at])));
     }
-    Ok(reading)
+    for column in ignored {
+        account.clause(&format!("ignored the log's own `{}`", headings[column]));
+    }
+    account.count("skipped {} with no name", if skips_empty { trace.empty } else { 0 }, "row");
+    account.cut_off(is_cut_off);
+    Ok(account)
 }
 
-/// The operations read so far.
-struct Trace<'a> {
-    header: &'a Header,
-    out: Builder,
-    thread_ids: foldhash::HashMap<String, u64>,
+/// What the rows so far were like.
+#[derive(Default)]
+struct Trace {
+    header: Header,
+    skips_empty: bool,
+    /// The number of cells in the first row.
+    width: Option<usize>,
+    threads: foldhash::HashMap<String, u64>,
+    /// Whether threads go by numbers rather than names. The first row decides.
+    numbered_threads: Option<bool>,
     rows: usize,
     /// How many names have no quotes, and how many of those are empty or have a space at an end.
     unquoted: usize,
     empty: usize,
     padded: usize,
-    /// Whether threads go by numbers rather than names. The first row decides.
-    numbered_threads: Option<bool>,
-    /// Whether rows end in a delimiter that the header lacks. The first row decides.
-    trailing_delimiter: Option<bool>,
+    rewritten: Vec<u8>,
 }
 
-impl<'a> Trace<'a> {
-    fn new(header: &'a Header) -> Self {
-        Self {
-            header,
-            out: Builder::default(),
-            thread_ids: foldhash::HashMap::default(),
-            rows: 0,
-            unquoted: 0,
-            empty: 0,
-            numbered_threads: None,
-            padded: 0,
-            trailing_delimiter: None,
-        }
-    }
-
-    fn add(&mut self, row: &Row<'_>) -> anyhow::Result<()> {
-        let quoted = row.is_quoted(self.header.name)?;
-        self.check_width(row)?;
-        let name = row.cell(self.header.name, "name")?;
-        let op = self.header.op.map(|column| parse_op(row.cell(column, "op")?)).transpose()?;
-        let thread = self.header.thread.map(|column| self.thread_id(row.cell(column, "thread")?));
+impl Trace {
+    fn add(&mut self, row: &StringRecord, written: &str, out: &mut Builder) -> anyhow::Result<()> {
+        // A cell under no heading is most likely the second half of an unquoted name, unless every
+        // row ends in a delimiter.
+        let (headings, width) = (self.header.headings.len(), *self.width.get_or_insert(row.len()));
+        ensure!(
+            (row.len() > headings) == (width > headings)
+                && row.iter().skip(headings).all(str::is_empty),
+            "the row has {} fields, unlike the rows above it; put quotes around any name with a \
+             {:?} in it",
+            row.len(),
+            char::from(self.header.delimiter)
+        );
+        let is_quoted = self.is_name_quoted(row, written).context(
+            "a quote is not closed where its field ends; put the whole field in quotes, and \
+             double each quote inside it",
+        )?;
+        // A row starts with a byte-order mark where another file was appended.
+        let mark = written.len() - written.trim_start_matches(BYTE_ORDER_MARK).len();
+        let cell = |column| row.get(column)?.get(if column == 0 { mark } else { 0 }..);
+        let name = cell(self.header.name).context("the row ends before its name; complete it")?;
+        let op = self.header.op.map(|column| parse_op(cell(column).unwrap_or_default()));
         self.rows += 1;
-        if !quoted {
+        if !is_quoted {
             self.unquoted += 1;
             self.empty += usize::from(name.is_empty());
             self.padded += usize::from(name.starts_with(' ') || name.ends_with(' '));
+            if name.is_empty() && self.skips_empty {
+                return Ok(());
+            }
         }
-        Ok(self.out.push(name, op.unwrap_or_default(), thread.transpose()?)?)
-    }
-
-    /// What is fine in one name, but in all of them is probably not meant.
-    fn doubt(&self) -> Option<&'static str> {
-        if self.empty == self.rows {
-            Some("the name is empty in every row; choose another column with --column")
-        } else if self.padded == self.unquoted && self.padded > 0 && self.header.headings.len() > 1
-        {
-            Some(
-                "every name has a space beside its delimiter; remove the spaces, or quote the \
-                 names if they are meant",
-            )
-        } else {
-            None
+        let thread = self.header.thread.map(|at| self.thread_id(cell(at).unwrap_or_default()));
+        let thread = thread.transpose()?;
+        if thread == Some(MAX_THREADS as u64) {
+            ensure!(self.header.is_log, LimitError::Threads);
+            self.header.ignored.extend(self.header.thread.take());
+            out.forget_threads();
         }
+        let op = op.transpose()?.unwrap_or_default();
+        Ok(out.push(name, op, self.header.thread.and(thread))?)
     }
 
-    /// A cell under no heading is most likely the second half of an unquoted name.
-    fn check_width(&mut self, row: &Row<'_>) -> anyhow::Result<()> {
-        let (cells, headings) = (row.cells.len(), self.header.headings.len());
-        let longer = cells > headings;
-        let consistent = longer == *self.trailing_delimiter.get_or_insert(longer);
-        ensure!(
-            consistent && (headings..cells).all(|column| row.cells[column].is_empty()),
-            "the row has {cells} fields, unlike the rows above it; put quotes around any name \
-             with a {:?} in it",
-            char::from(self.header.delimiter)
-        );
-        Ok(())
+    /// `None` if writing the row again would not give `written`. The `csv` crate forgives a stray
+    /// quote, by dropping it or by reading on to the next one, and either would lose names.
+    fn is_name_quoted(&mut self, row: &StringRecord, written: &str) -> Option<bool> {
+        let (mut rest, mut is_quoted) = (written.as_bytes(), false);
+        for (column, cell) in row.iter().enumerate() {
+            let mut length = cell.len();
+            if rest.starts_with(b"\"") {
+                is_quoted |= column == self.header.name;
+                self.rewritten.clear();
+                write_quoted(cell, &mut self.rewritten);
+                length = rest.starts_with(&self.rewritten).then_some(self.rewritten.len())?;
+            }
+            rest = rest.get(length + 1..).unwrap_or_default();
+        }
+        Some(is_quoted)
     }
 
-    /// A thread is a number, a pointer or a name. A word among numbers is a total or a gap.
+    /// Whether the file's last row stops short, as it may if a program is still writing it.
+    fn is_cut_off(&mut self, row: &StringRecord, written: &str) -> bool {
+        let Some(width) = self.width.filter(|_| !written.contains(['\r', '\n'])) else {
+            return false;
+        };
+        let last = row.len() - 1;
+        row.len() < width
+            || self.is_name_quoted(row, written).is_none()
+            || (Some(last) == self.header.op && parse_op(&row[last]).is_err())
+            || (last == self.header.name && written.ends_with(char::from(self.header.delimiter)))
+    }
+
+    /// A thread is a number, a pointer or a name. In a trace, a word among numbers is a total.
     fn thread_id(&mut self, cell: &str) -> anyhow::Result<u64> {
         let cell = cell.trim_ascii();
-        if let Some(&id) = self.thread_ids.get(cell) {
+        if let Some(&id) = self.threads.get(cell) {
             return Ok(id);
         }
-        ensure!(!cell.is_empty(), "the thread is empty; give every row one, or drop the column");
         let numbered = cell.starts_with(|first: char| first.is_ascii_digit())
             || cell.bytes().all(|byte| byte.is_ascii_hexdigit());
+        let is_alike = numbered == *self.numbered_threads.get_or_insert(numbered);
+        if !self.header.is_log {
+            ensure!(
+                !cell.is_empty(),
+                "the thread is empty; give every row one, or drop the column"
+            );
+            ensure!(
+                is_alike,
+                "the thread {cell:?} is unlike those above; use all numbers or all names"
+            );
+        }
+        let id = self.threads.len() as u64;
+        Ok(*self.threads.entry(cell.to_owned()).or_insert(id))
+    }
+
+    /// Refuses what is fine in one name, but is probably not meant in all of them.
+    fn check(&self) -> anyhow::Result<()> {
         ensure!(
-            numbered == *self.numbered_threads.get_or_insert(numbered),
-            "the thread {cell:?} is unlike those above it; use all numbers or all names"
+            self.empty < self.rows.max(1),
+            "the name is empty in every row; choose another column with --column"
         );
-        let id = self.thread_ids.len() as u64;
-        self.thread_ids.insert(cell.to_owned(), id);
-        Ok(id)
+        ensure!(
+            self.padded < self.unquoted.max(1) || self.header.headings.len() == 1,
+            "every name has a space beside its delimiter; remove the spaces, or quote the names \
+             if they are meant"
+        );
+        Ok(())
     }
 }
 
 fn parse_op(cell: &str) -> anyhow::Result<Op> {
-    match Op::ALL.into_iter().find(|op| cell.trim_ascii().eq_ignore_ascii_case(op.as_str())) {
-        Some(op) => Ok(op),
-        None => bail!("the op is {cell:?}; write intern, find, resolve or release"),
-    }
+    Op::named(cell).or_else(|| Op::named(bare(cell))).with_context(|| {
+        format!(
+            "the op is {cell:?}; write intern, find, resolve or release. If this is a log with \
+             operations of its own, pass --column name to intern every row"
+        )
+    })
 }

@@ -1,19 +1,27 @@
 //! A directory: its files in order of name, read in parallel and joined in that order.
 
-use std::path::{Path, PathBuf};
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::path::Path;
 
 use anyhow::ensure;
 use rayon::prelude::*;
 
-use super::{ReadOptions, Reading, counted, json, text};
+use super::account::{Account, counted};
+use super::foreign::{self, NotSource};
+use super::walk::{self, Listing, Standing};
+use super::{ReadOptions, Reading, Text, json, text};
 use crate::workload::format::{self, Format};
 use crate::workload::scan::Language;
 use crate::workload::{Builder, Workload};
 
 /// Limits are checked between batches, so a tree that is far too large is refused early.
 const BATCH_FILES: usize = 512;
-/// How many unreadable files the account names.
-const NAMED_FAULTS: usize = 3;
+/// How many unreadable files, and how many other kinds of file, the account names.
+const NAMED_FAULTS: usize = 10;
+const NAMED_KINDS: usize = 6;
+/// The account names a file that gives more than one in this many of the operations.
+const DOMINANT_PART: usize = 5;
 
 pub(super) fn read(root: &Path, options: &ReadOptions) -> anyhow::Result<Reading> {
     let format =
@@ -22,62 +30,49 @@ pub(super) fn read(root: &Path, options: &ReadOptions) -> anyhow::Result<Reading
         matches!(format, Format::Source | Format::Json),
         "a directory is read as source or JSON; name each list or trace in it as its own input"
     );
-    let mut faults = Vec::new();
-    let (files, others): (Vec<_>, Vec<_>) =
-        walk(root, &mut faults)?.into_iter().partition(|path| is_wanted(path, format, options));
+    options.check_format(format, true)?;
+    let listing = walk::list(root, options)?;
+
+    let mut tally = Tally { faults: listing.faults.clone(), ..Tally::default() };
+    let mut files = Vec::new();
+    for (path, standing) in &listing.files {
+        match (standing, is_wanted(path, format, options)) {
+            (Standing::Included, true) => files.push(path),
+            (Standing::Included, false) => {
+                let kind = format::extension(path).map(|extension| format!(".{extension}"));
+                *tally
+                    .other_kinds
+                    .entry(kind.unwrap_or("with no extension".into()))
+                    .or_default() += 1;
+            }
+            (Standing::SymbolicLink, _) if path.is_dir() => tally.left_out.push((path, *standing)),
+            (_, true) => tally.left_out.push((path, *standing)),
+            (_, false) => {}
+        }
+    }
 
     let mut out = Builder::default();
-    let mut files_read = 0;
     for batch in files.chunks(BATCH_FILES) {
         let results: Vec<_> =
             batch.par_iter().map(|path| read_file(path, format, options)).collect();
         for (path, result) in batch.iter().zip(results) {
+            let path = path.strip_prefix(root).unwrap_or(path);
             match result {
-                Ok(names) => {
+                Ok((names, skipped_lines)) => {
                     out.append(&names)?;
-                    files_read += 1;
+                    tally.operations.push((path, names.len()));
+                    tally.with_skipped_lines += usize::from(skipped_lines);
                 }
-                Err(fault) => {
-                    let path = path.strip_prefix(root).unwrap_or(path);
-                    faults.push(format!("{}: {fault:#}", path.display()));
-                }
+                Err(fault) => match fault.downcast_ref::<NotSource>() {
+                    Some(other) => {
+                        tally.not_source.entry(other.actual()).or_insert((0, path)).0 += 1
+                    }
+                    None => tally.faults.push(format!("{}: {fault:#}", path.display())),
+                },
             }
         }
     }
-
-    let (kind, hint) = match format {
-        Format::Json => ("JSON file", ""),
-        _ if files.is_empty() => ("source file", "; `--format json` reads JSON files"),
-        _ => ("source file", ""),
-    };
-    let skipped = others.len() + faults.len();
-    let mut account = format!("read {}, skipped {skipped}{hint}", counted(files_read, kind));
-    if !faults.is_empty() {
-        account += &format!(" ({} of other kinds, {} unreadable)", others.len(), faults.len());
-        account
-            .extend(faults.iter().take(NAMED_FAULTS).map(|fault| format!("\n  skipped {fault}")));
-    }
-    Reading::new(out, account)
-}
-
-/// The regular files under `root` that are neither hidden nor ignored.
-fn walk(root: &Path, faults: &mut Vec<String>) -> anyhow::Result<Vec<PathBuf>> {
-    // Rules from above `root` count only inside its repository, and the user's own never, so that
-    // a tree gives the same workload on every machine.
-    let in_repository = root.canonicalize()?.ancestors().any(|folder| folder.join(".git").exists());
-    let mut walker = ignore::WalkBuilder::new(root);
-    walker.require_git(in_repository).parents(in_repository).git_global(false).git_exclude(false);
-    let mut files = Vec::new();
-    for entry in walker.sort_by_file_name(Ord::cmp).build() {
-        match entry {
-            Ok(entry) if entry.file_type().is_some_and(|kind| kind.is_file()) => {
-                files.push(entry.into_path());
-            }
-            Ok(_) => {}
-            Err(fault) => faults.push(fault.to_string()),
-        }
-    }
-    Ok(files)
+    Reading::new(out, &tally.account(root, format, &listing))
 }
 
 fn is_wanted(path: &Path, format: Format, options: &ReadOptions) -> bool {
@@ -87,13 +82,123 @@ fn is_wanted(path: &Path, format: Format, options: &ReadOptions) -> bool {
     Format::of_path(path) == Some(format) && options.language.is_none_or(is_language)
 }
 
-fn read_file(path: &Path, format: Format, options: &ReadOptions) -> anyhow::Result<Workload> {
-    let bytes = text::read_bytes(text::open(path)?, path, format)?;
+/// The file's names, and whether any of its records were skipped.
+fn read_file(
+    path: &Path,
+    format: Format,
+    options: &ReadOptions,
+) -> anyhow::Result<(Workload, bool)> {
+    let text = Text::read(text::open(path)?, path, false, options.encoding)?;
     let mut out = Builder::default();
-    if format == Format::Json {
-        json::read(&text::decode(&bytes, options.encoding)?, options.values, &mut out)?;
+    let skipped = if format == Format::Json {
+        json::read(text, options.wanted_from_json(), &mut out)?.has_counts()
     } else {
-        options.scan_source(&bytes, path, &mut out)?;
+        let language = options.language_of(path)?;
+        foreign::check_source(&text.text, path, language)?;
+        super::scan_source(&text, path, language, &mut out)?;
+        false
+    };
+    Ok((out.finish(""), skipped))
+}
+
+/// What became of a tree's files.
+#[derive(Default)]
+struct Tally<'a> {
+    /// Each file that was read, and how many names it gave.
+    operations: Vec<(&'a Path, usize)>,
+    with_skipped_lines: usize,
+    other_kinds: BTreeMap<String, usize>,
+    /// For each thing that files turned out to be, their number and the first of them.
+    not_source: BTreeMap<&'static str, (usize, &'a Path)>,
+    faults: Vec<String>,
+    /// Files that would have been read.
+    left_out: Vec<(&'a Path, Standing)>,
+}
+
+impl Tally<'_> {
+    fn account(&self, root: &Path, format: Format, listing: &Listing) -> Account {
+        let kind = if format == Format::Json { "JSON file" } else { "source file" };
+        let skipped = self.other_kinds.values().sum::<usize>()
+            + self.not_source.values().map(|&(count, _)| count).sum::<usize>()
+            + self.faults.len();
+        let read = counted(self.operations.len(), kind);
+        let mut account = Account::new(format!("read {read}, skipped {skipped}"));
+        account.count(
+            "{} had a cut-off line, or records with no such value",
+            self.with_skipped_lines,
+            "file",
+        );
+        if format == Format::Source
+            && self.operations.is_empty()
+            && self.other_kinds.contains_key(".json")
+        {
+            account.clause("`--format json` reads JSON files");
+        }
+        self.describe_skipped(&mut account);
+        self.describe_left_out(root, kind, &mut account);
+        for pattern in &listing.idle_patterns {
+            account.detail(&format!("--exclude {pattern} matches no file"));
+        }
+        let total: usize = self.operations.iter().map(|&(_, operations)| operations).sum();
+        for &(path, operations) in &self.operations {
+            if operations * DOMINANT_PART > total && self.operations.len() > 1 {
+                account.detail(&format!(
+                    "{} gives {:.0}% of the operations; if it is minified or generated, --exclude it",
+                    path.display(),
+                    100.0 * operations as f64 / total as f64
+                ));
+            }
+        }
+        account
     }
-    Ok(out.finish(""))
+
+    fn describe_skipped(&self, account: &mut Account) {
+        let mut kinds: Vec<_> = self.other_kinds.iter().collect();
+        kinds.sort_by_key(|&(_, count)| Reverse(count));
+        let named: Vec<_> =
+            kinds.iter().take(NAMED_KINDS).map(|(kind, n)| format!("{n} {kind}")).collect();
+        if !named.is_empty() {
+            let more = if kinds.len() > NAMED_KINDS { " and more" } else { "" };
+            account.detail(&format!("skipped files of other kinds: {}{more}", named.join(", ")));
+        }
+        for (actual, (count, first)) in &self.not_source {
+            let files = counted(*count, "file");
+            account.detail(&format!(
+                "skipped {files} found to be {actual}, such as {}",
+                first.display()
+            ));
+        }
+        for fault in self.faults.iter().take(NAMED_FAULTS) {
+            account.detail(&format!("skipped {fault}"));
+        }
+        if self.faults.len() > NAMED_FAULTS {
+            account.detail(&format!(
+                "skipped {} more that could not be read",
+                self.faults.len() - NAMED_FAULTS
+            ));
+        }
+    }
+
+    fn describe_left_out(&self, root: &Path, kind: &str, account: &mut Account) {
+        for (standing, noun, reason) in [
+            (Standing::Excluded, kind.to_owned(), " because of --exclude"),
+            (
+                Standing::Ignored,
+                format!("ignored {kind}"),
+                "; --no-ignore overrides .gitignore and .ignore",
+            ),
+            (Standing::Hidden, format!("hidden {kind}"), ""),
+            (Standing::SymbolicLink, "symbolic link".to_owned(), ""),
+        ] {
+            let mut files = self.left_out.iter().filter(|&&(_, it)| it == standing);
+            let Some((first, _)) = files.next() else { continue };
+            account.detail(&format!("left out {}{reason}", counted(1 + files.count(), &noun)));
+            if standing == Standing::Ignored
+                && self.operations.is_empty()
+                && let Some(rule) = walk::rule_that_ignores(root, first)
+            {
+                account.detail(&format!("the rule {rule} hides {}", first.display()));
+            }
+        }
+    }
 }

@@ -1,256 +1,338 @@
 //! The table that drives the scanner. A new language is one more entry in [`LANGUAGES`].
 
+use super::engines::NameKind;
+use super::literals::{Escape, Holes, Numbers, Quoting};
+
 /// As much of a language's syntax as it takes to tell its identifiers from everything else.
 #[derive(Debug)]
-pub struct Language {
+pub(crate) struct Language {
     /// What users call it.
     pub name: &'static str,
     /// The extensions of its files, in lower case.
     pub extensions: &'static [&'static str],
-    /// Whether `$` is a letter.
+    pub(in crate::workload) family: Family,
     pub(super) dollar_is_letter: bool,
+    pub(super) numbers: Numbers,
     /// The words, in any case, that belong to a quote right after them. One with an `f` or a `t`
-    /// gives its string [`Holes::Braces`].
+    /// gives its string holes.
     pub(super) string_prefixes: &'static [&'static str],
+    /// Whether a word belongs to the quote right before it.
+    pub(super) is_string_suffix: fn(&str) -> bool,
     /// What can start at a place in code, in groups that languages share. The first match wins.
     pub(super) rules: &'static [&'static [Rule]],
 }
 
+/// What a language needs beyond its rules.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in crate::workload) enum Family {
+    Plain,
+    /// A backslash at the end of a line joins it to the next.
+    C,
+    /// Brackets are followed everywhere, since they decide what a `/` or a `<` means.
+    JavaScript,
+    /// Godot's text resources, which have a reader of their own.
+    Scene,
+}
+
 impl Language {
     /// The language with this name or extension, in any case.
-    pub fn named(name: &str) -> Option<&'static Self> {
-        let by_name = LANGUAGES.iter().find(|language| language.name.eq_ignore_ascii_case(name));
+    pub(crate) fn named(name: &str) -> Option<&'static Self> {
+        let by_name =
+            LANGUAGES.iter().copied().find(|language| language.name.eq_ignore_ascii_case(name));
         by_name.or_else(|| Self::of_extension(&name.to_ascii_lowercase()))
     }
 
     pub(in crate::workload) fn of_extension(extension: &str) -> Option<&'static Self> {
-        LANGUAGES.iter().find(|language| language.extensions.contains(&extension))
+        LANGUAGES.iter().copied().find(|language| language.extensions.contains(&extension))
     }
 }
 
-/// The text that opens a token other than an identifier, and how the token goes on.
+/// The text that opens a token other than a plain identifier, and how the token goes on.
 pub(super) type Rule = (&'static str, Token);
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Token {
+    /// An operator that must not be taken for the start of another token.
+    Operator,
     LineComment,
     /// A comment up to `*/`.
     BlockComment,
     /// The same, where `/*` nests.
     NestedComment,
-    Text(Quoting),
+    String(Quoting),
     /// Rust's `'`, which opens a character or a lifetime.
     CharOrLifetime,
     /// Rust's `r#"…"#`, or a raw identifier.
     HashedRaw,
     /// C++'s `R"tag(…)tag"`.
     TaggedRaw,
-    /// C#'s three or more quotes, closed by as many.
+    /// C#'s three or more quotes, closed by as many, after any number of `$`.
     QuoteRun,
     /// A preprocessor's `#`. The path of an `include` and the words of an `error` are not code.
     Directive,
+    /// `__has_include`, whose argument is a path.
+    HasInclude,
     /// JavaScript's `/`, which opens a regular expression or divides.
     RegexOrDivide,
-    /// A string in a Godot scene, which holds names if it follows one of these.
-    NamesAfter(&'static [&'static str]),
+    /// JavaScript's `<`, which opens an element of JSX or compares.
+    TagOrLess,
+    /// A GDScript sign, such as `&`, that makes the engine intern the string after it.
+    NameSign(NameKind),
+    /// An engine's type, such as `FName`, that interns the string from which it is made.
+    NameType(NameKind),
 }
 
-/// How a string literal goes on after its opening quote.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Quoting {
-    pub close: &'static str,
-    pub escape: Escape,
-    /// Otherwise the line's end closes it, so that a stray quote spoils one line at most.
-    pub multiline: bool,
-    pub holes: Holes,
+const fn line(quote: u8) -> Quoting {
+    Quoting { quote, count: 1, escape: Escape::Backslash, multiline: false, holes: Holes::None }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Escape {
-    None,
-    Backslash,
-    /// The closing quote is written twice.
-    Doubled,
-}
-
-/// How code is written inside a string.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Holes {
-    None,
-    /// `${code}`.
-    Dollar,
-    /// `{code:format}`, with `{{` for a brace.
-    Braces,
-}
-
-const fn line(close: &'static str) -> Quoting {
-    Quoting { close, escape: Escape::Backslash, multiline: false, holes: Holes::None }
-}
-
-const fn block(close: &'static str) -> Quoting {
-    Quoting { multiline: true, ..line(close) }
+pub(super) const fn block(quote: u8, count: usize) -> Quoting {
+    Quoting { count, multiline: true, ..line(quote) }
 }
 
 const SLASH_COMMENTS: &[Rule] = &[("//", Token::LineComment), ("/*", Token::BlockComment)];
-const QUOTES: &[Rule] = &[("\"", Token::Text(line("\""))), ("'", Token::Text(line("'")))];
+const QUOTES: &[Rule] = &[("\"", Token::String(line(b'"'))), ("'", Token::String(line(b'\'')))];
 const TRIPLE_QUOTES: &[Rule] =
-    &[("\"\"\"", Token::Text(block("\"\"\""))), ("'''", Token::Text(block("'''")))];
-const VERBATIM: Quoting = Quoting { escape: Escape::Doubled, ..block("\"") };
+    &[("\"\"\"", Token::String(block(b'"', 3))), ("'''", Token::String(block(b'\'', 3)))];
+const VERBATIM: Quoting = Quoting { escape: Escape::Doubled, ..block(b'"', 1) };
+const GODOT_TYPES: &[Rule] = &[
+    ("StringName", Token::NameType(NameKind::Whole)),
+    ("NodePath", Token::NameType(NameKind::Path)),
+];
 
-const C_FAMILY: &[&[Rule]] = &[
-    SLASH_COMMENTS,
-    QUOTES,
-    &[
-        ("#", Token::Directive),
-        ("R\"", Token::TaggedRaw),
-        ("LR\"", Token::TaggedRaw),
-        ("uR\"", Token::TaggedRaw),
-        ("UR\"", Token::TaggedRaw),
-        ("u8R\"", Token::TaggedRaw),
+/// The suffixes of the C++ library's literals. Any other word after a quote is a macro, such as
+/// `PRId64`, unless it starts with one underscore.
+const STANDARD_SUFFIXES: [&str; 12] =
+    ["s", "sv", "h", "min", "ms", "us", "ns", "y", "d", "i", "il", "if"];
+
+const PLAIN: Language = Language {
+    name: "",
+    extensions: &[],
+    family: Family::Plain,
+    dollar_is_letter: false,
+    numbers: Numbers::DigitAfterPoint,
+    string_prefixes: &[],
+    is_string_suffix: |_| false,
+    rules: &[],
+};
+
+/// Every language that the scanner reads. Of two that share an extension, the first has it.
+pub(crate) static LANGUAGES: &[&Language] = &[
+    &RUST,
+    &CPP,
+    &C,
+    &CSHARP,
+    &JAVA,
+    &GO,
+    &JAVASCRIPT,
+    &TYPESCRIPT,
+    &PYTHON,
+    &GDSCRIPT,
+    &GODOT_SCENE,
+];
+
+const RUST: Language = Language {
+    name: "Rust",
+    extensions: &["rs"],
+    string_prefixes: &["b", "c"],
+    rules: &[&[
+        ("//", Token::LineComment),
+        ("#!/", Token::LineComment),
+        ("/*", Token::NestedComment),
+        ("\"", Token::String(block(b'"', 1))),
+        ("'", Token::CharOrLifetime),
+        ("r\"", Token::HashedRaw),
+        ("r#", Token::HashedRaw),
+        ("br\"", Token::HashedRaw),
+        ("br#", Token::HashedRaw),
+        ("cr\"", Token::HashedRaw),
+        ("cr#", Token::HashedRaw),
+    ]],
+    ..PLAIN
+};
+
+pub(super) const CPP: Language = Language {
+    name: "C++",
+    extensions: &[
+        "cpp",
+        "cc",
+        "cxx",
+        "c++",
+        "h",
+        "hpp",
+        "hh",
+        "hxx",
+        "h++",
+        "inl",
+        "ipp",
+        "tcc",
+        "tpp",
+        "cppm",
+        "ixx",
+        "ino",
+        "cu",
+        "cuh",
+        "hip",
+        "m",
+        "mm",
+        "glsl",
+        "vert",
+        "frag",
+        "geom",
+        "comp",
+        "tesc",
+        "tese",
+        "rgen",
+        "rchit",
+        "rahit",
+        "rmiss",
+        "vsh",
+        "fsh",
+        "hlsl",
+        "hlsli",
+        "fx",
+        "fxh",
+        "usf",
+        "ush",
+        "metal",
+        "wgsl",
+        "slang",
+        "shader",
+        "cginc",
+        "compute",
+        "gdshader",
+        "gdshaderinc",
     ],
-];
-
-const JAVASCRIPT_FAMILY: &[&[Rule]] = &[
-    SLASH_COMMENTS,
-    QUOTES,
-    &[
-        ("#!", Token::LineComment),
-        ("/", Token::RegexOrDivide),
-        ("`", Token::Text(Quoting { holes: Holes::Dollar, ..block("`") })),
+    family: Family::C,
+    dollar_is_letter: true,
+    numbers: Numbers::Preprocessor,
+    string_prefixes: &["l", "u", "u8"],
+    is_string_suffix: |word| {
+        STANDARD_SUFFIXES.contains(&word) || (word.starts_with('_') && !word.starts_with("__"))
+    },
+    rules: &[
+        SLASH_COMMENTS,
+        QUOTES,
+        GODOT_TYPES,
+        &[
+            ("#", Token::Directive),
+            ("__has_include", Token::HasInclude),
+            ("R\"", Token::TaggedRaw),
+            ("LR\"", Token::TaggedRaw),
+            ("uR\"", Token::TaggedRaw),
+            ("UR\"", Token::TaggedRaw),
+            ("u8R\"", Token::TaggedRaw),
+            ("FName", Token::NameType(NameKind::Whole)),
+            ("FLazyName", Token::NameType(NameKind::Whole)),
+            ("SNAME", Token::NameType(NameKind::Whole)),
+        ],
     ],
-];
+};
 
-/// Every language that the scanner reads.
-pub static LANGUAGES: &[Language] = &[
-    Language {
-        name: "Rust",
-        extensions: &["rs"],
-        dollar_is_letter: false,
-        string_prefixes: &["b", "c"],
-        rules: &[&[
-            ("//", Token::LineComment),
-            ("#!/", Token::LineComment),
-            ("/*", Token::NestedComment),
-            ("\"", Token::Text(block("\""))),
-            ("'", Token::CharOrLifetime),
-            ("r\"", Token::HashedRaw),
-            ("r#", Token::HashedRaw),
-            ("br\"", Token::HashedRaw),
-            ("br#", Token::HashedRaw),
-            ("cr\"", Token::HashedRaw),
-            ("cr#", Token::HashedRaw),
-        ]],
-    },
-    Language {
-        name: "C",
-        extensions: &["c", "h"],
-        dollar_is_letter: true,
-        string_prefixes: &["l", "u", "u8"],
-        rules: C_FAMILY,
-    },
-    Language {
-        name: "C++",
-        extensions: &[
-            "cpp", "cc", "cxx", "c++", "hpp", "hh", "hxx", "h++", "inl", "ipp", "tcc", "cppm",
-            "ixx",
-        ],
-        dollar_is_letter: true,
-        string_prefixes: &["l", "u", "u8"],
-        rules: C_FAMILY,
-    },
-    Language {
-        name: "C#",
-        extensions: &["cs", "csx"],
-        dollar_is_letter: false,
-        string_prefixes: &[],
-        rules: &[
-            SLASH_COMMENTS,
-            &[
-                ("#", Token::Directive),
-                ("\"\"\"", Token::QuoteRun),
-                ("$\"\"\"", Token::QuoteRun),
-                ("@\"", Token::Text(VERBATIM)),
-                ("$\"", Token::Text(Quoting { holes: Holes::Braces, ..line("\"") })),
-                ("$@\"", Token::Text(Quoting { holes: Holes::Braces, ..VERBATIM })),
-                ("@$\"", Token::Text(Quoting { holes: Holes::Braces, ..VERBATIM })),
-            ],
-            QUOTES,
-        ],
-    },
-    Language {
-        name: "Java",
-        extensions: &["java"],
-        dollar_is_letter: true,
-        string_prefixes: &[],
-        rules: &[SLASH_COMMENTS, &[("\"\"\"", Token::Text(block("\"\"\"")))], QUOTES],
-    },
-    Language {
-        name: "Go",
-        extensions: &["go"],
-        dollar_is_letter: false,
-        string_prefixes: &[],
-        rules: &[
-            SLASH_COMMENTS,
-            QUOTES,
-            &[("`", Token::Text(Quoting { escape: Escape::None, ..block("`") }))],
-        ],
-    },
-    Language {
-        name: "JavaScript",
-        extensions: &["js", "mjs", "cjs", "jsx"],
-        dollar_is_letter: true,
-        string_prefixes: &[],
-        rules: JAVASCRIPT_FAMILY,
-    },
-    Language {
-        name: "TypeScript",
-        extensions: &["ts", "mts", "cts", "tsx"],
-        dollar_is_letter: true,
-        string_prefixes: &[],
-        rules: JAVASCRIPT_FAMILY,
-    },
-    Language {
-        name: "Python",
-        extensions: &["py", "pyi", "pyw"],
-        dollar_is_letter: false,
-        string_prefixes: &["r", "b", "u", "rb", "br", "f", "fr", "rf", "t", "tr", "rt"],
-        rules: &[&[("#", Token::LineComment)], TRIPLE_QUOTES, QUOTES],
-    },
-    Language {
-        name: "GDScript",
-        extensions: &["gd"],
-        dollar_is_letter: false,
-        string_prefixes: &["r"],
-        rules: &[
-            &[("#", Token::LineComment)],
-            TRIPLE_QUOTES,
-            &[("\"", Token::Text(block("\""))), ("'", Token::Text(block("'")))],
-        ],
-    },
-    Language {
-        name: "Godot scene",
-        extensions: &["tscn", "tres", "escn"],
-        dollar_is_letter: false,
-        string_prefixes: &[],
-        rules: &[&[
-            (";", Token::LineComment),
-            (
-                "\"",
-                Token::NamesAfter(&[
-                    " name=",
-                    " type=",
-                    " parent=",
-                    " signal=",
-                    " from=",
-                    " to=",
-                    " method=",
-                    "&",
-                    "NodePath(",
-                ]),
-            ),
-        ]],
-    },
-];
+const C: Language =
+    Language { name: "C", extensions: &["c", "h"], is_string_suffix: |_| false, ..CPP };
 
-/// The quoting of a string in a Godot scene.
-pub(super) const SCENE_STRING: Quoting = block("\"");
+const CSHARP: Language = Language {
+    name: "C#",
+    extensions: &["cs", "csx"],
+    is_string_suffix: |word| word.eq_ignore_ascii_case("u8"),
+    rules: &[
+        SLASH_COMMENTS,
+        &[
+            ("#!", Token::LineComment),
+            ("#", Token::Directive),
+            ("\"\"\"", Token::QuoteRun),
+            ("$\"\"\"", Token::QuoteRun),
+            ("$$", Token::QuoteRun),
+            ("@\"", Token::String(VERBATIM)),
+            ("$\"", Token::String(Quoting { holes: Holes::Braces, ..line(b'"') })),
+            ("$@\"", Token::String(Quoting { holes: Holes::Braces, ..VERBATIM })),
+            ("@$\"", Token::String(Quoting { holes: Holes::Braces, ..VERBATIM })),
+        ],
+        QUOTES,
+    ],
+    ..PLAIN
+};
+
+const JAVA: Language = Language {
+    name: "Java",
+    extensions: &["java"],
+    dollar_is_letter: true,
+    numbers: Numbers::Preprocessor,
+    rules: &[SLASH_COMMENTS, &[("\"\"\"", Token::String(block(b'"', 3)))], QUOTES],
+    ..PLAIN
+};
+
+const GO: Language = Language {
+    name: "Go",
+    extensions: &["go"],
+    numbers: Numbers::Preprocessor,
+    rules: &[
+        SLASH_COMMENTS,
+        QUOTES,
+        &[("`", Token::String(Quoting { escape: Escape::None, ..block(b'`', 1) }))],
+    ],
+    ..PLAIN
+};
+
+const JAVASCRIPT: Language = Language {
+    name: "JavaScript",
+    extensions: &["js", "mjs", "cjs", "jsx"],
+    family: Family::JavaScript,
+    dollar_is_letter: true,
+    numbers: Numbers::OnePoint,
+    rules: &[
+        SLASH_COMMENTS,
+        QUOTES,
+        &[
+            ("#!", Token::LineComment),
+            ("/", Token::RegexOrDivide),
+            ("<", Token::TagOrLess),
+            ("`", Token::String(Quoting { holes: Holes::Dollar, ..block(b'`', 1) })),
+        ],
+    ],
+    ..PLAIN
+};
+
+const TYPESCRIPT: Language =
+    Language { name: "TypeScript", extensions: &["ts", "mts", "cts", "tsx"], ..JAVASCRIPT };
+
+const PYTHON: Language = Language {
+    name: "Python",
+    extensions: &["py", "pyi", "pyw"],
+    numbers: Numbers::OnePoint,
+    string_prefixes: &["r", "b", "u", "rb", "br", "ur", "f", "fr", "rf", "t", "tr", "rt"],
+    rules: &[&[("#", Token::LineComment)], TRIPLE_QUOTES, QUOTES],
+    ..PLAIN
+};
+
+pub(super) const GDSCRIPT: Language = Language {
+    name: "GDScript",
+    extensions: &["gd"],
+    numbers: Numbers::OnePoint,
+    string_prefixes: &["r"],
+    rules: &[
+        TRIPLE_QUOTES,
+        GODOT_TYPES,
+        &[
+            ("#", Token::LineComment),
+            ("\"", Token::String(block(b'"', 1))),
+            ("'", Token::String(block(b'\'', 1))),
+            ("&&", Token::Operator),
+            ("&", Token::NameSign(NameKind::Whole)),
+            ("^", Token::NameSign(NameKind::Path)),
+            ("$", Token::NameSign(NameKind::Path)),
+            ("%", Token::NameSign(NameKind::Path)),
+            // Godot 3 wrote `^` so.
+            ("@", Token::NameSign(NameKind::Path)),
+        ],
+    ],
+    ..PLAIN
+};
+
+const GODOT_SCENE: Language = Language {
+    name: "Godot scene",
+    extensions: &["tscn", "tres", "escn"],
+    family: Family::Scene,
+    ..PLAIN
+};

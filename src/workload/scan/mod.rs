@@ -1,80 +1,149 @@
 //! Finds the identifiers of source code, keywords included, as a lexer would intern them.
 //!
 //! One loop serves every language. At each place it tries the language's rules, which step over
-//! comments and literals; what is left is a word, a number or punctuation.
+//! comments and literals; what is left is a word, a number or punctuation. What only some languages
+//! need is in `preprocessor`, `javascript`, `jsx` and `engines`.
 
+mod engines;
+mod javascript;
+mod jsx;
 mod languages;
 mod literals;
+mod preprocessor;
+mod scene;
+mod strings;
 
-pub use languages::{LANGUAGES, Language};
+pub(super) use languages::Family;
+pub(crate) use languages::{LANGUAGES, Language};
 
-use self::languages::{Holes, Quoting, Rule, SCENE_STRING, Token};
-use self::literals::TextEnd;
+use self::engines::NameLiteral;
+use self::languages::{Rule, Token};
+use self::literals::{Holes, Quoting};
+use self::preprocessor::Spliced;
 use super::Builder;
+use super::limits::LimitError;
 
-/// Where scanning stopped, and why.
-pub(super) type Fault = (usize, String);
+/// Source code, and what is known of it.
+#[derive(Clone, Copy)]
+pub(super) struct Source<'a> {
+    pub text: &'a str,
+    pub language: &'a Language,
+    /// Whether some of its bytes were not valid in the encoding that it was read in.
+    pub malformed: bool,
+    /// Whether `<` may open JSX. In a `.ts` file it may not.
+    pub jsx: bool,
+}
 
-/// Adds the identifiers of `text` to `out`.
-pub(super) fn scan(text: &str, language: &Language, out: &mut Builder) -> Result<(), Fault> {
-    let mut classes = [0; 256];
-    for (byte, class) in (0..=u8::MAX).zip(&mut classes) {
-        if byte.is_ascii_alphanumeric()
-            || byte == b'_'
-            || (byte == b'$' && language.dollar_is_letter)
-        {
-            *class = WORD;
-        } else if !byte.is_ascii() || b"()[]{}:!".contains(&byte) {
-            *class = NOTABLE;
+/// The offset at which scanning stopped, and why.
+pub(super) type Fault = (usize, Cause);
+
+#[derive(Debug, thiserror::Error)]
+pub(super) enum Cause {
+    #[error(transparent)]
+    Limit(LimitError),
+    #[error(
+        "the {0} that opens here is never closed, so the code after it would be lost; repair the \
+         file, or name its language with --language"
+    )]
+    Unclosed(&'static str),
+    #[error(
+        "the text here is not valid in this encoding, so names could be misread; name the file's \
+         encoding, as in --encoding windows-1252 or --encoding shift_jis"
+    )]
+    Encoding,
+    #[error("this is neither a `[heading]` nor a `property = value`; repair the scene")]
+    NoProperty,
+}
+
+/// Adds the identifiers of `source` to `out`.
+pub(super) fn scan(source: Source<'_>, out: &mut Builder) -> Result<(), Fault> {
+    match source.language.family {
+        Family::Scene => scene::scan(source, out),
+        Family::C => {
+            let spliced = Spliced::new(source);
+            let scanned = Scanner::new(Source { text: &spliced.text, ..source }, out).run();
+            scanned.map_err(|(at, cause)| (spliced.original_offset(at), cause))
         }
+        Family::Plain | Family::JavaScript => Scanner::new(source, out).run(),
     }
-    let rules = language.rules.concat();
-    for (open, _) in &rules {
-        classes[usize::from(open.as_bytes()[0])] |= OPENS_RULE;
-    }
-    let mut scanner = Scanner {
-        text,
-        language,
-        rules,
-        classes,
-        holes: Vec::new(),
-        prefix_opens_holes: false,
-        no_regex_before: 0,
-        out,
-    };
-    scanner.run()
 }
 
 /// An ASCII byte of an identifier or a number.
 const WORD: u8 = 1;
 /// The first byte of a rule's opening text.
 const OPENS_RULE: u8 = 2;
-/// A byte outside ASCII, or one that matters inside a string's hole.
+/// A byte outside ASCII, or punctuation that may open or close a [`Nesting`].
 const NOTABLE: u8 = 4;
 
 struct Scanner<'a> {
-    text: &'a str,
-    language: &'a Language,
-    rules: Vec<Rule>,
+    source: Source<'a>,
+    bytes: &'a [u8],
     classes: [u8; 256],
-    /// The strings whose holes we are inside, innermost last.
-    holes: Vec<Hole>,
-    /// Whether the next string follows a prefix such as Python's `f`.
-    prefix_opens_holes: bool,
-    /// A search for a regular expression's end failed here. Not repeating it keeps us linear.
-    no_regex_before: usize,
+    /// The language's rules, in order of their first byte.
+    rules: Vec<Rule>,
+    /// For each byte that opens a rule, the index of the first such rule.
+    first_rule: [u8; 256],
+    /// What we are inside, innermost last, each with the offset at which it opens.
+    nestings: Vec<(usize, Nesting)>,
+    /// The prefix of the string that comes next, such as Python's `rf`.
+    string_prefix: &'static str,
+    name_literal: Option<NameLiteral>,
+    directives: preprocessor::Directives,
+    history: javascript::History,
+    closing_tags: Option<jsx::ClosingTags<'a>>,
     out: &'a mut Builder,
 }
 
-struct Hole {
-    string: Quoting,
-    open_brackets: usize,
+#[derive(Clone, Copy, Debug)]
+enum Nesting {
+    /// A bracket in code, with the end of the token before it.
+    Bracket {
+        after: usize,
+    },
+    /// Code inside a string.
+    Hole(Quoting),
+    Jsx(jsx::Part),
 }
 
 /// Each method that takes `at` reads what starts there, and returns the offset after it.
-impl Scanner<'_> {
+impl<'a> Scanner<'a> {
+    fn new(source: Source<'a>, out: &'a mut Builder) -> Self {
+        let Language { family, dollar_is_letter, rules, .. } = source.language;
+        let notable: &[u8] = match family {
+            Family::C | Family::Scene => b"",
+            Family::JavaScript => b"(){}>",
+            Family::Plain => b"()[]{}:!",
+        };
+        let mut classes = std::array::from_fn(|byte| match byte as u8 {
+            b'$' => WORD * u8::from(*dollar_is_letter),
+            byte if literals::is_word_byte(&byte) => WORD,
+            byte => NOTABLE * u8::from(!byte.is_ascii() || notable.contains(&byte)),
+        });
+        let mut rules = rules.concat();
+        rules.sort_by_key(|(open, _)| open.as_bytes()[0]);
+        let mut first_rule = [0; 256];
+        for (index, (open, _)) in rules.iter().enumerate().rev() {
+            classes[usize::from(open.as_bytes()[0])] |= OPENS_RULE;
+            first_rule[usize::from(open.as_bytes()[0])] = index as u8;
+        }
+        Self {
+            source,
+            bytes: source.text.as_bytes(),
+            classes,
+            rules,
+            first_rule,
+            nestings: Vec::new(),
+            string_prefix: "",
+            name_literal: None,
+            directives: preprocessor::Directives::default(),
+            history: javascript::History::default(),
+            closing_tags: None,
+            out,
+        }
+    }
+
     fn run(&mut self) -> Result<(), Fault> {
-        let bytes = self.text.as_bytes();
+        let bytes = self.bytes;
         let mut at = 0;
         while let Some(&byte) = bytes.get(at) {
             let class = self.classes[usize::from(byte)];
@@ -83,41 +152,49 @@ impl Scanner<'_> {
             } else if let Some(rule) = self.rule_at(at, class) {
                 self.token(at, rule)?
             } else if byte.is_ascii_digit() {
-                literals::number_end(bytes, at)
+                literals::number_end(bytes, at, self.source.language.numbers)
             } else if class & WORD != 0 || !byte.is_ascii() {
                 self.word(at)?
             } else {
-                self.punctuation(at)
+                self.punctuation(at)?
             };
         }
-        Ok(())
+        let unclosed = |&(at, nesting)| match nesting {
+            Nesting::Bracket { .. } => None,
+            Nesting::Hole(_) => Some((at, Cause::Unclosed("string"))),
+            Nesting::Jsx(_) => Some((at, Cause::Unclosed("JSX element"))),
+        };
+        self.nestings.iter().find_map(unclosed).map_or(Ok(()), Err)
     }
 
+    #[inline(always)]
     fn rule_at(&self, at: usize, class: u8) -> Option<Rule> {
         if class & OPENS_RULE == 0 {
             return None;
         }
-        let rest = &self.text.as_bytes()[at..];
+        let rest = &self.bytes[at..];
+        let rules = self.rules[self.first_rule[usize::from(rest[0])].into()..].iter();
         // Comparing bytes in line is much faster here than calling `memcmp` for each rule.
         let opens =
             |open: &str| open.len() <= rest.len() && open.bytes().zip(rest).all(|(a, &b)| a == b);
-        self.rules.iter().find(|(open, _)| opens(open)).copied()
+        let mut candidates = rules.take_while(|(open, _)| open.as_bytes()[0] == rest[0]);
+        candidates.find(|(open, _)| opens(open)).copied()
     }
 
+    #[inline(always)]
     fn word(&mut self, at: usize) -> Result<usize, Fault> {
-        let bytes = self.text.as_bytes();
-        let mut end = at + bytes[at..].iter().take_while(|&&byte| self.is_word(byte)).count();
-        let next = bytes.get(end).copied().unwrap_or(b' ');
-        if matches!(next, b'"' | b'\'') && self.take_prefix(at, end) {
+        let mut end = at + self.bytes[at..].iter().take_while(|&&byte| self.is_word(byte)).count();
+        let next = self.bytes.get(end).copied().unwrap_or(b' ');
+        if matches!(next, b'"' | b'\'') && self.take_string_prefix(at, end) {
             return Ok(end);
         }
         if !next.is_ascii() {
             end = self.unicode_word_end(at, end)?;
             if end == at {
-                return Ok(self.text.ceil_char_boundary(at + 1));
+                return Ok(self.source.text.ceil_char_boundary(at + 1));
             }
         }
-        self.add(at, &self.text[at..end])?;
+        self.add(at, end)?;
         Ok(end)
     }
 
@@ -127,9 +204,9 @@ impl Scanner<'_> {
 
     /// Extends the word `at..end`, which may be empty, by Unicode's rules for identifiers.
     fn unicode_word_end(&self, at: usize, mut end: usize) -> Result<usize, Fault> {
-        for character in self.text[end..].chars() {
+        for character in self.source.text[end..].chars() {
             let continues = match character {
-                char::REPLACEMENT_CHARACTER => return Err((end, BAD_ENCODING.to_owned())),
+                char::REPLACEMENT_CHARACTER => return Err((end, Cause::Encoding)),
                 ..='\x7f' => self.is_word(character as u8),
                 _ if end == at => unicode_ident::is_xid_start(character),
                 _ => unicode_ident::is_xid_continue(character),
@@ -142,105 +219,98 @@ impl Scanner<'_> {
         Ok(end)
     }
 
-    fn add(&mut self, at: usize, name: &str) -> Result<(), Fault> {
-        self.out.intern(name).map_err(|limit| (at, limit.to_string()))
+    #[inline(always)]
+    fn add(&mut self, at: usize, end: usize) -> Result<(), Fault> {
+        self.out.intern(&self.source.text[at..end]).map_err(|limit| (at, Cause::Limit(limit)))
     }
 
-    fn take_prefix(&mut self, at: usize, end: usize) -> bool {
-        let word = &self.text[at..end];
-        let prefix = self.language.string_prefixes.iter().find(|p| p.eq_ignore_ascii_case(word));
-        self.prefix_opens_holes = prefix.is_some_and(|prefix| prefix.contains(['f', 't']));
-        prefix.is_some()
-    }
-
-    fn punctuation(&mut self, at: usize) -> usize {
-        let Some(hole) = self.holes.last_mut() else { return at + 1 };
-        let outermost = hole.open_brackets == 0;
-        let ends_code = match self.text.as_bytes()[at..] {
-            [b'(' | b'[' | b'{', ..] => {
-                hole.open_brackets += 1;
-                false
-            }
-            [closer @ (b')' | b']' | b'}'), ..] => {
-                hole.open_brackets = hole.open_brackets.saturating_sub(1);
-                closer == b'}'
-            }
-            // What follows these is a format, which is text.
-            [b':', ..] | [b'!', b'r' | b's' | b'a', b':' | b'}', ..] => {
-                hole.string.holes == Holes::Braces
-            }
-            _ => false,
-        };
-        match self.holes.pop_if(|_| ends_code && outermost) {
-            Some(hole) => self.string(at + 1, hole.string),
-            None => at + 1,
+    #[inline(always)]
+    fn punctuation(&mut self, at: usize) -> Result<usize, Fault> {
+        if self.nestings.is_empty() && self.source.language.family != Family::JavaScript {
+            return Ok(at + 1);
         }
+        self.nested_punctuation(at)
+    }
+
+    fn nested_punctuation(&mut self, at: usize) -> Result<usize, Fault> {
+        match (&self.bytes[at..], self.nestings.last().copied()) {
+            ([b'(' | b'[' | b'{', ..], _) => {
+                self.nestings.push((at, Nesting::Bracket { after: self.last_token_end(at) }));
+            }
+            ([b')' | b']' | b'}', ..], Some((_, Nesting::Bracket { after }))) => {
+                self.nestings.pop();
+                self.history.before_closed_bracket = after;
+            }
+            (rest, Some((start, Nesting::Hole(quoting)))) => {
+                // What follows a `:` or a conversion is a format, which is text.
+                let starts_format =
+                    matches!(rest, [b':', ..] | [b'!', b'r' | b's' | b'a', b':' | b'}' | b' ', ..]);
+                if rest[0] == b'}' || (starts_format && quoting.holes != Holes::Dollar) {
+                    self.nestings.pop();
+                    return self.string(start, at + 1, quoting);
+                }
+            }
+            (_, Some((_, Nesting::Jsx(part)))) if part.is_closed_at(self.bytes, at) => {
+                self.nestings.pop();
+                return self.jsx(at + 1);
+            }
+            _ => {}
+        }
+        Ok(at + 1)
     }
 
     fn token(&mut self, at: usize, (open, token): Rule) -> Result<usize, Fault> {
-        let bytes = self.text.as_bytes();
+        let bytes = self.bytes;
         let inside = at + open.len();
-        Ok(match token {
-            Token::LineComment => literals::line_end(bytes, inside),
-            Token::BlockComment => literals::past(bytes, inside, b"*/"),
-            Token::NestedComment => literals::nested_comment_end(bytes, inside),
-            Token::Text(mut quoting) => {
-                if std::mem::take(&mut self.prefix_opens_holes) {
-                    quoting.holes = Holes::Braces;
-                }
-                self.string(inside, quoting)
+        match token {
+            Token::Operator => Ok(inside),
+            Token::LineComment => self.line_comment(at),
+            Token::BlockComment => self.comment(at, literals::past(bytes, inside, b"*/")),
+            Token::NestedComment => self.comment(at, literals::nested_comment_end(bytes, inside)),
+            Token::String(quoting) => self.prefixed_string(at, inside, quoting),
+            Token::CharOrLifetime => {
+                self.string_prefix = "";
+                Ok(literals::char_end(self.source.text, inside).unwrap_or(inside))
             }
-            Token::CharOrLifetime => literals::char_end(self.text, inside).unwrap_or(inside),
-            Token::HashedRaw => literals::hashed_raw_end(bytes, inside - 1),
-            Token::TaggedRaw => literals::tagged_raw_end(bytes, inside),
-            Token::QuoteRun => literals::quote_run_end(bytes, inside - 3),
-            Token::Directive => match literals::directive_without_code(self.text, inside) {
-                Some(word) => {
-                    self.add(at, word)?;
-                    literals::line_end(bytes, inside)
-                }
-                None => inside,
-            },
-            Token::RegexOrDivide => self.regex(at).unwrap_or(inside),
-            Token::NamesAfter(markers) => {
-                let end = self.string(inside, SCENE_STRING);
-                if markers.iter().any(|marker| self.text[..at].ends_with(marker)) {
-                    self.node_path(inside, end)?;
-                }
-                end
+            Token::HashedRaw => {
+                literals::hashed_raw_end(bytes, inside - 1).ok_or((at, Cause::Unclosed("string")))
             }
-        })
-    }
-
-    /// Steps over a string's text, as far as its end or its next hole.
-    fn string(&mut self, at: usize, quoting: Quoting) -> usize {
-        match literals::text_end(self.text.as_bytes(), at, quoting) {
-            TextEnd::Closed(end) => end,
-            TextEnd::Hole(code) => {
-                self.holes.push(Hole { string: quoting, open_brackets: 0 });
-                code
-            }
+            Token::TaggedRaw => self.tagged_raw_string(at, inside),
+            Token::QuoteRun => self.quote_run_string(at),
+            Token::Directive => self.directive(at),
+            Token::HasInclude => self.has_include(at),
+            Token::RegexOrDivide => self.regex_or_divide(at),
+            Token::TagOrLess => self.tag_or_less(at),
+            Token::NameSign(kind) => Ok(self.name_sign(at, kind)),
+            Token::NameType(kind) => self.name_type(at, inside, kind),
         }
     }
 
-    fn regex(&mut self, at: usize) -> Option<usize> {
-        let bytes = self.text.as_bytes();
-        if at < self.no_regex_before || !literals::expects_operand(&bytes[..at]) {
-            return None;
+    fn line_comment(&mut self, at: usize) -> Result<usize, Fault> {
+        let end = literals::line_end(self.bytes, at);
+        // `Spliced` leaves such a backslash only where it may be half of a character.
+        if self.source.language.family == Family::C
+            && end < self.bytes.len()
+            && matches!(self.bytes[at..end].trim_ascii_end(), [.., 0x80..=0xff, b'\\'])
+        {
+            return Err((at, Cause::Encoding));
         }
-        literals::regex_end(bytes, at + 1).map_err(|stop| self.no_regex_before = stop).ok()
+        self.comment(at, Some(end))
     }
 
-    /// Adds the names of a quoted path such as `../Player/Sprite:position`.
-    fn node_path(&mut self, at: usize, end: usize) -> Result<(), Fault> {
-        let path = self.text[at..end].trim_end_matches('"');
-        if path.contains(char::REPLACEMENT_CHARACTER) {
-            return Err((at, BAD_ENCODING.to_owned()));
+    fn comment(&mut self, at: usize, end: Option<usize>) -> Result<usize, Fault> {
+        let end = end.ok_or((at, Cause::Unclosed("comment")))?;
+        self.history.before_comment = self.last_token_end(at);
+        self.history.comment_end = end;
+        Ok(end)
+    }
+
+    /// The end of the last token before `at`, looking past white space and comments.
+    fn last_token_end(&self, at: usize) -> usize {
+        let comment_end = self.history.comment_end;
+        match self.bytes[comment_end..at].trim_ascii_end().len() {
+            0 => self.history.before_comment,
+            length => comment_end + length,
         }
-        let mut names = path.split(['/', ':']).filter(|name| !matches!(*name, "" | "." | ".."));
-        names.try_for_each(|name| self.add(at, name))
     }
 }
-
-const BAD_ENCODING: &str = "the code here is not valid text, so a name could be misread; name the \
-    file's encoding, as in --encoding windows-1252";

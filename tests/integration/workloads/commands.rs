@@ -57,6 +57,39 @@ fn a_tree_is_read_in_order_without_what_is_not_source() {
 }
 
 #[test]
+fn what_a_tree_leaves_out_is_counted_and_can_be_chosen() {
+    let project = Project::new(&[
+        ("game/.gitignore", b"build/\n"),
+        ("game/build/made.c", b"made"),
+        ("game/vendor/big.min.js", b"a;b;c;d;e;f;g;h"),
+        ("game/main.c", b"main"),
+        ("hidden/.ignore", b"*.c\n"),
+        ("hidden/all.c", b"all"),
+    ]);
+    let (_, account) = project.run("inspect game", true);
+    assert!(account.contains("left out 1 ignored source file"), "{account}");
+    assert!(account.contains("big.min.js gives 89% of the operations"), "{account}");
+    for (index, pattern) in ["vendor", "*.min.js", "game/vendor/"].iter().enumerate() {
+        project.run(&format!("record game --no-ignore --exclude {pattern} -o {index}.txt"), true);
+        assert_eq!(project.text(&format!("{index}.txt")), "made\nmain\n");
+    }
+    let (_, message) = project.run("inspect hidden", false);
+    assert!(message.contains("the rule `*.c` in") && message.contains("--no-ignore"), "{message}");
+}
+
+#[test]
+fn a_label_has_only_the_folders_that_tell_inputs_apart() {
+    let files = ["ann/game/src/a.c", "bob/game/src/a.c", "bob/tool/src/a.c", "bob/lib/a.c"];
+    let project = Project::new(&files.map(|file| (file, &b"a"[..])));
+    let paths = files.map(|file| project.0.path().join(file).with_file_name(""));
+    let paths = paths.map(|path| path.display().to_string()).join(" ");
+    let (out, _) = project.run(&format!("inspect --json {paths}"), true);
+    let label = |line: &str| line.parse::<serde_json::Value>().unwrap()["label"].clone();
+    let labels: Vec<_> = out.lines().map(label).collect();
+    assert_eq!(labels, ["ann/game/src", "bob/game/src", "tool/src", "lib"]);
+}
+
+#[test]
 fn several_inputs_get_a_profile_and_a_label_each() {
     let project = Project::new(&[("a/x.txt", b"p\nqq\np\n"), ("b/x.txt", b"r\n")]);
     let (out, _) = project.run("inspect --json a/x.txt b/x.txt - new:names=5 new:names=5", true);

@@ -1,6 +1,6 @@
 //! Releases: in traces, from a window, and in the synthetic workloads.
 
-use internlab::workload::{Format, Op, Profile, Workload, synthetic};
+use crate::workload::{Format, Op, Profile, Workload, synthetic};
 
 use super::{assert_refused, options, read};
 

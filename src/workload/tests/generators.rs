@@ -1,7 +1,7 @@
 //! Synthetic and bundled workloads, and the profile that describes them.
 
-use internlab::workload::synthetic::{self, KINDS};
-use internlab::workload::{Builder, Op, Profile, Workload, datasets};
+use crate::workload::synthetic::{self, KINDS};
+use crate::workload::{Builder, Op, Profile, Workload, datasets};
 
 use super::{assert_refused, names};
 
@@ -76,6 +76,14 @@ fn a_profile_counts_what_it_says() {
     assert_eq!((profile.hottest[0].name.as_str(), profile.hottest[0].operations), ("a", 3));
     let shares = [profile.numbered_share, profile.non_ascii_share, profile.case_variant_share];
     assert_eq!(shares, [3.0 / 7.0, 1.0 / 7.0, 3.0 / 7.0]);
+}
+
+#[test]
+fn a_profile_quotes_private_names_only_once_they_are_disclosed() {
+    let own = Workload::from_names("own", ["Secret"]).unwrap().private();
+    let own = own.with_window(1).unwrap().prefix(1);
+    assert!(!format!("{:?}", Profile::of(&own)).contains("Secret"));
+    assert_eq!(Profile::of(&own.disclosed()).hottest[0].name, "Secret");
 }
 
 #[test]

@@ -2,9 +2,9 @@
 
 use std::io::{Read, Write};
 
+use crate::workload::limits::{MAX_NAME_BYTES, MAX_THREADS};
+use crate::workload::{Format, Op, ReadOptions};
 use flate2::{Compression, write::GzEncoder};
-use internlab::workload::limits::{MAX_NAME_BYTES, MAX_THREADS};
-use internlab::workload::{Format, Op, ReadOptions};
 
 use super::{assert_refused, names, options, read};
 
@@ -30,6 +30,7 @@ fn saved_forms(text: &str) -> Vec<Vec<u8>> {
         marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
         marked.into(),
+        text.replace('\n', "\n\u{feff}").into(),
         [gzip(start), gzip(rest)].concat(),
     ]
 }
@@ -55,6 +56,12 @@ fn a_trace_keeps_threads_and_operations() {
     assert_eq!(names(&trace), ["Player", "café", "Player"]);
     assert_eq!(trace.threads(), Some(&[0, 1, 1][..]));
     assert_eq!(trace.ops(), Some(&[Op::Intern, Op::Find, Op::Resolve][..]));
+}
+
+#[test]
+fn a_mark_where_traces_were_joined_is_no_part_of_a_name() {
+    let joined = "\u{feff}name\na\n\u{feff}name\nb\n\u{feff}c\n\"\u{feff}d\"\n";
+    assert_eq!(names(&read(&options(Format::Csv), joined)), ["a", "b", "c", "\u{feff}d"]);
 }
 
 #[test]
@@ -148,7 +155,7 @@ fn json_gives_keys_or_values_in_order() {
 
     let deep = "{\"a\":".repeat(10_000) + "0" + &"}".repeat(10_000);
     assert_eq!(read(&options(Format::Json), deep).len(), 10_000);
-    assert_refused(options(Format::Json).read_stream(&b"{\"a\": 1}\n{\"b\": "[..]), "line 2");
+    assert_refused(options(Format::Json).read_stream(&b"{\"a\": 1,\n\"b\": "[..]), "line 2");
     assert_refused(options(Format::Json).read_stream(&br#"{"\ud800": 1}"#[..]), "surrogate");
 }
 

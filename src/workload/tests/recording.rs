@@ -3,34 +3,40 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use internlab::workload::{Builder, Op, ReadOptions, Recorder, Workload};
-use internlab_strategies::{DefaultInterner, Interner, Local};
+use crate::workload::{Builder, Op, ReadOptions, Recorder, Workload};
+use internlab_strategies::{DefaultInterner, Interner};
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
-use super::{assert_refused, names};
+use super::{names, seeded};
 
 fn load(path: &Path) -> Workload {
     ReadOptions::default().read_path(path).unwrap().workload
 }
 
 fn awkward_name() -> impl Strategy<Value = String> {
-    prop_oneof!["[a,;\t\" \r\n\0=\\[é\u{feff}]{0,4}", "[a-c\"{]{1,2}", "name|op|thread|op,name"]
+    prop_oneof![
+        "[a,;\t\" \r\n\0=\\[é\u{feff}]{0,4}",
+        "[a-c\"{]{1,2}",
+        "name|op|thread|op,name|intern|sep=;|\\|a"
+    ]
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+    #![proptest_config(seeded(500))]
 
     #[test]
     fn what_is_saved_reads_back_the_same(
-        rows in prop::collection::vec((awkward_name(), 0..3_u64, any::<bool>()), 1..5),
+        rows in prop::collection::vec((awkward_name(), 0..3_u64, 0..4_usize), 1..6),
         threaded: bool,
-        finds: bool,
+        has_ops: bool,
     ) {
         let mut builder = Builder::default();
-        for (name, thread, find) in &rows {
-            let op = if finds && *find { Op::Find } else { Op::Intern };
-            builder.push(name, op, threaded.then_some(*thread)).unwrap();
+        for (name, thread, op) in &rows {
+            let (op, thread) = (Op::ALL[usize::from(has_ops) * op], threaded.then_some(*thread));
+            if op.takes_symbol() {
+                builder.push(name, Op::Intern, thread).unwrap();
+            }
+            builder.push(name, op, thread).unwrap();
         }
         let workload = builder.finish("input");
         let folder = tempfile::tempdir().unwrap();
@@ -108,5 +114,7 @@ fn a_name_from_before_the_recording_is_interned_before_it_is_resolved() {
         (names(&trace), trace.ops().unwrap()),
         (vec!["early"; 2], &[Op::Intern, Op::Resolve][..])
     );
-    assert_refused(Recorder::create((), &path), "already exists");
+    let again = Recorder::create(DefaultInterner::default(), &path).unwrap_err();
+    assert_eq!(again.kind(), std::io::ErrorKind::AlreadyExists);
+    assert_eq!(load(&path), trace);
 }

@@ -27,7 +27,11 @@ pub enum LimitError {
 }
 
 /// Checks the size of a whole workload.
-pub(super) fn check_size(operations: usize, text_bytes: usize) -> Result<(), LimitError> {
+///
+/// # Errors
+/// If it has too many operations, or too much text.
+#[inline]
+pub fn check_size(operations: usize, text_bytes: usize) -> Result<(), LimitError> {
     if operations > MAX_OPERATIONS {
         Err(LimitError::Operations)
     } else if text_bytes > MAX_TEXT_BYTES {

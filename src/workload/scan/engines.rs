@@ -1,0 +1,204 @@
+//! The string literals that Godot and Unreal intern.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use super::literals::{self, is_one_of, last_word};
+use super::{Cause, Fault, Scanner};
+use crate::workload::Builder;
+
+/// How far after a type's name its literal is looked for. A bound keeps the scan linear.
+const LOOKAHEAD_BYTES: usize = 400;
+/// The GDScript keywords that an expression follows.
+const OPERATOR_WORDS: [&str; 10] =
+    ["return", "in", "if", "elif", "else", "while", "match", "and", "or", "not"];
+
+/// What an engine makes of a string.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum NameKind {
+    /// One name.
+    Whole,
+    /// A name for each part of a path such as `../Player/Sprite:position`.
+    Path,
+}
+
+impl NameKind {
+    /// Adds the names of `literal`, which is the text between the quotes.
+    pub(super) fn add(self, literal: &str, out: &mut Builder) -> Result<(), Cause> {
+        if literal.contains(char::REPLACEMENT_CHARACTER) {
+            return Err(Cause::Encoding);
+        }
+        let is_path = self == Self::Path;
+        unescape(literal)
+            .split(|character| is_path && matches!(character, '/' | ':'))
+            .filter(|&name| !(name.is_empty() || (is_path && matches!(name, "." | ".."))))
+            .try_for_each(|name| out.intern(name).map_err(Cause::Limit))
+    }
+}
+
+/// A string, yet to be reached, that holds names.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct NameLiteral {
+    /// The offset of its opening quote.
+    pub quote: usize,
+    kind: NameKind,
+    place: Place,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Place {
+    AfterSign,
+    /// What a value is made from.
+    Initializer,
+    /// One of the values of an array.
+    Element,
+}
+
+impl Scanner<'_> {
+    pub(super) fn name_sign(&mut self, at: usize, kind: NameKind) -> usize {
+        if matches!(self.bytes.get(at + 1), Some(b'"' | b'\'')) && !self.is_remainder(at) {
+            self.name_literal = Some(NameLiteral { quote: at + 1, kind, place: Place::AfterSign });
+        }
+        at + 1
+    }
+
+    /// After a value on the same line, `%` formats that value.
+    fn is_remainder(&self, at: usize) -> bool {
+        let (code, gap) = self.bytes[..at].split_at(self.last_token_end(at));
+        let word = last_word(code);
+        let is_value = matches!(code, [.., b')' | b']' | b'"' | b'\''])
+            || !(word.is_empty() || is_one_of(word, &OPERATOR_WORDS));
+        self.bytes[at] == b'%' && is_value && memchr::memchr2(b'\n', b'\r', gap).is_none()
+    }
+
+    /// The word at `at` starts with the name of a type, which ends at `type_end`.
+    pub(super) fn name_type(
+        &mut self,
+        at: usize,
+        type_end: usize,
+        kind: NameKind,
+    ) -> Result<usize, Fault> {
+        let end = self.word(at)?;
+        if end == type_end {
+            let mut ahead = Lookahead::new(self.bytes, end);
+            let place = ahead.declarator();
+            self.name_literal = place.and_then(|place| ahead.literal(kind, place));
+        }
+        Ok(end)
+    }
+
+    /// `text` lies between the quotes of `literal`, which ends at `end`.
+    pub(super) fn add_name_literal(
+        &mut self,
+        literal: NameLiteral,
+        text: Range<usize>,
+        end: usize,
+    ) -> Result<(), Fault> {
+        let mut ahead = Lookahead::new(self.bytes, end);
+        if literal.place != Place::AfterSign {
+            if self.bytes[..literal.quote].trim_ascii_end().ends_with(b"TEXT(") {
+                ahead.take(")");
+            }
+            // Anything else, such as `+`, makes the string only a part of the name.
+            if ahead.take(",") {
+                let is_array = literal.place == Place::Element;
+                self.name_literal = ahead.literal(literal.kind, literal.place).filter(|_| is_array);
+            } else if ![")", "}", ";"].iter().any(|close| ahead.take(close)) {
+                return Ok(());
+            }
+        }
+        literal.kind.add(&self.source.text[text], self.out).map_err(|cause| (literal.quote, cause))
+    }
+}
+
+/// Matches the next few tokens without scanning them.
+struct Lookahead<'a> {
+    bytes: &'a [u8],
+    at: usize,
+}
+
+impl<'a> Lookahead<'a> {
+    fn new(bytes: &'a [u8], at: usize) -> Self {
+        Self { bytes: &bytes[..bytes.len().min(at + LOOKAHEAD_BYTES)], at }
+    }
+
+    fn skip_space(&mut self) {
+        loop {
+            self.at = self.bytes.len() - self.bytes[self.at..].trim_ascii_start().len();
+            self.at = match self.bytes[self.at..] {
+                [b'/', b'/', ..] => literals::line_end(self.bytes, self.at),
+                [b'/', b'*', ..] => {
+                    literals::past(self.bytes, self.at + 2, b"*/").unwrap_or(self.bytes.len())
+                }
+                _ => return,
+            };
+        }
+    }
+
+    fn take(&mut self, token: &str) -> bool {
+        self.skip_space();
+        let found = self.bytes[self.at..].starts_with(token.as_bytes());
+        self.at += if found { token.len() } else { 0 };
+        found
+    }
+
+    fn take_word(&mut self) -> bool {
+        self.skip_space();
+        let start = self.at;
+        self.at = literals::word_end(self.bytes, start);
+        self.at > start
+    }
+
+    /// Steps from the end of a type to its first value: `(`, `Bone = `, `Actor::Tags[] = {`.
+    fn declarator(&mut self) -> Option<Place> {
+        let mut is_array = self.take(">");
+        self.take("const ");
+        self.take("&");
+        if self.take_word() {
+            while self.take("::") && self.take_word() {}
+        }
+        if self.take("[") {
+            self.take_word();
+            is_array = self.take("]");
+        }
+        let assigns = self.take("=");
+        if is_array {
+            return self.take("{").then_some(Place::Element);
+        }
+        (self.take("{") || self.take("(") || assigns).then_some(Place::Initializer)
+    }
+
+    fn literal(&mut self, kind: NameKind, place: Place) -> Option<NameLiteral> {
+        ["TEXT(", "L", "u8", "u"].iter().any(|prefix| self.take(prefix));
+        self.skip_space();
+        let is_quote = matches!(self.bytes.get(self.at), Some(b'"' | b'\''));
+        is_quote.then_some(NameLiteral { quote: self.at, kind, place })
+    }
+}
+
+/// The text that the inside of a string literal stands for.
+pub(super) fn unescape(literal: &str) -> Cow<'_, str> {
+    let Some((plain, mut rest)) = literal.split_once('\\') else { return literal.into() };
+    let mut text = plain.to_owned();
+    while let Some(escape) = rest.chars().next() {
+        rest = &rest[escape.len_utf8()..];
+        let most_digits = match escape {
+            'x' => 2,
+            'u' => 4,
+            'U' => 8,
+            _ => 0,
+        };
+        let digits = rest.bytes().take(most_digits).take_while(u8::is_ascii_hexdigit).count();
+        let coded = u32::from_str_radix(&rest[..digits], 16).ok().and_then(char::from_u32);
+        text.push(coded.unwrap_or(match escape {
+            'n' => '\n',
+            'r' => '\r',
+            't' => '\t',
+            other => other,
+        }));
+        let (plain, next) = rest[digits..].split_once('\\').unwrap_or((&rest[digits..], ""));
+        text.push_str(plain);
+        rest = next;
+    }
+    text.into()
+}

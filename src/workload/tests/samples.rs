@@ -1,0 +1,68 @@
+//! Each file in `tests/data/inputs` stands for one way in which real projects and logs mislead.
+
+use std::path::Path;
+
+use super::{assert_refused, names};
+use crate::workload::{Op, ReadOptions, Reading};
+
+fn sample(file: &str, column: Option<&str>) -> anyhow::Result<Reading> {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/inputs").join(file);
+    ReadOptions { column: column.map(Into::into), ..ReadOptions::default() }.read_path(&path)
+}
+
+#[test]
+fn each_gives_its_names() {
+    for (file, column, wanted) in [
+        ("apostrophe.jsx", None, "const tip p Link to url p after"),
+        ("glob.tsx", None, "const tip code code after"),
+        ("regex-after-comment.js", None, "split text limit after"),
+        ("division-after-comment.js", None, "mean total count scale"),
+        ("continued.c", None, "error int after"),
+        ("suffixes.cpp", None, "auto view double big"),
+        ("escapes.py", None, "label title root"),
+        ("tuples.rs", None, "let sum pair f pair e2"),
+        ("names.gd", None, "emit_signal fire get_node Arm Hand Hud Bar show"),
+        ("names.cpp", None, "FName Bone TEXT Hand_R auto Tag FName Foe log TEXT"),
+        ("level.tscn", None, "Guard Node2D foes theme_override_colors/font_color"),
+        ("kernel.cu", None, "__global__ void fill int cells"),
+        ("tsconfig.json", None, "options strict"),
+        ("events.ndjson", Some("pod.name"), "web-1 web-2"),
+        ("service-log.csv", Some("collection"), "orders users"),
+        ("symbols.txt", Some("-1"), "_start malloc"),
+        ("joined.txt", None, "Player Enemy"),
+    ] {
+        let workload = sample(file, column).unwrap().workload;
+        assert_eq!(names(&workload).join(" "), wanted, "{file}");
+        assert_eq!((workload.threads(), workload.ops()), (None, None), "{file}");
+    }
+    let trace = sample("other-headings.csv", None).unwrap().workload;
+    assert_eq!((trace.thread_count(), trace.ops()), (Some(2), Some(&[Op::Intern, Op::Find][..])));
+}
+
+#[test]
+fn each_that_cannot_be_read_says_why() {
+    for (file, wanted) in [
+        ("shift-jis.cpp", "--encoding"),
+        ("translation.ts", "it is XML"),
+        ("unclosed.c", "line 2: the comment"),
+        ("script.kt", "--language"),
+        ("script.kt", "--format"),
+        ("array.json", "no keys; --values"),
+        ("no-header.csv", "add the header line `thread,op,name`"),
+    ] {
+        assert_refused(sample(file, None), wanted);
+    }
+}
+
+#[test]
+fn in_a_tree_they_are_skipped_and_counted() {
+    let account = sample("", None).unwrap().account;
+    for wanted in [
+        "read 12 source files, skipped 12",
+        "1 file found to be XML or HTML, such as translation.ts",
+        "shift-jis.cpp: line 1",
+        "unclosed.c: line 2",
+    ] {
+        assert!(account.contains(wanted), "{account}");
+    }
+}
