@@ -1,21 +1,24 @@
 //! A benchmark and research harness for string interning.
 //!
-//! Data flows one way: a [`workload`] goes through [`conformance`] and [`measure`], as the
-//! [`studies`] direct, into [`results`], from which alone the [`report`] is drawn. To enter an
-//! interner of your own, add it to a [`Registry`] and hand that to [`cli::main`].
+//! Data flows one way: a [`workload`] is [measured](measure) as the [`studies`] direct, into
+//! [`results`], from which alone the [`report`] is drawn. To enter an interner or a study of your
+//! own, add it to a [`Registry`] and hand that to [`cli::main`].
 
 mod analysis;
+mod atomic_file;
+pub mod bench;
 mod chart;
 pub mod cli;
-pub mod conformance;
-mod draft;
+mod conformance;
+pub mod contestants;
 pub mod hashers;
 pub mod measure;
 mod printable;
-pub mod registry;
+mod process;
+mod registry;
 pub mod report;
 pub mod results;
-mod scorecard;
+mod run;
 pub mod studies;
 pub mod workload;
 

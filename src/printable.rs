@@ -13,3 +13,10 @@ pub(crate) fn printable(text: &str) -> String {
     }
     shown
 }
+
+/// Writes a line to standard error. Unlike `eprintln!` it does not panic when nobody reads on, as
+/// after `2>&1 | head` or once the terminal has gone.
+pub(crate) fn notify(line: impl std::fmt::Display) {
+    use std::io::Write;
+    let _ = writeln!(std::io::stderr(), "{line}");
+}

@@ -7,12 +7,12 @@ use anyhow::Result;
 
 use crate::printable::printable;
 use crate::workload::synthetic::DEFAULT_SEED;
-use crate::{Registry, conformance};
+use crate::{Registry, contestants};
 
 /// Check that interners give right answers, without timing them
 ///
 /// One that is wrong, panics or hangs gets the rule that it broke and a small input that breaks it.
-/// The exit status is then 1.
+/// The exit status is then 1, unless it is another project's crate with a known fault.
 #[derive(clap::Args, Debug)]
 pub(super) struct Args {
     /// The contestants to check; `internlab list` names them [default: all]
@@ -24,22 +24,31 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args, registry: &Registry) -> Result<ExitCode> {
-    let contestants = if args.strategies.is_empty() {
-        registry.contestants().iter().filter(|contestant| contestant.table.checked).collect()
+    let chosen = if args.strategies.is_empty() {
+        registry.contestants().iter().filter(|contestant| contestant.factory.checked).collect()
     } else {
         registry.select(&args.strategies)?
     };
-    let width = contestants.iter().map(|contestant| contestant.name().len()).max().unwrap_or(0);
+    let width = chosen.iter().map(|contestant| contestant.name().len()).max().unwrap_or(0);
     let out = &mut String::new();
-    let breaches = conformance::check(&contestants, args.seed)?;
-    for name in contestants.iter().map(|contestant| contestant.name()) {
-        write!(out, "{:width$}  ", printable(name))?;
-        match breaches.iter().find(|(faulty, _)| faulty.name() == name) {
-            Some((_, breach)) => writeln!(out, "{}\n{breach}", breach.status().as_str())?,
-            None => writeln!(out, "ok")?,
+    let breaches = contestants::check(&chosen, args.seed)?;
+    let (mut failed, mut known) = (0, 0);
+    for contestant in &chosen {
+        write!(out, "{:width$}  ", printable(contestant.name()))?;
+        let breach = breaches.iter().find(|(faulty, _)| faulty.name() == contestant.name());
+        let verdict = breach.map_or("ok", |(_, breach)| breach.status().as_str());
+        if let Some(fault) = &contestant.info().known_fault {
+            known += 1;
+            let this_time = if breach.is_some() { verdict } else { "not seen" };
+            writeln!(out, "known fault ({}); this time: {this_time}", printable(fault))?;
+        } else {
+            failed += usize::from(breach.is_some());
+            writeln!(out, "{verdict}")?;
         }
+        breach.iter().try_for_each(|(_, breach)| writeln!(out, "{breach}"))?;
     }
-    let failures = breaches.len();
-    writeln!(out, "\n{} passed, {failures} failed", contestants.len() - failures)?;
-    super::verdict(out, failures > 0)
+    let known_faults =
+        if known > 0 { format!(", {known} with a known fault") } else { String::new() };
+    writeln!(out, "\n{} passed, {failed} failed{known_faults}", chosen.len() - failed - known)?;
+    super::verdict(out, failed > 0)
 }

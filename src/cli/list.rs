@@ -4,10 +4,11 @@ use std::io::{self, Write};
 
 use anyhow::Result;
 
+use crate::Registry;
+use crate::contestants::Contestant;
 use crate::printable::printable;
-use crate::results::{ContestantInfo, Role};
+use crate::results::PlanKind;
 use crate::workload::{datasets, synthetic};
-use crate::{Registry, studies};
 
 const FONT_LICENCE: (&str, &str) = ("DejaVu fonts", include_str!("../../licenses/DejaVu.txt"));
 
@@ -30,14 +31,14 @@ pub(super) fn run(args: &Args, registry: &Registry) -> Result<()> {
 
     let strategies = registry.contestants().iter().map(|contestant| {
         let info = contestant.info();
-        (info.name.as_str(), info.summary.as_str(), traits(info))
+        (info.name.as_str(), info.summary.as_str(), traits(contestant))
     });
     section(out, "Strategies (for `check` and `run --strategies`)", strategies)?;
     let hashers = registry.hashers().iter().map(|hasher| {
-        let info = hasher.info();
+        let info = &hasher.info;
         let source = source(&info.crate_name, &info.crate_version);
         let seeded = if info.seeded { "seeded at random" } else { "unseeded" }.to_owned();
-        (info.name.as_str(), hasher.description(), source.into_iter().chain([seeded]).collect())
+        (info.name.as_str(), hasher.description, source.into_iter().chain([seeded]).collect())
     });
     section(out, "\nHashers (in the hashing study)", hashers)?;
     let recorded = datasets::ALL.iter().map(|dataset| (dataset.name, dataset.about, Vec::new()));
@@ -45,7 +46,7 @@ pub(super) fn run(args: &Args, registry: &Registry) -> Result<()> {
     let kinds =
         synthetic::KINDS.iter().map(|kind| (kind.name, kind.about, vec![kind.default_spec()]));
     section(out, "\nSynthetic workloads (inputs too; any parameter may be left out)", kinds)?;
-    let studies = studies::ALL.iter().map(|study| (study.name, study.about, Vec::new()));
+    let studies = registry.studies().iter().map(|study| (study.name, study.about, Vec::new()));
     Ok(section(out, "\nStudies (for `run --studies`)", studies)?)
 }
 
@@ -71,14 +72,17 @@ fn source(name: &Option<String>, version: &Option<String>) -> Option<String> {
 }
 
 /// Where a contestant comes from, and how it differs from an ordinary table.
-fn traits(info: &ContestantInfo) -> Vec<String> {
-    let can = info.abilities;
+fn traits(contestant: &Contestant) -> Vec<String> {
+    let (info, can) = (contestant.info(), contestant.info().abilities);
     let flags = [
         (info.is_default, "DefaultInterner"),
-        (info.role == Role::AsShipped, "runs with --full, or when named"),
+        (contestant.smallest_plan == Some(PlanKind::Default), "left out of --quick unless named"),
+        (contestant.smallest_plan == Some(PlanKind::Full), "runs with --full, or when named"),
+        (contestant.smallest_plan.is_none(), "only checked, unless named"),
         (!info.concurrent, "one thread"),
         (can.process_wide, "process-wide"),
-        (can.frees_unused, "frees unused names"),
+        (can.frees_unused, "reference-counted"),
+        (can.collects, "collects unused names"),
         (can.ignores_case, "ignores case"),
         (!can.find, "no find"),
         (!can.len, "no len"),
@@ -86,5 +90,16 @@ fn traits(info: &ContestantInfo) -> Vec<String> {
     ];
     let flags = flags.into_iter().filter(|(holds, _)| *holds).map(|(_, words)| words.to_owned());
     let limit = can.max_name_bytes.map(|bytes| format!("names up to {bytes} bytes"));
-    source(&info.crate_name, &info.crate_version).into_iter().chain(flags).chain(limit).collect()
+    let fault = info.known_fault.iter().map(|fault| format!("known fault: {fault}"));
+    let sweeps = contestant
+        .parameters
+        .iter()
+        .map(|parameter| format!("--sweep {}:{}=N,...", info.name, parameter.key));
+    source(&info.crate_name, &info.crate_version)
+        .into_iter()
+        .chain(flags)
+        .chain(limit)
+        .chain(fault)
+        .chain(sweeps)
+        .collect()
 }

@@ -5,6 +5,7 @@ mod compare;
 mod input;
 mod inspect;
 mod list;
+mod profile;
 mod record;
 mod report;
 mod run;
@@ -18,8 +19,8 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 
 use crate::Registry;
-use crate::measure::child::{self, Interrupted};
-use crate::printable::printable;
+use crate::printable::{notify, printable};
+use crate::process::interrupt::Interrupted;
 
 /// The exit status of an error; 1 is for a regression or a failed check.
 const ERROR: u8 = 2;
@@ -41,6 +42,7 @@ enum Command {
     Inspect(inspect::Args),
     Record(record::Args),
     Scorecard(scorecard::Args),
+    Profile(profile::Args),
     List(list::Args),
 }
 
@@ -54,7 +56,7 @@ pub fn main_with_args(
     registry: &Registry,
     args: impl IntoIterator<Item = impl Into<OsString> + Clone>,
 ) -> ExitCode {
-    serve_if_child(registry);
+    registry.serve_if_child();
     let success = |()| ExitCode::SUCCESS;
     let outcome = match Cli::parse_from(args).command {
         Command::Run(args) => run::run(&args, registry).map(success),
@@ -63,18 +65,11 @@ pub fn main_with_args(
         Command::Compare(args) => compare::run(&args),
         Command::Check(args) => check::run(&args, registry),
         Command::List(args) => list::run(&args, registry).map(success),
+        Command::Profile(args) => profile::run(&args, registry).map(success),
         Command::Inspect(args) => inspect::run(&args).map(success),
         Command::Record(args) => record::run(&args).map(success),
     };
     outcome.unwrap_or_else(|error| fail(&error))
-}
-
-/// If this process was started to make one measurement or check, makes it and exits.
-///
-/// [`main`] does this itself. A program with a command line of its own calls it before all else.
-pub fn serve_if_child(registry: &Registry) {
-    child::serve::<crate::studies::Round>(registry);
-    child::serve::<crate::conformance::Trial>(registry);
 }
 
 /// Prints `text`, and gives the status of a verdict, which stands even if nobody reads on.
@@ -94,7 +89,7 @@ fn fail(error: &anyhow::Error) -> ExitCode {
         return ExitCode::SUCCESS;
     }
     for line in format!("error: {error:#}").lines() {
-        eprintln!("{}", printable(line));
+        notify(printable(line));
     }
     ExitCode::from(ERROR)
 }

@@ -1,93 +1,94 @@
 //! `internlab scorecard`: `DefaultInterner` against its targets.
 
-use std::io::Write;
+use std::path::PathBuf;
 
 use anyhow::Result;
-use clap::value_parser;
 
 use super::input::InputArgs;
-use super::run::thread_count;
+use super::run::{round_count, thread_count};
 use crate::Registry;
-use crate::measure::{child, host};
-use crate::results::PlanKind;
-use crate::scorecard::{self, Card, Part};
-use crate::studies::{Input, Plan, Schedule};
+use crate::process::interrupt;
+use crate::report::{self, Constraints};
+use crate::results::{Pattern, PlanInfo, PlanKind};
+use crate::run::Destination;
+use crate::studies::scorecard::{self, Part};
+use crate::studies::{Chosen, Input, Plan};
 use crate::workload::synthetic::DEFAULT_SEED;
 
-/// Measure DefaultInterner against the best peer of each case, and against its targets
+/// Measure DefaultInterner against the best rival of each case, and against its targets
 ///
 /// With no input it uses two workloads of source identifiers, JSON keys, mangled symbols and two
-/// million new names, and takes about four minutes on two cores. It saves nothing.
+/// million new names. It saves its rows as `run` does.
 #[derive(clap::Args, Debug)]
 pub(super) struct Args {
     #[command(flatten)]
     input: InputArgs,
+    /// A new or empty folder for the results [default: reports/scorecard-DATE-TIME]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// The call patterns [default: all]
+    #[arg(long = "pattern", value_name = "NAME,...", value_delimiter = ',')]
+    patterns: Vec<Pattern>,
     /// Only these groups of targets
     #[arg(
         long,
         value_name = "PART,...",
         value_delimiter = ',',
-        default_value = "speed,memory,scale"
+        default_value = "speed,memory,pauses,scale"
     )]
     only: Vec<Part>,
-    /// Only these contestants, besides DefaultInterner
+    /// Only these rivals
     #[arg(long, value_name = "NAME,...", value_delimiter = ',')]
     strategies: Vec<String>,
     /// The thread counts
     #[arg(long, value_name = "N,...", value_delimiter = ',', value_parser = thread_count())]
     #[arg(default_value = "1,2")]
     threads: Vec<usize>,
-    /// The processes for each timing
-    #[arg(long, value_name = "N", default_value_t = 5, value_parser = value_parser!(u32).range(1..=1000))]
-    rounds: u32,
+    /// The rounds of each timing, each in a fresh process [default: 5, or 3 on a long input]
+    #[arg(long, value_name = "N", value_parser = round_count())]
+    rounds: Option<u32>,
     /// The seed of the synthetic names and of the order of the rounds
     #[arg(long, default_value_t = DEFAULT_SEED)]
     seed: u64,
 }
 
 pub(super) fn run(args: &Args, registry: &Registry) -> Result<()> {
-    let named = registry.select(&args.strategies)?;
-    let contestants = registry.contestants().iter().filter(|contestant| {
-        let is_named = named.iter().any(|other| other.name() == contestant.name());
-        contestant.info().is_default
-            || is_named
-            || (named.is_empty() && scorecard::takes_part(contestant))
+    let destination = Destination::new(args.out.as_deref(), "scorecard")?;
+    let named: Vec<_> =
+        registry.select(&args.strategies)?.iter().map(|c| c.name().to_owned()).collect();
+    let contestants = registry.with_controls(|contestant| {
+        scorecard::has_target(contestant)
+            || named.iter().any(|name| name == contestant.name())
+            || (named.is_empty() && scorecard::is_rival(contestant))
     });
     let workloads = if args.input.is_empty() {
         scorecard::standard_workloads(args.seed)?
     } else {
         args.input.load(args.seed)?
     };
-    child::catch_interrupts();
+    interrupt::catch();
     let plan = Plan {
-        registry,
-        kind: PlanKind::Default,
+        info: PlanInfo {
+            kind: PlanKind::Default,
+            rounds: args.rounds.unwrap_or(5),
+            threads: args.threads.clone(),
+            studies: vec![scorecard::SCALE.study.into()],
+            patterns: args.patterns.clone(),
+            named_contestants: named,
+            sweeps: Vec::new(),
+        },
         seed: args.seed,
-        threads: args.threads.clone(),
-        named_threads: true,
-        contestants: contestants.collect(),
-        named_contestants: !named.is_empty(),
         inputs: workloads.into_iter().map(|w| Input::new(w, usize::MAX)).collect::<Result<_>>()?,
-        named_inputs: !args.input.is_empty(),
-    }
-    .checked()?;
-
-    let agenda = scorecard::agenda(&plan, &args.only, args.rounds)?;
-    let mut rows = Vec::new();
-    let mut schedule = Schedule::new([&agenda], args.seed);
-    schedule.admit(&plan.contestants, plan.seed)?;
-    schedule.run("scorecard", &agenda, &mut |more| {
-        rows.extend(more);
-        Ok(())
-    })?;
-    drop(schedule);
-
-    let (machine, build) = (host::machine(), host::build(std::iter::empty()));
-    let out = &mut std::io::stdout();
-    writeln!(
-        out,
-        "{}, {} cores; {}, {}\n",
-        machine.cpu, machine.cores, build.compiler, build.flags
-    )?;
-    Ok(write!(out, "{}", Card::new(&plan, &rows))?)
+        roster: registry,
+        contestants,
+        chosen: Chosen {
+            threads: true,
+            inputs: !args.input.is_empty(),
+            rounds: args.rounds.is_some(),
+        },
+        scorecard: args.only.clone(),
+    };
+    crate::run::run(plan.checked()?, registry.studies(), destination, |folder| {
+        report::publish(&[folder], folder, &Constraints::default())
+    })
 }

@@ -5,28 +5,26 @@
 //! process of its own, so that a process-wide table starts empty and a crash or a hang is only
 //! another verdict. A script that fails is shrunk, by more such processes, before it is reported.
 
+mod erased;
 mod oracle;
 mod player;
 mod race;
 mod rules;
 mod script;
 mod shrink;
-mod subject;
 mod trial;
 
 use std::fmt;
 use std::time::Duration;
 
-use rayon::prelude::*;
+pub(crate) use erased::Erased;
 use rules::{RULES, Rule};
 use script::Script;
-pub(crate) use subject::Subject;
-use trial::Fault;
-pub(crate) use trial::Trial;
+use serde::{Serialize, de::DeserializeOwned};
+use trial::{Fault, Trial};
 
-use crate::measure::child;
 use crate::printable::printable;
-use crate::registry::Contestant;
+use crate::process::child;
 use crate::results::{Failure, Status};
 
 /// How long a call may take before it counts as a hang.
@@ -38,7 +36,7 @@ const TRIAL_LIMIT: Duration = Duration::from_secs(300);
 
 /// A broken rule, with a small input that breaks it.
 #[derive(Debug)]
-pub struct Breach {
+pub(crate) struct Breach {
     rule: &'static Rule,
     fault: Fault,
     input: Script,
@@ -66,31 +64,31 @@ impl fmt::Display for Breach {
     }
 }
 
-/// Those of `contestants` that break a rule, each with the first that it breaks. `seed` picks the
-/// random calls. Several are checked at once, so no clock may be running.
-///
-/// The program must call [`serve_if_child`](crate::cli::serve_if_child) first thing in `main`.
+/// If this process was started for a trial, makes it and exits. `find` gives the strategy that an
+/// `id` of [`first_breach`] stands for.
+pub(crate) fn serve_if_child<Id: DeserializeOwned>(
+    find: impl FnOnce(Id) -> Result<Erased, Failure>,
+) {
+    child::serve(Trial::KIND, |(id, trial): (Id, Trial)| Ok(trial.run(find(id)?)));
+}
+
+/// The first rule that `strategy` breaks, if any. `seed` picks the random calls.
 ///
 /// # Errors
 /// If a child process cannot be started, or the user interrupts.
-pub fn check<'c>(
-    contestants: &[&'c Contestant],
+pub(crate) fn first_breach(
+    id: &impl Serialize,
+    strategy: &Erased,
     seed: u64,
-) -> anyhow::Result<Vec<(&'c Contestant, Breach)>> {
-    let verdict = |&contestant| first_breach(contestant, seed).map(|b| Some((contestant, b?)));
-    contestants.par_iter().with_max_len(1).map(verdict).filter_map(Result::transpose).collect()
-}
-
-fn first_breach(contestant: &Contestant, seed: u64) -> anyhow::Result<Option<Breach>> {
+) -> anyhow::Result<Option<Breach>> {
     for (index, rule) in RULES.iter().enumerate() {
         let attempt = |script: Option<&Script>, patience| {
-            let (contestant, script) = (contestant.name().to_owned(), script.cloned());
-            let trial = Trial { contestant, rule: index, seed, script, patience };
-            let reply = child::call(&trial, TRIAL_LIMIT)?;
+            let trial = Trial { rule: index, seed, script: script.cloned(), patience };
+            let reply = child::call(Trial::KIND, &(id, trial), TRIAL_LIMIT)?;
             anyhow::Ok(reply.unwrap_or_else(|died| Some(Fault::new(died.status, died.note))))
         };
         let Some(fault) = attempt(None, PATIENCE)? else { continue };
-        let whole = rule.script(&contestant.subject, seed);
+        let whole = rule.script(strategy, seed);
         let hangs = fault.status == Status::TimedOut;
         let patience = if hangs { SHRINKING_PATIENCE } else { PATIENCE };
         let (input, small_fault) =

@@ -5,14 +5,14 @@ use std::rc::Rc;
 
 use internlab_strategies::Resolve;
 
-use super::Subject;
+use super::Erased;
+use super::erased::{AnySymbol, AnyTable, Caller, Symbol};
 use super::script::Quoted;
-use super::subject::{AnySymbol, Caller, Symbol, Table};
 use super::trial::{Fault, heartbeat};
 
 /// What one table should hold. It keeps every symbol alive.
 pub(super) struct Oracle<'a> {
-    subject: &'a Subject,
+    strategy: &'a Erased,
     /// The first spelling of each name, and its symbol.
     entries: Vec<(String, Rc<dyn AnySymbol>)>,
     by_canonical_name: HashMap<String, usize>,
@@ -22,13 +22,13 @@ pub(super) struct Oracle<'a> {
 }
 
 impl<'a> Oracle<'a> {
-    pub(super) fn new(subject: &'a Subject, table: &dyn Table) -> Self {
+    pub(super) fn new(strategy: &'a Erased, table: &dyn AnyTable) -> Self {
         Self {
-            subject,
+            strategy,
             entries: Vec::new(),
             by_canonical_name: HashMap::new(),
             by_symbol: HashMap::new(),
-            built_in: if subject.abilities.len { table.count() } else { 0 },
+            built_in: if strategy.abilities.len { table.count() } else { 0 },
         }
     }
 
@@ -40,13 +40,13 @@ impl<'a> Oracle<'a> {
     }
 
     fn position(&self, name: &str) -> Option<usize> {
-        self.by_canonical_name.get(&*(self.subject.canonical)(name)).copied()
+        self.by_canonical_name.get(&*(self.strategy.canonical)(name)).copied()
     }
 
     /// Takes `symbol` as the answer to interning `name`.
     pub(super) fn interned(
         &mut self,
-        table: &dyn Table,
+        table: &dyn AnyTable,
         name: &str,
         symbol: Symbol,
     ) -> Result<(), Fault> {
@@ -58,9 +58,9 @@ impl<'a> Oracle<'a> {
             let message = format!("{} and {} got the same symbol", Quoted(other), Quoted(name));
             return Err(Fault::wrong(message, &[other, name]));
         }
-        self.subject.check_live_text(table, &*symbol, name)?;
+        self.strategy.check_live_text(table, &*symbol, name)?;
         let symbol = Rc::<dyn AnySymbol>::from(symbol);
-        let canonical = (self.subject.canonical)(name).into_owned();
+        let canonical = (self.strategy.canonical)(name).into_owned();
         self.by_canonical_name.insert(canonical, self.entries.len());
         self.by_symbol.insert(Rc::clone(&symbol), self.entries.len());
         self.entries.push((name.to_owned(), symbol));
@@ -70,7 +70,7 @@ impl<'a> Oracle<'a> {
     /// Takes `answer` as the answer to finding `name`.
     pub(super) fn found(
         &self,
-        table: &dyn Table,
+        table: &dyn AnyTable,
         name: &str,
         answer: Option<Symbol>,
     ) -> Result<(), Fault> {
@@ -78,8 +78,8 @@ impl<'a> Oracle<'a> {
         match (self.position(name), answer) {
             (Some(known), Some(symbol)) => self.check_same(known, name, &*symbol),
             (Some(_), None) => wrong("missed a name that was interned"),
-            (None, Some(symbol)) if self.subject.abilities.implicit_names => {
-                self.subject.check_live_text(table, &*symbol, name)
+            (None, Some(symbol)) if self.strategy.abilities.implicit_names => {
+                self.strategy.check_live_text(table, &*symbol, name)
             }
             (None, Some(_)) => wrong("found a name that is not in the table"),
             (None, None) => Ok(()),
@@ -99,10 +99,14 @@ impl<'a> Oracle<'a> {
     }
 
     /// Asks for every name again.
-    pub(super) fn recheck(&self, table: &dyn Table, caller: &mut dyn Caller) -> Result<(), Fault> {
+    pub(super) fn recheck(
+        &self,
+        table: &dyn AnyTable,
+        caller: &mut dyn Caller,
+    ) -> Result<(), Fault> {
         for (known, (name, symbol)) in self.entries.iter().enumerate() {
             heartbeat();
-            if self.subject.abilities.find {
+            if self.strategy.abilities.find {
                 let answer = caller.search(name);
                 if !answer.as_ref().is_some_and(|answer| symbol.equals(&**answer)) {
                     self.found(table, name, answer)?;
@@ -112,25 +116,25 @@ impl<'a> Oracle<'a> {
             if !symbol.equals(&*answer) {
                 self.check_same(known, name, &*answer)?;
             }
-            self.subject.check_live_text(table, &**symbol, name)?;
+            self.strategy.check_live_text(table, &**symbol, name)?;
         }
         Ok(())
     }
 
     /// Freezes the table and resolves every symbol.
-    pub(super) fn check_frozen(&self, table: &mut dyn Table) -> Result<(), Fault> {
+    pub(super) fn check_frozen(&self, table: &mut dyn AnyTable) -> Result<(), Fault> {
         table.end_interning();
         let mut entries = self.entries.iter();
-        entries.try_for_each(|(name, symbol)| self.subject.check_text(table, &**symbol, name))
+        entries.try_for_each(|(name, symbol)| self.strategy.check_text(table, &**symbol, name))
     }
 
-    pub(super) fn check_len(&self, table: &dyn Table) -> Result<(), Fault> {
-        if !self.subject.abilities.len {
+    pub(super) fn check_len(&self, table: &dyn AnyTable) -> Result<(), Fault> {
+        if !self.strategy.abilities.len {
             return Ok(());
         }
         let (len, names) = (table.count(), self.entries.len());
         let empty_is_implicit =
-            self.subject.abilities.implicit_names && self.position("").is_some();
+            self.strategy.abilities.implicit_names && self.position("").is_some();
         let least = names - usize::from(empty_is_implicit);
         if (least..=names + self.built_in).contains(&len) {
             return Ok(());
@@ -139,11 +143,11 @@ impl<'a> Oracle<'a> {
     }
 }
 
-impl Subject {
+impl Erased {
     /// Checks that `symbol` resolves to `name`, or to a spelling that means the same.
     pub(super) fn check_text(
         &self,
-        table: &dyn Table,
+        table: &dyn AnyTable,
         symbol: &dyn AnySymbol,
         name: &str,
     ) -> Result<(), Fault> {
@@ -167,7 +171,7 @@ impl Subject {
     /// [`check_text`](Self::check_text), if the table can resolve before it is frozen.
     pub(super) fn check_live_text(
         &self,
-        table: &dyn Table,
+        table: &dyn AnyTable,
         symbol: &dyn AnySymbol,
         name: &str,
     ) -> Result<(), Fault> {

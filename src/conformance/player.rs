@@ -5,31 +5,31 @@ use std::hint::black_box;
 use std::mem::ManuallyDrop;
 use std::time::{Duration, Instant};
 
+use super::erased::{AnyTable, Caller};
 use super::oracle::Oracle;
 use super::script::{Call, Dropped, Quoted, Script, Step, Through, Which};
-use super::subject::{Caller, Table};
 use super::trial::{Fault, heartbeat};
-use super::{Subject, race};
+use super::{Erased, race};
 
 pub(super) struct Player<'a> {
-    subject: &'a Subject,
+    strategy: &'a Erased,
     spoils_buffers: bool,
     /// One for each table, or one for both if they are views of a process-wide table.
     /// They hold symbols, and so are dropped before the tables.
     oracles: Vec<Oracle<'a>>,
-    tables: Vec<Box<dyn Table>>,
+    tables: Vec<Box<dyn AnyTable>>,
 }
 
 impl<'a> Player<'a> {
-    pub(super) fn new(subject: &'a Subject, spoils_buffers: bool) -> Self {
-        let tables = vec![(subject.new_table)(), (subject.new_table)()];
-        let separate = if subject.abilities.process_wide { &tables[..1] } else { &tables[..] };
-        let oracles = separate.iter().map(|table| Oracle::new(subject, &**table)).collect();
-        Self { subject, spoils_buffers, oracles, tables }
+    pub(super) fn new(strategy: &'a Erased, spoils_buffers: bool) -> Self {
+        let tables = vec![(strategy.new_table)(), (strategy.new_table)()];
+        let separate = if strategy.abilities.process_wide { &tables[..1] } else { &tables[..] };
+        let oracles = separate.iter().map(|table| Oracle::new(strategy, &**table)).collect();
+        Self { strategy, spoils_buffers, oracles, tables }
     }
 
     pub(super) fn play(mut self, script: &Script) -> Result<(), Fault> {
-        self.subject.check_declaration()?;
+        self.strategy.check_declaration()?;
         for stretch in script.0.split_inclusive(|step| matches!(step, Step::Drop(_))) {
             self.play_with_handles(stretch)?;
             if let Some(&Step::Drop(dropped)) = stretch.last() {
@@ -55,7 +55,7 @@ impl<'a> Player<'a> {
                         }
                     };
                     let mut calls = Calls {
-                        subject: self.subject,
+                        strategy: self.strategy,
                         buffer: self.spoils_buffers.then(|| String::with_capacity(1024)),
                         table,
                         caller: &mut **caller,
@@ -67,8 +67,8 @@ impl<'a> Player<'a> {
                     let table = &*self.tables[which as usize];
                     oracle_of(&mut self.oracles, which).recheck(table, &mut *table.direct())?;
                 }
-                Step::Race { threads, names } => race::run(self.subject, threads, names)?,
-                Step::Crowd { names } => crowd(self.subject, names)?,
+                Step::Race { threads, names } => race::run(self.strategy, threads, names)?,
+                Step::Crowd { names } => crowd(self.strategy, names)?,
                 Step::Drop(_) => {}
             }
         }
@@ -85,15 +85,15 @@ impl<'a> Player<'a> {
             }
             Dropped::Table(which) => {
                 let index = which as usize;
-                let owns_its_names = !self.subject.abilities.process_wide;
+                let owns_its_names = !self.strategy.abilities.process_wide;
                 if owns_its_names {
                     self.oracles.remove(index).check_frozen(&mut *self.tables[index])?;
                 }
                 // Dropped first, so that the new table is likely to get the old one's address.
                 drop(self.tables.remove(index));
-                self.tables.insert(index, (self.subject.new_table)());
+                self.tables.insert(index, (self.strategy.new_table)());
                 if owns_its_names {
-                    self.oracles.insert(index, Oracle::new(self.subject, &*self.tables[index]));
+                    self.oracles.insert(index, Oracle::new(self.strategy, &*self.tables[index]));
                 }
                 Ok(())
             }
@@ -107,10 +107,10 @@ fn oracle_of<'o, 'a>(oracles: &'o mut [Oracle<'a>], which: Which) -> &'o mut Ora
 
 /// One step's calls on one table.
 struct Calls<'c, 'a> {
-    subject: &'a Subject,
+    strategy: &'a Erased,
     /// Holds each name in turn, as a lexer's would, and is freed after the step.
     buffer: Option<String>,
-    table: &'c dyn Table,
+    table: &'c dyn AnyTable,
     caller: &'c mut dyn Caller,
     oracle: &'c mut Oracle<'a>,
 }
@@ -120,7 +120,7 @@ impl Calls<'_, '_> {
         let (within, beyond): (Vec<&str>, Vec<&str>) = names
             .iter()
             .map(String::as_str)
-            .partition(|name| name.len() <= self.subject.longest_name());
+            .partition(|name| name.len() <= self.strategy.longest_name());
         if call == Call::InternBatch {
             self.intern_batch(&within)?;
         } else {
@@ -135,7 +135,7 @@ impl Calls<'_, '_> {
     fn one(&mut self, call: Call, name: &str) -> Result<(), Fault> {
         heartbeat();
         if call == Call::Find {
-            if !self.subject.abilities.find {
+            if !self.strategy.abilities.find {
                 return Ok(());
             }
             return self.oracle.found(self.table, name, self.caller.search(name));
@@ -146,7 +146,7 @@ impl Calls<'_, '_> {
         });
         match answer {
             Ok(symbol) => self.oracle.interned(self.table, name, symbol),
-            Err(_) if name.len() > self.subject.longest_name() => Ok(()),
+            Err(_) if name.len() > self.strategy.longest_name() => Ok(()),
             Err(error) => {
                 let message =
                     format!("{} was refused, under no declared limit: {error}", Quoted(name));
@@ -190,7 +190,7 @@ impl Calls<'_, '_> {
 }
 
 /// Needs no oracle: names that shared a symbol could not all get their own text back.
-fn crowd(subject: &Subject, count: usize) -> Result<(), Fault> {
+fn crowd(strategy: &Erased, count: usize) -> Result<(), Fault> {
     // A table that scans a list is slow, not wrong, and would take minutes over the whole crowd.
     let deadline = Instant::now() + Duration::from_secs(2);
     let mut text = String::with_capacity(16 * count);
@@ -198,11 +198,11 @@ fn crowd(subject: &Subject, count: usize) -> Result<(), Fault> {
         // An odd factor keeps the last digits distinct, should a limit allow no more.
         write!(text, "{:016x}", number.wrapping_mul(0x9e37_79b9_7f4a_7c15)).expect("a string");
     }
-    let length = subject.longest_name().min(16);
+    let length = strategy.longest_name().min(16);
     let names = (1..=count).map(|number| &text[16 * number - length..16 * number]);
 
     // The process is about to end, and freeing so many names can take longer than adding them.
-    let mut table = ManuallyDrop::new((subject.new_table)());
+    let mut table = ManuallyDrop::new((strategy.new_table)());
     let mut symbols = ManuallyDrop::new(Vec::with_capacity(count));
     let mut handle = table.handle();
     for name in names.clone() {
@@ -216,5 +216,5 @@ fn crowd(subject: &Subject, count: usize) -> Result<(), Fault> {
     table.end_interning();
     names
         .zip(&*symbols)
-        .try_for_each(|(name, symbol)| subject.check_text(&**table, &**symbol, name))
+        .try_for_each(|(name, symbol)| strategy.check_text(&**table, &**symbol, name))
 }

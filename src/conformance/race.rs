@@ -10,11 +10,11 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 use std::{process, thread};
 
-use super::Subject;
+use super::Erased;
+use super::erased::{AnySharedTable, AnySymbol, Caller, Symbol};
 use super::script::{Quoted, numbered};
-use super::subject::{AnySymbol, Caller, SharedTable, Symbol};
 use super::trial::{Fault, heartbeat};
-use crate::measure::host;
+use crate::process::host;
 
 /// If a fault shows in one meeting in ten, this many miss it once in a billion runs.
 const ENOUGH_MEETINGS: usize = 200;
@@ -47,31 +47,31 @@ struct Prize {
     won: AtomicBool,
 }
 
-pub(super) fn run(subject: &Subject, threads: usize, names: usize) -> Result<(), Fault> {
-    let Some(new_table) = subject.new_shared_table else { return Ok(()) };
+pub(super) fn run(strategy: &Erased, threads: usize, names: usize) -> Result<(), Fault> {
+    let Some(new_table) = &strategy.new_shared_table else { return Ok(()) };
     let meetings = &AtomicUsize::new(0);
     let began = (host::cores() > 1).then(Instant::now);
     for round in (0..MOST_ROUNDS).take_while(|_| meetings.load(Relaxed) < ENOUGH_MEETINGS) {
         // New names in each round, because a process-wide table remembers.
         let prizes: Vec<_> = (round * names..(round + 1) * names)
-            .map(|number| numbered(number, subject.longest_name().min(number * 7 % 37)))
+            .map(|number| numbered(number, strategy.longest_name().min(number * 7 % 37)))
             .map(|name| Prize { name, arrivals: 0.into(), sought: false.into(), won: false.into() })
             .collect();
         let mut table = new_table();
         let start = Barrier::new(threads);
-        let race = Race { subject, table: &*table, prizes: &prizes, start, began, meetings };
+        let race = Race { strategy, table: &*table, prizes: &prizes, start, began, meetings };
         let symbols = race.hold(threads)?;
         table.end_interning();
         for (prize, symbol) in prizes.iter().zip(symbols) {
-            subject.check_text(&*table, &*symbol, &prize.name)?;
+            strategy.check_text(&*table, &*symbol, &prize.name)?;
         }
     }
     Ok(())
 }
 
 struct Race<'a> {
-    subject: &'a Subject,
-    table: &'a dyn SharedTable,
+    strategy: &'a Erased,
+    table: &'a dyn AnySharedTable,
     prizes: &'a [Prize],
     start: Barrier,
     /// When the first round began, if there is a second core to wait for.
@@ -85,7 +85,7 @@ type Symbols = Vec<Box<dyn AnySymbol + Send>>;
 impl Race<'_> {
     /// The symbols on which all threads agreed.
     fn hold(&self, threads: usize) -> Result<Symbols, Fault> {
-        let count = || self.subject.abilities.len.then(|| self.table.count());
+        let count = || self.strategy.abilities.len.then(|| self.table.count());
         let before = count();
         let mut answers: Vec<Symbols> = thread::scope(|scope| {
             let racers: Vec<_> =
@@ -135,7 +135,7 @@ impl Race<'_> {
             let first = &prizes[0];
             self.wait_for_company(first);
             let found = match style {
-                Style::Finder if self.subject.abilities.find => self.watch(&mut *caller, first)?,
+                Style::Finder if self.strategy.abilities.find => self.watch(&mut *caller, first)?,
                 _ => None,
             };
             if !first.won.load(Relaxed) {
@@ -152,7 +152,7 @@ impl Race<'_> {
                     let message = format!("find and intern disagree on {}", Quoted(&prize.name));
                     return Err(Fault::wrong(message, &[]));
                 }
-                self.subject.check_live_text(self.table, &*symbol, &prize.name)?;
+                self.strategy.check_live_text(self.table, &*symbol, &prize.name)?;
                 symbols.push(self.table.sendable(symbol));
                 Ok(())
             };
@@ -185,7 +185,7 @@ impl Race<'_> {
     fn watch(&self, caller: &mut dyn Caller, prize: &Prize) -> Result<Option<Symbol>, Fault> {
         let found = (0..4).find_map(|_| caller.search(&prize.name));
         if let Some(symbol) = &found {
-            self.subject.check_live_text(self.table, &**symbol, &prize.name)?;
+            self.strategy.check_live_text(self.table, &**symbol, &prize.name)?;
         }
         Ok(found)
     }

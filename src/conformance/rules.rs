@@ -3,7 +3,7 @@
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 
-use super::Subject;
+use super::Erased;
 use super::script::Which::{First, Second};
 use super::script::{Call, Dropped, Script, Step, Through, WAYS, Which, numbered};
 use crate::hashers::{self, Hasher, Visitor};
@@ -16,20 +16,20 @@ pub(super) struct Rule {
     pub(super) statement: &'static str,
     /// Whether names are passed in buffers that are overwritten and freed after the call.
     pub(super) spoils_buffers: bool,
-    steps: fn(&Subject, &mut Random) -> Vec<Step>,
+    steps: fn(&Erased, &mut Random) -> Vec<Step>,
 }
 
 impl Rule {
     const fn new(
         name: &'static str,
         statement: &'static str,
-        steps: fn(&Subject, &mut Random) -> Vec<Step>,
+        steps: fn(&Erased, &mut Random) -> Vec<Step>,
     ) -> Self {
         Self { name, statement, spoils_buffers: false, steps }
     }
 
-    pub(super) fn script(&self, subject: &Subject, seed: u64) -> Script {
-        Script((self.steps)(subject, &mut Random::seed_from_u64(seed)))
+    pub(super) fn script(&self, strategy: &Erased, seed: u64) -> Script {
+        Script((self.steps)(strategy, &mut Random::seed_from_u64(seed)))
     }
 }
 
@@ -77,7 +77,7 @@ fn ordinary(numbers: std::ops::Range<usize>) -> Vec<String> {
     numbers.map(|number| numbered(number, number * 7 % 37)).collect()
 }
 
-fn odd_names(_: &Subject, _: &mut Random) -> Vec<Step> {
+fn odd_names(_: &Erased, _: &mut Random) -> Vec<Step> {
     #[rustfmt::skip]
     let names = [
         "", "a", "a\0", "a\0b", "a\0c", "\0a", " ", "a ", "a\n", "A", "Player", "player", "PLAYER",
@@ -89,7 +89,7 @@ fn odd_names(_: &Subject, _: &mut Random) -> Vec<Step> {
     in_each_way(&WAYS, &names.map(String::from).into_iter().chain(nuls).collect::<Vec<_>>())
 }
 
-fn lengths(subject: &Subject, _: &mut Random) -> Vec<Step> {
+fn lengths(strategy: &Erased, _: &mut Random) -> Vec<Step> {
     let name =
         |length| ("abcdefghijklmnopqrstuvwxyz.".repeat(length / 27 + 1))[..length].to_owned();
     // Names that differ in one byte catch a comparison that skips it.
@@ -103,7 +103,7 @@ fn lengths(subject: &Subject, _: &mut Random) -> Vec<Step> {
         }
     }
     // An arena's block size is a power of two, less a header at most.
-    let edges = (8..=17).map(|bits| 1 << bits).chain(subject.abilities.max_name_bytes);
+    let edges = (8..=17).map(|bits| 1 << bits).chain(strategy.abilities.max_name_bytes);
     let edges = edges.filter(|&edge| edge < 1 << 20);
     let lengths = edges.flat_map(|edge: usize| edge.saturating_sub(1)..=edge + 1);
     let long: Vec<_> = lengths.chain([(1 << 20) + 1]).map(name).collect();
@@ -116,7 +116,7 @@ fn lengths(subject: &Subject, _: &mut Random) -> Vec<Step> {
     steps
 }
 
-fn collisions(_: &Subject, _: &mut Random) -> Vec<Step> {
+fn collisions(_: &Erased, _: &mut Random) -> Vec<Step> {
     struct Crafted(Vec<String>);
     impl Visitor for Crafted {
         fn hasher<H: Hasher>(&mut self) {
@@ -128,11 +128,11 @@ fn collisions(_: &Subject, _: &mut Random) -> Vec<Step> {
     in_each_way(&WAYS[..4], &crafted.0)
 }
 
-fn own_copy(_: &Subject, _: &mut Random) -> Vec<Step> {
+fn own_copy(_: &Erased, _: &mut Random) -> Vec<Step> {
     in_each_way(&WAYS, &ordinary(0..40))
 }
 
-fn growth(_: &Subject, _: &mut Random) -> Vec<Step> {
+fn growth(_: &Erased, _: &mut Random) -> Vec<Step> {
     let sizes = (2..=12).flat_map(|bits| (1 << bits) - 1..=(1 << bits) + 1);
     let mut steps = Vec::new();
     let mut reached = 0;
@@ -144,7 +144,7 @@ fn growth(_: &Subject, _: &mut Random) -> Vec<Step> {
     steps
 }
 
-fn two_tables(_: &Subject, _: &mut Random) -> Vec<Step> {
+fn two_tables(_: &Erased, _: &mut Random) -> Vec<Step> {
     let names = ordinary(0..24);
     let mut steps = Vec::new();
     for (way, replaced) in WAYS.into_iter().flat_map(|way| [(way, First), (way, Second)]) {
@@ -160,7 +160,7 @@ fn two_tables(_: &Subject, _: &mut Random) -> Vec<Step> {
     steps
 }
 
-fn random_calls(subject: &Subject, random: &mut Random) -> Vec<Step> {
+fn random_calls(strategy: &Erased, random: &mut Random) -> Vec<Step> {
     // Few pieces, so that names often differ only in case, length or one character.
     let pieces = ["a", "A", "b", ".", "\0", "7", "é", "名", "😀", "longer.piece."];
     let mut pool = Vec::new();
@@ -177,7 +177,7 @@ fn random_calls(subject: &Subject, random: &mut Random) -> Vec<Step> {
         let way = *WAYS.choose(random).expect("not empty");
         match random.random_range(0..100) {
             0 => Step::Drop(Dropped::Table(table)),
-            1 if subject.abilities.frees_unused => Step::Drop(Dropped::Symbols(table)),
+            1 if strategy.abilities.frees_unused => Step::Drop(Dropped::Symbols(table)),
             2..5 => Step::Drop(Dropped::Handles),
             5 => Step::Recheck(table),
             6..30 => call(table, (way.0, Call::Find), &names),
@@ -189,10 +189,10 @@ fn random_calls(subject: &Subject, random: &mut Random) -> Vec<Step> {
 
 /// Among 200,000 names, a 32-bit hash has a colliding pair 99 times in 100. An unoptimised build,
 /// whose timings nobody relies on, takes fewer.
-fn crowd(_: &Subject, _: &mut Random) -> Vec<Step> {
+fn crowd(_: &Erased, _: &mut Random) -> Vec<Step> {
     vec![Step::Crowd { names: if cfg!(debug_assertions) { 20_000 } else { 200_000 } }]
 }
 
-fn race(_: &Subject, _: &mut Random) -> Vec<Step> {
+fn race(_: &Erased, _: &mut Random) -> Vec<Step> {
     vec![Step::Race { threads: 8, names: 10_000 }]
 }

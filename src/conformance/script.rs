@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 /// Calls on two tables that start empty. At the end, every name is resolved once more.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Script(pub(super) Vec<Step>);
+pub(super) struct Script(pub(super) Vec<Step>);
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) enum Step {

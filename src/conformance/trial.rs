@@ -7,17 +7,15 @@ use std::{panic, thread};
 
 use serde::{Deserialize, Serialize};
 
+use super::Erased;
 use super::player::Player;
 use super::rules::RULES;
 use super::script::Script;
-use crate::Registry;
-use crate::measure::child::Errand;
-use crate::results::{Failure, Status};
+use crate::results::Status;
 
 /// What a child process is asked to try.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Trial {
-    pub(super) contestant: String,
+pub(super) struct Trial {
     /// An index into `RULES`.
     pub(super) rule: usize,
     pub(super) seed: u64,
@@ -29,7 +27,7 @@ pub(crate) struct Trial {
 
 /// What went wrong in a trial.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Fault {
+pub(super) struct Fault {
     pub(super) status: Status,
     pub(super) message: String,
     /// Names that may be enough to show the fault again.
@@ -57,18 +55,16 @@ pub(super) fn heartbeat() {
     }
 }
 
-impl Errand for Trial {
-    const KIND: &'static str = "trial";
-    type Reply = Option<Fault>;
+impl Trial {
+    pub const KIND: &'static str = "trial";
 
     /// Takes over the panic hook and may leave threads stuck, so the process must exit afterwards.
-    fn run(self, registry: &Registry) -> Result<Option<Fault>, Failure> {
+    pub fn run(self, strategy: Erased) -> Option<Fault> {
         const TICK: Duration = Duration::from_millis(10);
 
-        let Self { contestant, rule, seed, script, patience } = self;
-        let subject = registry.contestant(&contestant).expect("the parent's registry").subject;
+        let Self { rule, seed, script, patience } = self;
         let rule = &RULES[rule];
-        let script = script.unwrap_or_else(|| rule.script(&subject, seed));
+        let script = script.unwrap_or_else(|| rule.script(&strategy, seed));
         let (sender, verdicts) = mpsc::channel();
         let panics = sender.clone();
         panic::set_hook(Box::new(move |panic| {
@@ -77,18 +73,18 @@ impl Errand for Trial {
             let _ = panics.send(Some(Fault::new(Status::Crashed, message)));
         }));
         thread::spawn(move || {
-            sender.send(Player::new(&subject, rule.spoils_buffers).play(&script).err())
+            sender.send(Player::new(&strategy, rule.spoils_buffers).play(&script).err())
         });
 
         // Counted in ticks and not by the clock, so that a suspended process is not a hung one.
         let mut stalled = Duration::ZERO;
         while stalled < patience {
             if let Ok(verdict) = verdicts.recv_timeout(TICK) {
-                return Ok(verdict);
+                return verdict;
             }
             stalled = if PROGRESSED.swap(false, Relaxed) { Duration::ZERO } else { stalled + TICK };
         }
         let message = format!("it hangs: a call had not returned after {patience:?}");
-        Ok(Some(Fault::new(Status::TimedOut, message)))
+        Some(Fault::new(Status::TimedOut, message))
     }
 }

@@ -80,7 +80,8 @@ mod tests {
             };
             let ordinary: Vec<_> = (0..100).map(|number| format!("name{number}")).collect();
             assert_eq!(hashes(&ordinary).len(), ordinary.len(), "{}", H::NAME);
-            assert_eq!(hashes(&ordinary), hashes(&ordinary), "{}", H::NAME);
+            let (line, start) = ("let Player = 1;", 4);
+            assert_eq!(hasher.hash(&line[start..start + 6]), hasher.hash("Player"), "{}", H::NAME);
             let seeded = hasher.hash("Player") != H::default().hash("Player");
             assert_eq!(seeded, H::SEEDED, "{}", H::NAME);
 

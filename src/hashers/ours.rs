@@ -6,7 +6,7 @@ use super::Hasher;
 pub type Ours = internlab_strategies::Exact;
 
 impl Hasher for Ours {
-    const NAME: &'static str = "ours";
+    const NAME: &'static str = "internlab";
     const DESCRIPTION: &'static str = "the default of our own tables";
     const CRATE: Option<&'static str> = Some("internlab-strategies");
     const SEEDED: bool = true;

@@ -25,6 +25,8 @@ static COUNTING: Switch = Switch(AtomicBool::new(false));
 static LIVE: AtomicIsize = AtomicIsize::new(0);
 static PEAK: AtomicIsize = AtomicIsize::new(0);
 static ALLOCATIONS: AtomicUsize = AtomicUsize::new(0);
+static BLOCKS: AtomicIsize = AtomicIsize::new(0);
+static PEAK_BLOCKS: AtomicIsize = AtomicIsize::new(0);
 
 /// What has been allocated since [`start`].
 #[derive(Clone, Copy, Debug)]
@@ -32,37 +34,52 @@ pub(crate) struct Allocated {
     pub live_bytes: usize,
     pub peak_bytes: usize,
     pub allocations: usize,
+    /// The most blocks that were live at once.
+    pub peak_blocks: usize,
 }
 
 /// Whether this program's global allocator is [`CountingAllocator`].
 pub(crate) fn is_installed() -> bool {
     start();
     drop(std::hint::black_box(Box::new(0_u8)));
-    COUNTING.0.store(false, Relaxed);
+    set_counting(false);
     read().allocations > 0
+}
+
+/// Stops or resumes the count, around work that is the harness's own.
+pub(crate) fn set_counting(counting: bool) {
+    COUNTING.0.store(counting, Relaxed);
 }
 
 /// Counts from zero.
 pub(crate) fn start() {
-    LIVE.store(0, Relaxed);
-    PEAK.store(0, Relaxed);
+    for counter in [&LIVE, &PEAK, &BLOCKS, &PEAK_BLOCKS] {
+        counter.store(0, Relaxed);
+    }
     ALLOCATIONS.store(0, Relaxed);
-    COUNTING.0.store(true, Relaxed);
+    set_counting(true);
 }
 
 pub(crate) fn read() -> Allocated {
-    let bytes = |counter: &AtomicIsize| usize::try_from(counter.load(Relaxed)).unwrap_or(0);
+    let load = |counter: &AtomicIsize| usize::try_from(counter.load(Relaxed)).unwrap_or(0);
     let allocations = ALLOCATIONS.load(Relaxed);
-    Allocated { live_bytes: bytes(&LIVE), peak_bytes: bytes(&PEAK), allocations }
+    Allocated {
+        live_bytes: load(&LIVE),
+        peak_bytes: load(&PEAK),
+        allocations,
+        peak_blocks: load(&PEAK_BLOCKS),
+    }
 }
 
 #[inline]
-fn record(allocated: usize, freed: usize) {
+pub(super) fn record(allocated: usize, freed: usize) {
     #[cold]
     fn count(allocated: usize, freed: usize) {
         let change = allocated.cast_signed() - freed.cast_signed();
         PEAK.fetch_max(LIVE.fetch_add(change, Relaxed).wrapping_add(change), Relaxed);
         ALLOCATIONS.fetch_add(usize::from(allocated > 0), Relaxed);
+        let blocks = isize::from(allocated > 0) - isize::from(freed > 0);
+        PEAK_BLOCKS.fetch_max(BLOCKS.fetch_add(blocks, Relaxed) + blocks, Relaxed);
     }
 
     if COUNTING.0.load(Relaxed) {

@@ -5,8 +5,8 @@
 
 use internlab_strategies::Interner;
 
-use super::script::Part;
-use super::worker::Answers;
+use super::loops::Answers;
+use super::parts::Part;
 use crate::results::{Failure, Status};
 
 /// How a symbol's text compares with the name that it was given for.
@@ -44,7 +44,7 @@ pub(super) fn answers<S: Clone + Eq>(
     }
     let mut merged = 0;
     for pass in answers.symbols.chunks(count.max(1)) {
-        for ((symbol, &index), name) in pass.iter().zip(&*part.indexes).zip(&part.names) {
+        for ((symbol, &index), name) in pass.iter().zip(&*part.indexes).zip(part.names.iter()) {
             match &mut known[index as usize] {
                 Some(earlier) if earlier == symbol => {}
                 Some(_) => return Err(wrong("two symbols for", name)),
@@ -59,11 +59,13 @@ pub(super) fn answers<S: Clone + Eq>(
             }
         }
     }
-    for (found, find) in answers.found.iter().zip(part.finds.iter().cycle()) {
+    for (found, (name, &must_hit)) in
+        answers.found.iter().zip(part.finds.iter().zip(&part.must_hit).cycle())
+    {
         match found {
-            None if find.must_hit => return Err(wrong("`find` missed", find.name)),
-            Some(symbol) if spelling(symbol, find.name) == Spelling::Wrong => {
-                return Err(wrong("`find` gave another name's symbol for", find.name));
+            None if must_hit => return Err(wrong("`find` missed", name)),
+            Some(symbol) if spelling(symbol, name) == Spelling::Wrong => {
+                return Err(wrong("`find` gave another name's symbol for", name));
             }
             _ => {}
         }
@@ -84,14 +86,15 @@ pub(super) fn wrong(what: &str, name: &str) -> Failure {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::measure::script::Find;
+    use crate::measure::names::NameList;
 
     /// The verdict on `symbols` for the names a, b, a, and on `found` for a find of b.
     fn verdict(symbols: &[usize], found: Option<usize>) -> Result<usize, String> {
         let part = Part {
-            names: vec!["a", "b", "a"],
+            names: NameList::from_iter(["a", "b", "a"]).leak(),
             indexes: vec![0, 1, 0].into(),
-            finds: vec![Find { name: "b", must_hit: true }],
+            finds: NameList::from_iter(["b"]).leak(),
+            must_hit: vec![true],
             ..Part::default()
         };
         let spelling = |&symbol: &usize, name: &str| match ["a", "b", "a", "B"][symbol] {
@@ -99,7 +102,7 @@ mod tests {
             text if text.eq_ignore_ascii_case(name) => Spelling::Merged,
             _ => Spelling::Wrong,
         };
-        let given = Answers { symbols: symbols.into(), found: vec![found] };
+        let given = Answers { symbols: symbols.into(), found: vec![found], held: Vec::new() };
         answers(&given, &part, &mut [None; 2], &spelling).map_err(|failure| failure.note)
     }
 

@@ -1,29 +1,35 @@
-//! How one contestant is measured on one workload, in a process of its own.
+//! How one table is measured on one workload. Everything here returns numbers, and knows no row,
+//! study or registry.
 //!
 //! The parent turns a workload into a [`Prepared`] one and starts a child. The child deals the
-//! operations out to threads, and a probe drives the contestant through them. Only `worker`,
-//! `table` and `check` are compiled for each contestant; the rest reaches it through one virtual
-//! call a pass.
+//! operations out to threads, and a [`Measurement`] drives the table through them. Only `loops`,
+//! `worker`, `factory` and `check` are compiled for each contestant; the rest reaches it through
+//! one virtual call per pass.
 
 pub(crate) mod allocator;
 mod check;
-pub(crate) mod child;
-pub(crate) mod controls;
-mod crew;
-pub(crate) mod host;
+mod factory;
 mod latency;
+mod lifetimes;
+pub(crate) mod loops;
+mod measurement;
 mod memory;
-mod os;
+pub(crate) mod names;
+pub(crate) mod parts;
 mod passes;
 mod prepared;
-mod probe;
-mod script;
-mod table;
+mod reading;
+mod setup;
+pub(crate) mod threads;
 mod worker;
 
-pub(crate) use crew::{can_pin, nanoseconds_each, on_pinned_threads};
-pub(crate) use prepared::WorkloadFile;
-pub use prepared::{Prepared, Size};
-pub(crate) use probe::{Entrant, Measurement, Probe, Series};
-pub(crate) use table::Factory;
-pub(crate) use worker::Calling;
+pub(crate) use factory::{Factory, Make};
+pub(crate) use lifetimes::InUse;
+pub use loops::Call;
+pub use measurement::Measurement;
+pub(crate) use passes::{Pass, repeat_for};
+pub use prepared::{Loaded, Prepared, Size, WorkloadFile};
+pub use reading::Reading;
+pub use setup::Series;
+pub(crate) use threads::nanoseconds_each;
+pub(crate) use worker::{COMMON_CALLS, EVERY_CALL, LOOP_ONLY, Repertoire};

@@ -1,196 +1,188 @@
-//! The timed loops. Each is a function of its own, compiled for each contestant, so that one's
-//! code cannot change another's.
+//! One thread's use of a table, with the types erased.
 
 use std::hint::black_box;
 
 use internlab_strategies::{Interner, Local};
-use serde::{Deserialize, Serialize};
 
-use super::crew::Stopwatch;
 use super::latency::time_calls;
-use super::script::{Part, Step};
+use super::loops::{Answers, BATCH, Call, HeldStep, Loops, intern_plain};
+use super::names::Names;
+use super::parts::Part;
+use super::threads::Stopwatch;
+use crate::results::Pattern::{Dependent, Lexer, Loop};
 
-/// The names in one call of `intern_batch`: about a source file's worth.
-const BATCH: usize = 1024;
+/// Which loops are compiled for a table. Each one costs build time for every contestant.
+pub(crate) type Repertoire = u8;
+/// `intern_range` in the `loop` pattern, and nothing else.
+pub(crate) const LOOP_ONLY: Repertoire = 0;
+/// All but `intern(&str)` on a handle and `intern_column`, which most tables do not override.
+pub(crate) const COMMON_CALLS: Repertoire = 1;
+pub(crate) const EVERY_CALL: Repertoire = 2;
 
-/// How names are handed to a contestant.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) enum Calling {
-    /// `local().intern`.
-    Local,
-    /// `intern(&self)`.
-    Plain,
-    /// `local().intern_batch`.
-    Batch,
-}
-
-/// One thread's answers, in buffers that were touched beforehand. They keep counted symbols alive.
-pub(super) struct Answers<S> {
-    /// The symbols of every pass so far, end to end.
-    pub symbols: Vec<S>,
-    /// The same for finds.
-    pub found: Vec<Option<S>>,
-}
-
-/// One thread's use of a table, with the types erased.
+/// What every table's thread can do.
 pub(super) trait Worker {
-    /// Interns `names` and keeps their symbols.
-    fn intern(&mut self, names: &[&str], calling: Calling);
+    /// Interns `names` in the `loop` pattern, and keeps their symbols.
+    fn intern(&mut self, names: Names<'_>);
+    /// Drops all answers but the first `kept` symbols.
+    fn forget_after(&mut self, kept: usize);
+    /// The rest of the loops.
+    ///
+    /// # Panics
+    /// If they were not compiled for this table.
+    fn full(&mut self) -> &mut dyn FullWorker;
+}
+
+/// What a contestant's thread can do besides.
+pub(super) trait FullWorker {
     /// Does all of `part`'s operations and keeps their answers.
-    fn replay(&mut self, part: &Part<'_>, calling: Calling);
-    /// As `intern`, appending the nanoseconds of each call to `times`.
-    fn time_each(&mut self, names: &[&str], times: &mut Vec<u32>);
+    fn replay(&mut self, part: &Part<'_>, call: Call);
+    /// Interns `names`, [`BATCH`] in each call.
+    fn intern_batches(&mut self, names: &[&str]);
+    fn intern_columns(&mut self, text: &str, offsets: &[u32]);
+    /// Interns `names`, appending the nanoseconds of each call to `times`.
+    fn time_each(&mut self, names: Names<'_>, times: &mut Vec<u32>);
+    /// Does `steps`, `stride` at a time, appending the nanoseconds of each stride to `times`.
+    fn time_held(
+        &mut self,
+        names: Names<'_>,
+        steps: &[HeldStep],
+        stride: usize,
+        times: &mut Vec<u32>,
+    );
     /// Looks for `names`, which are absent, and gives one that it wrongly found.
-    fn miss<'n>(&mut self, names: &[&'n str], stopwatch: &Stopwatch) -> Option<&'n str>;
+    fn miss<'n>(&mut self, names: Names<'n>, stopwatch: &Stopwatch) -> Option<&'n str>;
     /// Resolves the symbols at `positions`, then looks them up in a map.
     fn use_symbols(&mut self, positions: &[usize], resolve: &Stopwatch, map: &Stopwatch);
     /// Makes a handle, interns `name` and drops the handle, `times` times.
     fn cycle_handles(&mut self, name: &str, times: usize);
-    /// Drops the symbols so far.
-    fn forget(&mut self);
+    /// Drops this thread's handle.
+    fn close(&mut self);
+    /// The table's `len`.
+    fn names_stored(&self) -> usize;
 }
 
-/// Runs `program` with a worker on `table`. Unless `WHOLE`, only `local().intern` is compiled.
-pub(super) fn with_worker<I: Interner, const WHOLE: bool>(
-    table: &I,
-    answers: &mut Answers<I::Symbol>,
-    program: &dyn Fn(&mut dyn Worker),
-) {
-    program(&mut Typed::<_, _, _, WHOLE> { table, open: || table.local(), local: None, answers });
-}
-
-struct Typed<'t, I: Interner, F, L, const WHOLE: bool> {
-    table: &'t I,
-    open: F,
+pub(super) struct Typed<'t, I: Interner, F, L, const REPERTOIRE: Repertoire> {
+    pub table: &'t I,
+    pub open: F,
     /// Made at its first use, so that the first pass pays for it, and then kept.
-    local: Option<L>,
-    answers: &'t mut Answers<I::Symbol>,
+    pub loops: Option<L>,
+    pub answers: &'t mut Answers<I::Symbol>,
 }
 
-impl<I, F, L, const WHOLE: bool> Worker for Typed<'_, I, F, L, WHOLE>
-where
-    I: Interner,
-    F: Fn() -> L,
-    L: Local<Symbol = I::Symbol>,
+impl<I: Interner, F: Fn() -> L, L: Loops<I>, const R: Repertoire> Worker for Typed<'_, I, F, L, R> {
+    fn intern(&mut self, names: Names<'_>) {
+        self.loops.get_or_insert_with(&self.open).in_loop::<true>(names, &mut self.answers.symbols);
+    }
+
+    fn forget_after(&mut self, kept: usize) {
+        self.answers.symbols.truncate(kept);
+        self.answers.found.clear();
+    }
+
+    fn full(&mut self) -> &mut dyn FullWorker {
+        if const { R >= COMMON_CALLS } { self } else { panic!("{NOT_COMPILED}") }
+    }
+}
+
+const NOT_COMPILED: &str = "this loop was not compiled for this table";
+
+impl<I: Interner, F: Fn() -> L, L: Loops<I>, const R: Repertoire> FullWorker
+    for Typed<'_, I, F, L, R>
 {
-    fn intern(&mut self, names: &[&str], calling: Calling) {
-        let symbols = &mut self.answers.symbols;
-        match calling {
-            Calling::Local => {
-                intern_local(self.local.get_or_insert_with(&self.open), names, symbols)
-            }
-            Calling::Plain if WHOLE => intern_plain(self.table, names, symbols),
-            Calling::Batch if WHOLE => {
-                intern_batches(self.local.get_or_insert_with(&self.open), names, symbols);
-            }
-            _ => unreachable!("this table was registered for `local().intern` alone"),
+    fn replay(&mut self, part: &Part<'_>, call: Call) {
+        let (names, symbols) = (part.names, &mut self.answers.symbols);
+        if call == Call::Plain && part.steps.is_empty() {
+            return intern_plain(self.table, names, symbols);
+        }
+        let loops = self.loops.get_or_insert_with(&self.open);
+        match (call, part.steps.is_empty()) {
+            (Call::Range(pattern), false) => loops.follow(self.table, part, pattern, self.answers),
+            (Call::Range(Lexer), true) => loops.in_lexer::<true>(names, symbols),
+            (Call::Range(Dependent), true) => loops.in_dependent::<true>(names, symbols),
+            (Call::Range(Loop), true) => loops.in_loop::<true>(names, symbols),
+            (Call::Str(pattern), true) if const { R == EVERY_CALL } => match pattern {
+                Lexer => loops.in_lexer::<false>(names, symbols),
+                Dependent => loops.in_dependent::<false>(names, symbols),
+                Loop => loops.in_loop::<false>(names, symbols),
+            },
+            _ => panic!("{NOT_COMPILED}"),
         }
     }
 
-    fn replay(&mut self, part: &Part<'_>, calling: Calling) {
-        if WHOLE && !part.steps.is_empty() {
-            let local = self.local.get_or_insert_with(&self.open);
-            follow_steps(self.table, local, part, self.answers);
-        } else {
-            self.intern(&part.names, calling);
+    fn intern_batches(&mut self, names: &[&str]) {
+        let handle = self.loops.get_or_insert_with(&self.open).handle();
+        names.chunks(BATCH).for_each(|batch| handle.intern_batch(batch, &mut self.answers.symbols));
+    }
+
+    fn intern_columns(&mut self, text: &str, offsets: &[u32]) {
+        if const { R < EVERY_CALL } {
+            panic!("{NOT_COMPILED}");
+        }
+        let handle = self.loops.get_or_insert_with(&self.open).handle();
+        for first in (0..offsets.len() - 1).step_by(BATCH) {
+            let offsets = &offsets[first..offsets.len().min(first + BATCH + 1)];
+            handle.intern_column(text, offsets, &mut self.answers.symbols);
         }
     }
 
-    fn time_each(&mut self, names: &[&str], times: &mut Vec<u32>) {
-        if WHOLE {
-            let local = self.local.get_or_insert_with(&self.open);
-            let symbols = &mut self.answers.symbols;
-            time_calls(names, times, |name| symbols.push(local.intern(name)));
-        }
+    fn time_each(&mut self, names: Names<'_>, times: &mut Vec<u32>) {
+        let loops = self.loops.get_or_insert_with(&self.open);
+        time_calls(names.len(), times, |index| {
+            loops.in_loop::<true>(names.slice(index..index + 1), &mut self.answers.symbols);
+        });
     }
 
-    fn miss<'n>(&mut self, names: &[&'n str], stopwatch: &Stopwatch) -> Option<&'n str> {
-        if !WHOLE {
-            return None;
-        }
+    fn time_held(
+        &mut self,
+        names: Names<'_>,
+        steps: &[HeldStep],
+        stride: usize,
+        times: &mut Vec<u32>,
+    ) {
+        time_calls(steps.len().div_ceil(stride), times, |index| {
+            let span = index * stride..steps.len().min((index + 1) * stride);
+            let loops = self.loops.get_or_insert_with(&self.open);
+            loops.follow_held(
+                self.table,
+                names.slice(span.clone()),
+                &steps[span],
+                &mut self.answers.held,
+            );
+        });
+    }
+
+    fn miss<'n>(&mut self, names: Names<'n>, stopwatch: &Stopwatch) -> Option<&'n str> {
         let mut hits = Vec::new();
-        let local = self.local.get_or_insert_with(&self.open);
-        stopwatch.time(&mut || find_each(local, names, &mut hits));
+        let loops = self.loops.get_or_insert_with(&self.open);
+        stopwatch.time(&mut || loops.find_each(names, &mut hits));
         // Nothing stops a workload from holding a name that was made up to be absent.
-        let is_wrong = |(name, symbol): &(&str, I::Symbol)| self.table.intern(name) != *symbol;
-        hits.into_iter().find(is_wrong).map(|(name, _)| name)
+        hits.into_iter().find_map(|(at, found)| {
+            let mut interned = Vec::new();
+            loops.in_loop::<true>(names.slice(at..at + 1), &mut interned);
+            (interned[0] != found).then(|| names.get(at))
+        })
     }
 
     fn use_symbols(&mut self, positions: &[usize], resolve: &Stopwatch, map: &Stopwatch) {
-        if WHOLE {
-            let sample = sample(&self.answers.symbols, positions);
-            resolve.time(&mut || resolve_each(self.table, &sample));
-            look_up_as_keys(&sample, map);
-        }
+        let sample = sample(&self.answers.symbols, positions);
+        let loops = self.loops.get_or_insert_with(&self.open);
+        resolve.time(&mut || loops.resolve_each(self.table, &sample));
+        look_up_as_keys(&sample, map);
     }
 
     fn cycle_handles(&mut self, name: &str, times: usize) {
-        if WHOLE {
-            for _ in 0..times {
-                black_box(black_box(&mut (self.open)()).intern(black_box(name)));
-            }
+        for _ in 0..times {
+            black_box(black_box(&mut self.table.local()).intern(black_box(name)));
         }
     }
 
-    fn forget(&mut self) {
-        self.answers.symbols.clear();
+    fn close(&mut self) {
+        self.loops = None;
     }
-}
 
-#[inline(never)]
-fn intern_local<L: Local>(local: &mut L, names: &[&str], symbols: &mut Vec<L::Symbol>) {
-    symbols.extend(names.iter().map(|name| local.intern(name)));
-}
-
-#[inline(never)]
-fn intern_plain<I: Interner>(table: &I, names: &[&str], symbols: &mut Vec<I::Symbol>) {
-    symbols.extend(names.iter().map(|name| table.intern(name)));
-}
-
-#[inline(never)]
-fn intern_batches<L: Local>(local: &mut L, names: &[&str], symbols: &mut Vec<L::Symbol>) {
-    for batch in names.chunks(BATCH) {
-        local.intern_batch(batch, symbols);
+    fn names_stored(&self) -> usize {
+        self.table.len()
     }
-}
-
-#[inline(never)]
-fn follow_steps<I: Interner>(
-    table: &I,
-    local: &mut impl Local<Symbol = I::Symbol>,
-    part: &Part<'_>,
-    Answers { symbols, found }: &mut Answers<I::Symbol>,
-) {
-    let (mut names, mut finds) = (part.names.iter(), part.finds.iter());
-    let mut sum = 0_usize;
-    for step in &part.steps {
-        match *step {
-            Step::Intern => symbols.push(local.intern(names.next().expect("a name a step"))),
-            Step::Find => found.push(local.find(finds.next().expect("a name a step").name)),
-            Step::Resolve(at) => sum ^= table.with_text(&symbols[at as usize], touch),
-        }
-    }
-    black_box(sum);
-}
-
-#[inline(never)]
-fn find_each<'n, L: Local>(local: &mut L, names: &[&'n str], hits: &mut Vec<(&'n str, L::Symbol)>) {
-    for &name in names {
-        if let Some(symbol) = local.find(name) {
-            hits.push((name, symbol));
-        }
-    }
-}
-
-#[inline(never)]
-fn resolve_each<I: Interner>(table: &I, symbols: &[I::Symbol]) {
-    black_box(symbols.iter().fold(0, |sum, symbol| sum ^ table.with_text(symbol, touch)));
-}
-
-/// The least that proves the text was reached.
-#[inline]
-pub(super) fn touch(text: &str) -> usize {
-    text.len() + usize::from(text.bytes().next().unwrap_or(0))
 }
 
 fn sample<S: Clone>(symbols: &[S], positions: &[usize]) -> Vec<S> {

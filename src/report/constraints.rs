@@ -8,6 +8,9 @@ use anyhow::{Result, anyhow};
 #[derive(Clone, Debug, Default, clap::Args)]
 #[command(next_help_heading = "Recommendation", about = None, long_about = None)]
 pub struct Constraints {
+    /// The call patterns [default: all]
+    #[arg(long = "pattern", value_name = "NAME,...", value_delimiter = ',')]
+    pub patterns: Vec<crate::results::Pattern>,
     /// Judge speed on this many threads; 1 admits single-threaded interners [default: every
     /// measured count]
     #[arg(long, value_name = "N")]

@@ -8,7 +8,7 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::draft::replace;
+use crate::atomic_file::replace;
 
 pub const PAGE: &str = "index.html";
 pub const CHARTS: &str = "charts";

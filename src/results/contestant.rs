@@ -75,6 +75,13 @@ pub enum Role {
     AsShipped,
 }
 
+impl Role {
+    /// Whether it does nothing, so that its time is that of the loop around the calls.
+    pub fn is_floor(self) -> bool {
+        matches!(self, Self::Floor | Self::Boundary)
+    }
+}
+
 /// A saved copy of [`Abilities`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct AbilitiesInfo {

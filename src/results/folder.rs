@@ -1,12 +1,13 @@
 //! Writing and reading a run's folder.
 
 use std::fs::{self, File};
-use std::path::{Path, PathBuf};
+use std::io::{self, Write};
+use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 
-use super::{FORMAT_VERSION, Row, RunInfo, Status};
+use super::{Experiment, FORMAT_VERSION, Row, RunInfo, Status};
 
 const INFO_FILE: &str = "run.json";
 const ROWS_FILE: &str = "results.csv";
@@ -34,11 +35,36 @@ impl Run {
     /// If a file is missing, damaged, or in a newer format.
     pub fn read(folder: &Path) -> Result<Self> {
         let info = read_info(&folder.join(INFO_FILE))?;
-        let mut run = Self { info, rows: read_rows(&folder.join(ROWS_FILE))? };
+        let mut run = Self { rows: read_rows(&folder.join(ROWS_FILE), info.interrupted)?, info };
         if run.info.format_version == 1 {
             super::migrate::from_format_1(&mut run);
         }
         Ok(run)
+    }
+
+    /// Refuses values that no measurement could give, such as a negative time.
+    ///
+    /// # Errors
+    /// If a row of one of `experiments` has one.
+    pub fn check_values(
+        &self,
+        experiments: impl IntoIterator<Item = &'static Experiment>,
+    ) -> Result<()> {
+        let declared: foldhash::HashMap<_, _> =
+            experiments.into_iter().map(|of| ((of.study, of.key), of)).collect();
+        for (row, number) in self.rows.iter().zip(1..) {
+            let metric = declared
+                .get(&(&*row.study, &*row.experiment))
+                .and_then(|of| of.metric(&row.metric));
+            if let Some((metric, value)) = metric.zip(row.value) {
+                ensure!(
+                    metric.unit.admits(value),
+                    "{ROWS_FILE} is damaged: row {number} gives `{}` the impossible value {value}",
+                    metric.key
+                );
+            }
+        }
+        Ok(())
     }
 }
 
@@ -62,9 +88,13 @@ fn read_info(path: &Path) -> Result<RunInfo> {
     serde_json::from_str(text).with_context(damaged)
 }
 
-fn read_rows(path: &Path) -> Result<Vec<Row>> {
-    let mut reader =
-        csv::Reader::from_path(path).with_context(|| format!("cannot read {path:?}"))?;
+/// A run that was `interrupted`, by a full disk or a power cut, may end in part of a row.
+fn read_rows(path: &Path, interrupted: bool) -> Result<Vec<Row>> {
+    let mut text = fs::read(path).with_context(|| format!("cannot read {path:?}"))?;
+    if interrupted && let Some(last_break) = memchr::memrchr(b'\n', &text) {
+        text.truncate(last_break + 1);
+    }
+    let mut reader = csv::Reader::from_reader(&text[..]);
     let damaged = || format!("{path:?} is damaged");
     let header = reader.headers().with_context(damaged)?.clone();
     if let Some(column) = COLUMNS.split(',').find(|&name| !header.iter().any(|h| h == name)) {
@@ -102,19 +132,29 @@ fn fault(row: &Row) -> Option<&'static str> {
 #[derive(Debug)]
 pub struct RunWriter {
     folder: PathBuf,
-    file: csv::Writer<File>,
+    file: File,
     run: Run,
 }
 
 impl RunWriter {
-    /// Refuses a `folder` that holds anything, so that callers can find out before long work.
+    /// The folder that `path` will lead to, so that callers can find out before long work whether
+    /// it is free. `missing/../mine` does not exist yet, but is `mine`.
     ///
     /// # Errors
-    /// If `folder` exists and is not an empty folder.
-    pub fn check_unused(folder: &Path) -> Result<()> {
-        let unused = !folder.exists() || fs::read_dir(folder).is_ok_and(|mut d| d.next().is_none());
-        ensure!(unused, "{folder:?} is already in use; give --out a new or empty folder");
-        Ok(())
+    /// If it exists and is not an empty folder.
+    pub(crate) fn unused_folder(path: &Path) -> Result<PathBuf> {
+        let mut folder = PathBuf::from(if path.is_relative() { "." } else { "" });
+        for part in path.components().filter(|&part| part != Component::CurDir) {
+            if part == Component::ParentDir && !folder.exists() {
+                folder.pop();
+            } else {
+                folder.push(part);
+            }
+        }
+        let unused =
+            !folder.exists() || fs::read_dir(&folder).is_ok_and(|mut d| d.next().is_none());
+        ensure!(unused, "{path:?} is already in use; give --out a new or empty folder");
+        Ok(folder.strip_prefix(".").ok().filter(|rest| *rest != "").unwrap_or(&folder).into())
     }
 
     /// Starts a run in `folder`. Until [`finish`](Self::finish), it is saved as interrupted.
@@ -122,16 +162,17 @@ impl RunWriter {
     /// # Errors
     /// If `folder` holds anything already, or cannot be written.
     pub fn create(folder: &Path, info: RunInfo) -> Result<Self> {
-        Self::check_unused(folder)?;
-        // Of two runs that race for one folder, only one can create this file.
-        let file = fs::create_dir_all(folder)
-            .and_then(|()| File::create_new(folder.join(ROWS_FILE)))
-            .with_context(|| format!("cannot write to {folder:?}"))?;
-        let mut file = csv::Writer::from_writer(file);
-        file.write_record(COLUMNS.split(',').chain(["merged_spellings"]))?;
-        file.flush()?;
+        let folder = Self::unused_folder(folder)?;
+        let start = || -> io::Result<File> {
+            fs::create_dir_all(&folder)?;
+            // Of two runs that race for one folder, only one can create this file.
+            let mut file = File::create_new(folder.join(ROWS_FILE))?;
+            file.write_all(format!("{COLUMNS},merged_spellings\n").as_bytes())?;
+            Ok(file)
+        };
+        let file = start().with_context(|| format!("cannot write to {folder:?}"))?;
         let info = RunInfo { format_version: FORMAT_VERSION, interrupted: true, ..info };
-        let writer = Self { folder: folder.into(), file, run: Run { info, rows: Vec::new() } };
+        let writer = Self { folder, file, run: Run { info, rows: Vec::new() } };
         writer.save_info()?;
         Ok(writer)
     }
@@ -146,7 +187,7 @@ impl RunWriter {
     /// # Errors
     /// If the file cannot be written, or a row could not be read back.
     pub fn append(&mut self, rows: impl IntoIterator<Item = Row>) -> Result<()> {
-        let failed = || format!("cannot write to {:?}", self.folder);
+        let mut lines = csv::Writer::from_writer(Vec::new());
         for row in rows {
             if let Some(fault) = fault(&row) {
                 bail!("{row:?} {fault}");
@@ -155,10 +196,16 @@ impl RunWriter {
             for text in marked.text_mut().into_iter().filter(|text| needs_mark(text)) {
                 text.insert(0, TEXT_MARK);
             }
-            self.file.write_record(cells(marked)).with_context(failed)?;
+            lines.write_record(cells(marked))?;
             self.run.rows.push(row);
         }
-        self.file.flush().with_context(failed)
+        let whole_rows = self.file.metadata()?.len();
+        let written = self.file.write_all(&lines.into_inner()?);
+        if written.is_err() {
+            // A full disk takes part of a row. If this fails too, the reader skips that part.
+            let _ = self.file.set_len(whole_rows);
+        }
+        written.with_context(|| format!("cannot write to {:?}", self.folder))
     }
 
     /// Saves the final `run.json`, and gives the run as [`Run::read`] would.
@@ -173,7 +220,7 @@ impl RunWriter {
 
     fn save_info(&self) -> Result<()> {
         let json = serde_json::to_string_pretty(&self.run.info)? + "\n";
-        crate::draft::replace(&self.folder.join(INFO_FILE), json.as_bytes())
+        crate::atomic_file::replace(&self.folder.join(INFO_FILE), json.as_bytes())
     }
 }
 

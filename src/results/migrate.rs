@@ -33,6 +33,9 @@ const ENGINE_VARIANTS: &[(&str, &str)] = &[
 pub(super) fn from_format_1(run: &mut Run) {
     let labels: Vec<_> = run.info.workloads.iter().map(|workload| &*workload.label).collect();
     run.rows.iter_mut().for_each(|row| row_from_format_1(row, &labels));
+    for hasher in run.info.hashers.iter_mut().filter(|hasher| hasher.name == "ours") {
+        "internlab".clone_into(&mut hasher.name);
+    }
     run.info.plan.patterns = vec![super::Pattern::Loop];
     for contestant in run.info.contestants.iter_mut().filter(|info| info.origin == Origin::Peer) {
         match (contestant.crate_name.as_deref(), contestant.crate_version.as_deref()) {
@@ -52,6 +55,7 @@ fn row_from_format_1(row: &mut Row, workloads: &[&str]) {
     }
     match (&*row.study, &*row.experiment) {
         ("replay", "passes") if row.variant.is_empty() => "loop".clone_into(&mut row.variant),
+        ("hashing", _) if row.variant == "ours" => "internlab".clone_into(&mut row.variant),
         ("engines", "djb2-spread") if workloads.contains(&&*row.variant) => {}
         ("engines", _) => {
             if let Some((_, key)) = ENGINE_VARIANTS.iter().find(|(label, _)| *label == row.variant)

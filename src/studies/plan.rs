@@ -4,10 +4,13 @@ use std::rc::Rc;
 
 use anyhow::{Result, ensure};
 
-use crate::Registry;
-use crate::measure::{Prepared, host};
-use crate::registry::Contestant;
-use crate::results::{PlanKind, Role, Row, WorkloadInfo};
+use super::Case;
+use super::scorecard::Part;
+use crate::contestants::{Contestant, Roster};
+use crate::measure::Prepared;
+use crate::printable::{notify, printable};
+use crate::process::host;
+use crate::results::{Experiment, Origin, Pattern, PlanInfo, PlanKind, Role, WorkloadInfo};
 use crate::workload::datasets::{self, Dataset, Kind};
 use crate::workload::synthetic::{AllNew, Numbered, Synthetic, Zipf};
 use crate::workload::{Profile, Workload};
@@ -15,25 +18,29 @@ use crate::workload::{Profile, Workload};
 /// Below this a pass is over in microseconds, and cold caches would decide the ranking.
 const MIN_OPERATIONS: usize = 1_000;
 /// Below this, starting the threads together would decide it.
-const MIN_OPERATIONS_A_THREAD: usize = 100;
+const MIN_OPERATIONS_PER_THREAD: usize = 100;
 /// A shorter workload gets more rounds, each a fresh table in a fresh process.
 const SHORT: usize = 50_000;
 /// A longer workload gets fewer rounds, since each is steadier and takes longer.
-const LONG: usize = 2_000_000;
-/// The most operations of a workload that the sweeps use.
+const LONG: usize = 1_500_000;
+/// The most operations in an input's sample.
 const SAMPLE: usize = 500_000;
 
 /// One of a run's workloads.
-pub(crate) struct Input {
+pub struct Input {
+    /// Its label and its profile.
     pub info: WorkloadInfo,
+    /// All its operations but releases.
     pub whole: Rc<Prepared>,
     /// The names of its first operations, all as interns and with no recorded threads.
     pub sample: Rc<Prepared>,
+    /// All its operations, if any is a release.
+    pub(super) with_releases: Option<Prepared>,
 }
 
 impl Input {
     /// Prepares the first `limit` operations of `workload`.
-    pub fn new(mut workload: Workload, limit: usize) -> Result<Self> {
+    pub(crate) fn new(mut workload: Workload, limit: usize) -> Result<Self> {
         ensure!(
             workload.len() >= MIN_OPERATIONS,
             "`{}` has {} operations, too few to time: a ranking would be noise. Give at least \
@@ -52,113 +59,176 @@ impl Input {
         let sample = if is_plain && workload.len() <= SAMPLE {
             whole.clone()
         } else {
-            let names = workload.names().take(SAMPLE);
-            Rc::new(Prepared::new(&Workload::from_names(workload.label(), names)?)?)
+            let loaded = whole.file().load();
+            Rc::new(Prepared::new(&Workload::from_names(
+                workload.label(),
+                loaded.names().take(SAMPLE),
+            )?)?)
         };
+        let with_releases =
+            workload.has_releases().then(|| Prepared::with_releases(&workload)).transpose()?;
         let (label, digest) = (profile.label.clone(), profile.digest.clone());
-        Ok(Self { info: WorkloadInfo { label, digest, cut_from, profile }, whole, sample })
+        Ok(Self {
+            info: WorkloadInfo { label, digest, cut_from, profile },
+            whole,
+            sample,
+            with_releases,
+        })
     }
 
-    /// A row of an experiment on this workload.
-    pub fn row(&self, study: &str, experiment: &str, threads: usize) -> Row {
-        Row { workload: self.info.label.clone(), threads, ..Row::new(study, experiment) }
-    }
-
-    /// How many rounds it gets where the `usual` number would suit a workload of middling length.
-    pub fn rounds(&self, usual: u32) -> u32 {
-        let operations = self.whole.size.operations;
-        if operations > LONG {
-            (usual / 2).max(usual.min(3))
-        } else {
-            usual * SHORT.div_ceil(operations).min(4) as u32
-        }
+    /// A case of `experiment` on this workload.
+    pub fn case(&self, experiment: &'static Experiment) -> Case {
+        Case::of(experiment).workload(&self.info.label)
     }
 }
 
-pub(crate) struct Plan<'r> {
-    pub registry: &'r Registry,
-    pub kind: PlanKind,
+/// What a run was asked for.
+pub struct Plan<'r> {
+    /// What `run.json` says of it. Its threads and patterns are ascending, and never empty.
+    pub info: PlanInfo,
+    /// The seed for synthetic names.
     pub seed: u64,
-    /// Ascending, and never empty.
-    pub threads: Vec<usize>,
-    /// Whether the user named the thread counts.
-    pub named_threads: bool,
-    pub contestants: Vec<&'r Contestant>,
-    /// Whether the user named the contestants.
-    pub named_contestants: bool,
-    /// Never empty.
+    /// The workloads; never empty.
     pub inputs: Vec<Input>,
-    /// Whether the user named the inputs.
-    pub named_inputs: bool,
+    pub(crate) roster: &'r Roster,
+    pub(crate) contestants: Vec<&'r Contestant>,
+    pub(crate) chosen: Chosen,
+    /// The parts of the scorecard; empty outside `internlab scorecard`.
+    pub(crate) scorecard: Vec<Part>,
+}
+
+/// Which parts of a plan the user gave, and did not leave to the defaults.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Chosen {
+    pub threads: bool,
+    pub inputs: bool,
+    pub rounds: bool,
 }
 
 impl<'r> Plan<'r> {
-    /// Puts the threads in order, and refuses a plan that could rank nothing, or only noise.
-    pub fn checked(mut self) -> Result<Self> {
-        self.threads.sort_unstable();
-        self.threads.dedup();
+    /// Puts the threads and patterns in order, and refuses a plan that could rank nothing, or only
+    /// noise.
+    pub(crate) fn checked(mut self) -> Result<Self> {
+        let PlanInfo { threads, patterns, .. } = &mut self.info;
+        threads.sort_unstable();
+        threads.dedup();
+        *patterns = Pattern::ALL
+            .into_iter()
+            .filter(|one| patterns.is_empty() || patterns.contains(one))
+            .collect();
         ensure!(
-            self.on_threads(self.threads[0]).next().is_some(),
+            self.info.threads[0] == 1
+                || self.contenders().any(|contestant| contestant.info().concurrent),
             "these strategies are single-threaded; add 1 to --threads"
         );
         for Input { whole, .. } in &self.inputs {
             let threads = self.threads_for(whole).into_iter().max().unwrap_or(1);
             ensure!(
-                whole.size.operations / threads >= MIN_OPERATIONS_A_THREAD,
+                whole.size.operations / threads >= MIN_OPERATIONS_PER_THREAD,
                 "`{}` has {} operations, too few to time on {threads} threads. Give at least \
-                 {MIN_OPERATIONS_A_THREAD} a thread",
+                 {MIN_OPERATIONS_PER_THREAD} per thread",
                 whole.label,
                 whole.size.operations,
             );
+            if let Some(own) =
+                whole.recorded_threads.filter(|_| self.recorded_threads(whole).is_none())
+            {
+                let label = printable(&whole.label);
+                notify(format_args!(
+                    "{label}: shared out evenly, and not replayed on the {own} threads that it recorded"
+                ));
+            }
         }
         Ok(self)
     }
 
-    /// The usual rounds of the `replay` study.
-    pub fn rounds(&self) -> u32 {
-        self.kind.pick(3, 6, 10)
+    /// The rounds of a timing that would `usually` get so many: those of `--rounds`, if given.
+    pub fn rounds(&self, usually: u32) -> u32 {
+        if self.chosen.rounds { self.info.rounds } else { usually }
+    }
+
+    /// The rounds of the passes over `workload`, in each pattern.
+    pub fn rounds_for(&self, workload: &Prepared) -> u32 {
+        let (usual, operations) = (self.info.rounds, workload.size.operations);
+        self.rounds(if operations > LONG {
+            (usual / 2).max(usual.min(3))
+        } else {
+            usual * SHORT.div_ceil(operations).min(4) as u32
+        })
     }
 
     /// The size of the experiments that make their own names. Those who bring a workload want an
     /// answer about it soon, so by default they get the quick ones.
-    pub fn sweeps(&self) -> PlanKind {
-        if self.named_inputs && self.kind == PlanKind::Default {
-            PlanKind::Quick
-        } else {
-            self.kind
+    pub fn synthetic_size(&self) -> PlanKind {
+        match self.info.kind {
+            PlanKind::Default if self.chosen.inputs => PlanKind::Quick,
+            kind => kind,
         }
     }
 
-    /// The thread counts on which `workload` is replayed.
+    /// The thread counts on which `workload` is replayed: one and those that it recorded, or else
+    /// the plan's.
     pub fn threads_for(&self, workload: &Prepared) -> Vec<usize> {
         let mut threads =
-            workload.recorded_threads.map_or(self.threads.clone(), |own| vec![1, own]);
+            self.recorded_threads(workload).map_or(self.info.threads.clone(), |own| vec![1, own]);
         threads.dedup();
         threads
     }
 
+    /// The threads that `workload` recorded, unless they have too little to do or the user asked
+    /// for other counts.
+    fn recorded_threads(&self, workload: &Prepared) -> Option<usize> {
+        workload.recorded_threads.filter(|own| {
+            workload.size.operations / own >= MIN_OPERATIONS_PER_THREAD
+                && (!self.chosen.threads || self.info.threads.contains(own))
+        })
+    }
+
     /// The thread counts on which more than the time of interning `workload` is measured.
-    pub fn side_threads_for(&self, workload: &Prepared) -> Vec<usize> {
+    pub(super) fn side_threads_for(&self, workload: &Prepared) -> Vec<usize> {
         let mut threads = self.threads_for(workload);
-        if !self.named_inputs && !self.named_threads && self.kind != PlanKind::Full {
+        if !self.chosen.inputs && !self.chosen.threads && self.info.kind != PlanKind::Full {
             threads.truncate(1);
         }
         threads
     }
 
-    /// The contestants that can run on `threads` threads.
+    /// The contestants that can run on `threads` threads, controls included.
     pub fn on_threads(&self, threads: usize) -> impl Iterator<Item = &'r Contestant> {
         self.contestants.iter().copied().filter(move |c| threads == 1 || c.info().concurrent)
     }
 
-    /// The contestants without the controls and twins, unless the user named those.
+    /// The controls that do nothing, whose time is taken from the others'.
+    pub fn floors(&self) -> impl Iterator<Item = &'r Contestant> {
+        self.on_threads(1).filter(|contestant| contestant.info().role.is_floor())
+    }
+
+    /// The contestants without the controls and the variants of other entries, unless the user
+    /// named those.
     pub fn contenders(&self) -> impl Iterator<Item = &'r Contestant> {
-        self.on_threads(1).filter(|c| self.named_contestants || c.info().role == Role::Contender)
+        let is_named = |name: &str| self.info.named_contestants.iter().any(|named| named == name);
+        self.on_threads(1).filter(move |c| c.info().role == Role::Contender || is_named(c.name()))
+    }
+
+    /// Every contender if there is time. Or else `DefaultInterner`, the user's own, and the first
+    /// of each other origin, family and treatment of case.
+    pub(super) fn representatives(&self) -> Vec<&'r Contestant> {
+        let mut field: Vec<_> = self.contenders().collect();
+        if self.info.kind != PlanKind::Full && self.info.named_contestants.is_empty() {
+            field.sort_by_key(|contestant| !contestant.info().is_default);
+            let mut seen = std::collections::HashSet::new();
+            field.retain(|contestant| {
+                let info = contestant.info();
+                seen.insert((info.origin, info.family, info.abilities.ignores_case))
+                    || matches!(info.origin, Origin::Custom | Origin::Plugin)
+            });
+        }
+        field
     }
 }
 
 /// One thread and as many as there are cores, up to eight; for `--full`, the doublings between.
-pub fn default_threads(kind: PlanKind) -> Vec<usize> {
+pub(crate) fn default_threads(kind: PlanKind) -> Vec<usize> {
     let cores = host::cores();
     let mut threads = match kind {
         PlanKind::Full => doublings_to(cores),

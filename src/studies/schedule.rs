@@ -1,6 +1,5 @@
 //! Runs jobs one at a time, their rounds interleaved in shuffled order.
 
-use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
@@ -8,46 +7,67 @@ use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 
-use super::job::{Agenda, Job, Outcome, expected_time};
-use crate::conformance;
-use crate::measure::Size;
-use crate::registry::Contestant;
+use super::round::Reply;
+use super::{Job, Jobs};
+use crate::contestants::{self, Contestant};
+use crate::measure::{Reading, Size};
+use crate::printable::notify;
+use crate::process::load::Load;
 use crate::results::{Failure, Row, Status};
 use crate::workload::synthetic::Random;
 
-const SIGNIFICANT_DIGITS: i32 = 4;
+/// How often a disturbed round is measured again.
+const MOST_REPEATS: usize = 3;
+/// The share of a run's work that may go to such repeats.
+const REPEAT_BUDGET: f64 = 0.2;
+/// The machine was busy if more than this share of the rounds stayed disturbed,
+const BUSY_ROUNDS: f64 = 0.05;
+/// or if other programs had more than this share of its cores during a study.
+const BUSY_LOAD: f64 = 0.25;
 
 /// The state of a run's measuring: its progress, and who has failed.
 pub(crate) struct Schedule {
     random: Random,
     /// Counts expected microseconds. It is drawn only between measurements.
     bar: ProgressBar,
-    /// The strategies that some job names.
-    entered: HashSet<String>,
+    started: Instant,
     /// Contestants that are not to be timed at all.
     barred: Vec<(String, Failure)>,
     /// The row and the size of each job that ran out of time.
     time_outs: Vec<(Row, Size)>,
+    noise: Noise,
     /// Runs one round; a field so that tests need no process.
-    attempt: fn(&Job, u32) -> Result<Outcome>,
-    started: Instant,
+    attempt: fn(&Job) -> Result<Result<Reply, Failure>>,
+}
+
+/// What other programs have done to a run.
+#[derive(Default)]
+struct Noise {
+    rounds: u32,
+    /// Rounds that were discarded, and measured again.
+    repeated: u32,
+    /// The expected time of those.
+    repeated_time: Duration,
+    /// Disturbed rounds that had to be kept.
+    kept: u32,
+    /// The greatest share of the cores that other programs had during a study.
+    worst_load: f64,
 }
 
 impl Schedule {
-    pub fn new<'a>(agendas: impl IntoIterator<Item = &'a Agenda>, seed: u64) -> Self {
-        let jobs: Vec<_> = agendas.into_iter().flat_map(|agenda| &agenda.jobs).collect();
-        let total = jobs.iter().map(|job| expected_micros(job) * u64::from(job.rounds)).sum();
+    pub fn new<'a>(studies: impl IntoIterator<Item = &'a Jobs>, seed: u64) -> Self {
+        let jobs = studies.into_iter().flat_map(|jobs| &jobs.list);
+        let total: Duration = jobs.map(|job| job.expected_time() * job.rounds).sum();
         let style = ProgressStyle::with_template("{prefix:10} {wide_bar} {percent:>3}% {msg:18}");
-        let bar = ProgressBar::new(total).with_style(style.expect("a valid template"));
-        let (barred, time_outs) = Default::default();
         Self {
             random: Random::seed_from_u64(seed),
-            bar,
-            entered: jobs.iter().map(|job| job.row.strategy.clone()).collect(),
-            barred,
-            time_outs,
-            attempt: Job::attempt,
+            bar: ProgressBar::new(total.as_micros() as u64)
+                .with_style(style.expect("a valid template")),
             started: Instant::now(),
+            barred: Vec::new(),
+            time_outs: Vec::new(),
+            noise: Noise::default(),
+            attempt: Job::attempt,
         }
     }
 
@@ -62,7 +82,18 @@ impl Schedule {
         HumanDuration(Duration::from_micros((left * pace) as u64))
     }
 
-    /// Checks those of `contestants` that have jobs. Gives the ones that failed, which are not run.
+    /// How many rounds were discarded as disturbed, and measured again.
+    pub fn repeated_rounds(&self) -> u32 {
+        self.noise.repeated
+    }
+
+    /// Whether other programs disturbed the run more than measuring again could mend.
+    pub fn was_busy(&self) -> bool {
+        let Noise { rounds, kept, worst_load, .. } = self.noise;
+        f64::from(kept) > BUSY_ROUNDS * f64::from(rounds) || worst_load > BUSY_LOAD
+    }
+
+    /// Checks `contestants`, and gives the ones that failed, which will not be timed.
     pub fn admit(
         &mut self,
         contestants: &[&Contestant],
@@ -70,70 +101,89 @@ impl Schedule {
     ) -> Result<&[(String, Failure)]> {
         self.bar.set_prefix("checking");
         self.bar.tick();
-        let is_checked = |c: &&Contestant| c.table.checked && self.entered.contains(c.name());
-        let checked: Vec<_> = contestants.iter().copied().filter(is_checked).collect();
-        for (contestant, breach) in conformance::check(&checked, seed)? {
+        for (contestant, breach) in contestants::check(contestants, seed)? {
             let name = contestant.name();
-            self.bar.suspend(|| eprintln!("{name} will not be timed:\n{breach}"));
+            self.bar.suspend(|| notify(format_args!("{name} will not be timed:\n{breach}")));
             self.barred.push((name.to_owned(), breach.to_failure()));
         }
         self.started = Instant::now();
         Ok(&self.barred)
     }
 
-    /// Runs `agenda`, handing each round's rows to `save` as they come.
+    /// Runs one study's `jobs`, handing each round's rows to `save` as they come.
     pub fn run(
         &mut self,
         title: &'static str,
-        agenda: &Agenda,
+        jobs: &Jobs,
         save: &mut dyn FnMut(Vec<Row>) -> Result<()>,
     ) -> Result<()> {
         self.bar.set_prefix(title);
         if self.bar.is_hidden() {
-            eprintln!("{title}: about {} left", self.time_left());
+            notify(format_args!("{title}: about {} left", self.time_left()));
         }
-        save(agenda.facts.clone())?;
-        let mut jobs: Vec<_> = agenda.jobs.iter().map(|job| (job, None::<Status>)).collect();
-        for round in 0.. {
-            jobs.retain(|(job, _)| round < job.rounds);
-            if jobs.is_empty() {
-                break;
-            }
-            jobs.shuffle(&mut self.random);
-            for (job, failed) in &mut jobs {
-                match failed {
-                    None => match self.attempt(job, round)? {
-                        Ok(rows) => save(rows.into_iter().map(rounded).collect())?,
-                        Err(failure) => {
-                            *failed = Some(failure.status);
-                            save(job.failed(round, &failure))?;
-                        }
-                    },
+        save(
+            jobs.facts
+                .iter()
+                .map(|(case, fact)| case.row(fact.clone(), 0))
+                .collect::<Result<_>>()?,
+        )?;
+        let load_before = Load::now();
+        let mut open: Vec<_> = jobs.list.iter().map(|job| (job, None::<Status>)).collect();
+        for round in 0..jobs.list.iter().map(|job| job.rounds).max().unwrap_or(0) {
+            open.retain(|(job, _)| round < job.rounds);
+            open.shuffle(&mut self.random);
+            for (job, failed) in &mut open {
+                match *failed {
+                    None => {
+                        let outcome = self.measure(job)?;
+                        *failed = outcome.as_ref().err().map(|failure| failure.status);
+                        save(job.rows(round, outcome)?)?;
+                    }
                     Some(Status::Unsupported | Status::Skipped) => {}
                     Some(status) => {
-                        let note = format!("after an earlier round: {}", status.as_str());
-                        save(job.failed(round, &Failure::new(Status::Skipped, note)))?;
+                        let note = format!("an earlier round failed: {}", status.as_str());
+                        save(job.rows(round, Err(Failure::new(Status::Skipped, note)))?)?;
                     }
                 }
-                self.bar.inc(expected_micros(job));
+                self.bar.inc(job.expected_time().as_micros() as u64);
                 self.bar.set_message(format!("{} left", self.time_left()));
             }
         }
+        let load = Load::now().zip(load_before).and_then(|(now, before)| now.others_since(before));
+        self.noise.worst_load = self.noise.worst_load.max(load.unwrap_or(0.0));
         Ok(())
     }
 
-    fn attempt(&mut self, job: &Job, round: u32) -> Result<Outcome> {
-        if let Some((_, failure)) = self.barred.iter().find(|(name, _)| *name == job.row.strategy) {
+    fn measure(&mut self, job: &Job) -> Result<Result<Vec<Reading>, Failure>> {
+        let row = &job.case.row;
+        if let Some((_, failure)) = self.barred.iter().find(|(name, _)| *name == row.strategy) {
             return Ok(Err(failure.clone()));
         }
-        if self.time_outs.iter().any(|(row, size)| is_no_easier(job, row, *size)) {
-            return Ok(Err(Failure::new(Status::Skipped, "after a time-out on no more work")));
+        if job.shares_time_outs()
+            && self.time_outs.iter().any(|(other, size)| is_no_easier(job, other, *size))
+        {
+            return Ok(Err(Failure::new(Status::Skipped, "a smaller job already timed out")));
         }
-        let outcome = (self.attempt)(job, round)?;
-        if outcome.as_ref().is_err_and(|failure| failure.status == Status::TimedOut) {
-            self.time_outs.push((job.row.clone(), job.size));
+        let mut outcome = (self.attempt)(job)?;
+        let is_disturbed =
+            |outcome: &Result<Reply, _>| outcome.as_ref().is_ok_and(|reply| reply.disturbed);
+        let budget = Duration::from_micros(self.bar.length().unwrap_or(0)).mul_f64(REPEAT_BUDGET);
+        for _ in 0..MOST_REPEATS {
+            if !is_disturbed(&outcome) || self.noise.repeated_time >= budget {
+                break;
+            }
+            self.noise.repeated += 1;
+            self.noise.repeated_time += job.expected_time();
+            outcome = (self.attempt)(job)?;
         }
-        Ok(outcome)
+        self.noise.rounds += u32::from(outcome.is_ok());
+        self.noise.kept += u32::from(is_disturbed(&outcome));
+        if job.shares_time_outs()
+            && outcome.as_ref().is_err_and(|failure| failure.status == Status::TimedOut)
+        {
+            self.time_outs.push((row.clone(), job.size));
+        }
+        Ok(outcome.map(|reply| reply.readings))
     }
 }
 
@@ -145,83 +195,106 @@ impl Drop for Schedule {
 
 /// Whether `job` would fare no better than one with `row` and `size`, which timed out.
 fn is_no_easier(job: &Job, row: &Row, size: Size) -> bool {
-    let same_table = (&job.row.strategy, &job.row.variant) == (&row.strategy, &row.variant);
-    let is_larger = job.size.distinct >= size.distinct
+    job.case.row.strategy == row.strategy
+        && job.case.row.threads >= row.threads
+        && job.size.distinct >= size.distinct
         && job.size.operations >= size.operations
-        && job.row.threads >= row.threads;
-    same_table && !row.strategy.is_empty() && is_larger && !job.stops_by_itself()
-}
-
-fn expected_micros(job: &Job) -> u64 {
-    if job.refusal.is_some() { 0 } else { expected_time(job.size).as_micros() as u64 }
-}
-
-/// Drops the digits of a fraction that are only noise, and would double the size of the file.
-fn rounded(row: Row) -> Row {
-    let round = |value: f64| {
-        let decimals = SIGNIFICANT_DIGITS - 1 - value.abs().log10().floor().max(-9.0) as i32;
-        let scale = 10_f64.powi(decimals.max(0));
-        (value * scale).round() / scale
-    };
-    Row { value: row.value.map(round), ..row }
 }
 
 #[cfg(test)]
 mod tests {
-    use super::*;
-    use crate::studies::{Task, hashing};
+    use std::cell::Cell;
 
-    /// `slow` times out from 100 names up, `buggy` is wrong in its second round.
-    fn pretend(job: &Job, round: u32) -> Result<Outcome> {
-        Ok(match (&*job.row.strategy, round) {
-            ("slow", _) if job.size.distinct >= 100 => Err(Failure::new(Status::TimedOut, "")),
-            ("buggy", 1) => Err(Failure::new(Status::Wrong, "")),
-            _ => Ok(vec![Row { round, ..job.row.with("ns", 1.234_56) }]),
+    use super::*;
+    use crate::contestants::Roster;
+    use crate::measure::Measurement;
+    use crate::results::metrics::HANDLE_NS;
+    use crate::studies::{Case, replay};
+    use crate::workload::Workload;
+
+    thread_local! {
+        static CALLS: Cell<u32> = const { Cell::new(0) };
+    }
+
+    /// Acts as the job's contestant is named, and gives the number of the call as its value.
+    fn pretend(job: &Job) -> Result<Result<Reply, Failure>> {
+        let call = CALLS.replace(CALLS.get() + 1) + 1;
+        let reply = |disturbed| {
+            Ok(Reply { readings: vec![Reading::new(HANDLE_NS, call.into())], disturbed })
+        };
+        Ok(match &*job.case.row.strategy {
+            "slow" if job.size.distinct >= 100 => Err(Failure::new(Status::TimedOut, "")),
+            "buggy" if call == 2 => Err(Failure::new(Status::Wrong, "")),
+            "disturbed once" => reply(call == 1),
+            name => reply(name == "always disturbed"),
         })
     }
 
-    /// The rows of three rounds of each of `jobs`, a strategy and its number of names.
-    fn run(schedule: &mut Schedule, jobs: &[(&str, usize)]) -> Vec<Row> {
-        let mut agenda = Agenda::default();
-        agenda.jobs.extend(jobs.iter().map(|&(strategy, distinct)| Job {
-            row: Row { strategy: strategy.into(), ..Row::new("", "") },
-            task: Task::Hash(hashing::Task::Avalanche { seed: 0 }),
-            metrics: &["ns"],
-            rounds: 3,
-            size: Size { distinct, ..Size::default() },
-            refusal: None,
-        }));
+    /// Three rounds for each of `cases`, a contestant and its number of names.
+    fn jobs(cases: &[(&str, usize)]) -> Jobs {
+        let (roster, mut jobs) = (Roster::with_floor(), Jobs::default());
+        for &(name, distinct) in cases {
+            let names = Workload::from_names("", (0..distinct).map(|n| n.to_string())).unwrap();
+            let names = jobs.prepare(&names).unwrap();
+            let job = jobs.measure(
+                &Case::of(replay::HANDLE),
+                &roster.contestants()[0],
+                &names,
+                Measurement::Handles,
+            );
+            job.rounds(3).case.row.strategy = name.into();
+        }
+        jobs
+    }
+
+    fn run(schedule: &mut Schedule, jobs: &Jobs) -> Vec<Row> {
         let mut rows = Vec::new();
+        CALLS.set(0);
         schedule.attempt = pretend;
-        schedule
-            .run("", &agenda, &mut |more| {
-                rows.extend(more);
-                Ok(())
-            })
-            .unwrap();
+        let mut save = |more| {
+            rows.extend(more);
+            Ok(())
+        };
+        schedule.run("", jobs, &mut save).unwrap();
         rows
     }
 
     #[test]
     fn rounds_are_interleaved_in_shuffled_order() {
-        let rows = run(&mut Schedule::new([], 1), &["a", "b", "c", "d", "e"].map(|name| (name, 1)));
+        let rows =
+            run(&mut Schedule::new([], 1), &jobs(&["a", "b", "c", "d", "e"].map(|name| (name, 1))));
         assert!(rows.is_sorted_by_key(|row| row.round) && rows.len() == 15);
         let order = |round: usize| {
             rows[5 * round..][..5].iter().map(|row| &*row.strategy).collect::<String>()
         };
         assert!(order(0) != order(1) || order(1) != order(2));
-        assert_eq!(rows[0].value, Some(1.235));
     }
 
     #[test]
     fn a_failure_skips_later_rounds_and_a_time_out_larger_sizes_too() {
         let schedule = &mut Schedule::new([], 1);
-        let mut statuses =
-            |job| run(schedule, &[job]).iter().map(|row| row.status.as_str()).collect::<Vec<_>>();
+        let mut statuses = |case| {
+            run(schedule, &jobs(&[case])).iter().map(|row| row.status.as_str()).collect::<Vec<_>>()
+        };
         assert_eq!(statuses(("buggy", 1)), ["ok", "wrong", "skipped"]);
         assert_eq!(statuses(("slow", 100)), ["timed-out", "skipped", "skipped"]);
         assert_eq!(statuses(("slow", 200)), ["skipped"]);
         assert_eq!(statuses(("slow", 50)), ["ok"; 3]);
         assert_eq!(statuses(("other", 200)), ["ok"; 3]);
+    }
+
+    #[test]
+    fn a_disturbed_round_is_measured_again_within_reason_or_else_the_run_is_busy() {
+        let outcome = |name| {
+            let jobs = jobs(&[(name, 1)]);
+            let mut schedule = Schedule::new([&jobs], 1);
+            let values: Vec<_> =
+                run(&mut schedule, &jobs).iter().filter_map(|row| row.value).collect();
+            schedule.noise.worst_load = 0.0;
+            (values, schedule.repeated_rounds(), schedule.was_busy())
+        };
+        assert_eq!(outcome("calm"), (vec![1.0, 2.0, 3.0], 0, false));
+        assert_eq!(outcome("disturbed once"), (vec![2.0, 3.0, 4.0], 1, false));
+        assert_eq!(outcome("always disturbed"), (vec![2.0, 3.0, 4.0], 1, true));
     }
 }

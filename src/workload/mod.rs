@@ -12,7 +12,6 @@ mod live;
 mod profile;
 mod read;
 mod scan;
-mod snapshot;
 pub mod synthetic;
 #[cfg(test)]
 mod tests;

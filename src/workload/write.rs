@@ -27,7 +27,7 @@ impl Workload {
     ) -> anyhow::Result<()> {
         let save = || {
             let layout = self.layout(path)?;
-            let temporary = crate::draft::beside(path);
+            let temporary = crate::atomic_file::beside(path);
             let (file, temporary) =
                 temporary.context("cannot write in its directory")?.into_parts();
             let mut writer = Writer::new(file, path, layout)?;

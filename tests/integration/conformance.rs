@@ -43,7 +43,7 @@ fn every_registered_contestant_conforms() {
         let name = contestant.name();
         if contestant.info().role != Role::Floor {
             // sinter 0.1.1 changes a table while other threads read it, which often shows.
-            let known_fault = name == "sinter" && verdicts[name].contains("rule:  race:");
+            let known_fault = name == "sinter" && verdicts[name].starts_with("known fault");
             assert!(verdicts[name] == "ok" || known_fault, "{name}: {}", verdicts[name]);
         }
     }
@@ -117,15 +117,14 @@ fn check_takes_names_and_refuses_unknown_ones() {
 
 #[test]
 fn list_names_everything_that_can_be_asked_for() {
-    use internlab::studies;
     use internlab::workload::{datasets, synthetic};
 
     let (registry, output) = (Registry::builtin(), internlab(&["list"]));
     let names = (registry.contestants().iter().map(|contestant| contestant.name()))
-        .chain(registry.hashers().iter().map(|hasher| hasher.info().name.as_str()))
+        .chain(["djb2", "siphash13"])
         .chain(datasets::ALL.iter().map(|dataset| dataset.name))
         .chain(synthetic::KINDS.iter().map(|kind| kind.name))
-        .chain(studies::ALL.iter().map(|study| study.name));
+        .chain(registry.studies().iter().map(|study| study.name));
     for name in names {
         assert!(stdout(&output).contains(&format!("\n  {name} ")), "{name}");
     }

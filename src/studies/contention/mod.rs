@@ -2,7 +2,7 @@
 
 mod jobs;
 
-use super::Study;
+use super::{Study, Tasks};
 use crate::results::judged::DISTINCT_NAMES;
 use crate::results::metrics::*;
 use crate::results::{Dimension, Experiment, Variant, Variants};
@@ -14,6 +14,7 @@ pub(super) const STUDY: Study = Study {
     about: "time by threads, skew, overlap and new names, and the events that explain it",
     experiments: &[SCALING, SKEW, HOT_NAMES, OVERLAP, NEW_NAMES, EVENTS],
     jobs: jobs::add_jobs,
+    tasks: Tasks::NONE,
 };
 
 /// All threads use one table.

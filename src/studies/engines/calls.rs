@@ -9,27 +9,21 @@ use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 use serde::{Deserialize, Serialize};
 
-use crate::measure::nanoseconds_each;
-use crate::results::Row;
-use crate::results::catalog::metric::MAP_KEY_NS;
-use crate::results::engines::{metric::*, variant};
+use super::*;
+use crate::measure::{Reading, nanoseconds_each};
 use crate::workload::synthetic::{Length, NameMaker, Random};
 
 /// How long each operation is repeated for.
 const SPELL: Duration = Duration::from_millis(1);
 /// Few enough texts that even long ones stay in the cache.
 const PAIRS: usize = 16;
-const MAP_KEYS: usize = 256;
+const KEYS_IN_MAP: usize = 256;
 /// The calls between readings of the clock.
 const BATCH: usize = 1024;
 
 /// A letter of each script, of 1 to 4 bytes in UTF-8.
-const SCRIPTS: [(&str, char); 4] = [
-    (variant::LATIN, 'a'),
-    (variant::CYRILLIC, 'я'),
-    (variant::CHINESE, '玩'),
-    (variant::EMOJI, '😀'),
-];
+const SCRIPTS: [(&Variant, char); 4] =
+    [(LATIN, 'a'), (CYRILLIC, 'я'), (CHINESE, '玩'), (EMOJI, '😀')];
 
 /// A set of operations, which one process times at several sizes.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -42,47 +36,26 @@ pub(crate) enum Calls {
 }
 
 impl Calls {
-    /// The metrics that get a row with a status if the process fails.
-    pub(super) fn metrics(self) -> &'static [&'static str] {
-        match self {
-            Self::Comparison => &[EQUAL_NS, EARLY_DIFFERENCE_NS, LATE_DIFFERENCE_NS],
-            Self::MapKeys => &[MAP_KEY_NS, KNOWN_NAME_NS, NEW_NAME_NS],
-            Self::Strings => &[
-                UTF32_BYTES,
-                UTF8_BYTES,
-                UTF32_INDEX_NS,
-                UTF8_INDEX_NS,
-                SHARED_CLONE_NS,
-                WRITTEN_CLONE_NS,
-                UTF32_COPY_NS,
-                UTF8_COPY_NS,
-            ],
-            Self::StaticName | Self::StoredPath => &[CALL_NS],
-        }
-    }
-
-    pub(super) fn time(self, sizes: &[usize], seed: u64, row: &Row) -> Vec<Row> {
-        let fill = |row: &Row, (variant, metric, value): Finding| Row {
-            variant: variant.to_owned(),
-            ..row.with(metric, value)
-        };
+    pub(super) fn time(self, sizes: &[usize], seed: u64) -> Vec<Reading> {
+        let reading =
+            |(variant, metric, value): Finding| Reading::new(metric, value).variant(variant);
         let at_size = match self {
             Self::Comparison => comparison,
             Self::MapKeys => map_keys,
             Self::Strings => strings,
             Self::StoredPath => stored_path,
-            Self::StaticName => return static_name().map(|found| fill(row, found)).into(),
+            Self::StaticName => return static_name().map(reading).into(),
         };
         let random = &mut Random::seed_from_u64(seed);
-        let rows_at = |&size: &usize| {
-            at_size(size, random).into_iter().map(move |found| fill(&row.at(size as f64), found))
+        let readings_at = |&size: &usize| {
+            at_size(size, random).into_iter().map(move |found| reading(found).at(size as f64))
         };
-        sizes.iter().flat_map(rows_at).collect()
+        sizes.iter().flat_map(readings_at).collect()
     }
 }
 
 /// A variant, a metric and its value.
-type Finding = (&'static str, &'static str, f64);
+type Finding = (&'static Variant, &'static Metric, f64);
 
 /// The mean nanoseconds of `call` on `items`, which it is given in turn, over and over.
 #[inline(never)]
@@ -118,7 +91,7 @@ impl Forms {
 
 fn comparison(length: usize, random: &mut Random) -> Vec<Finding> {
     let texts = texts(PAIRS, length, random);
-    let with_difference = |(metric, position): (&'static str, Option<usize>)| {
+    let with_difference = |(metric, position): (&'static Metric, Option<usize>)| {
         let pair = |text: &String| {
             let mut other = text.clone();
             position.into_iter().for_each(|at| other.replace_range(at..=at, "_"));
@@ -126,10 +99,10 @@ fn comparison(length: usize, random: &mut Random) -> Vec<Finding> {
         };
         let pairs: Vec<_> = texts.iter().map(pair).collect();
         [
-            (variant::NAME_WITH_NAME, metric, time(&pairs, |(a, b)| a.name == b.name)),
-            (variant::STRING_WITH_STRING, metric, time(&pairs, |(a, b)| a.string == b.string)),
-            (variant::NAME_WITH_STRING, metric, time(&pairs, |(a, b)| a.name == b.string)),
-            (variant::NAME_WITH_UTF8, metric, time(&pairs, |(a, b)| a.name == *b.utf8)),
+            (NAME_WITH_NAME, metric, time(&pairs, |(a, b)| a.name == b.name)),
+            (STRING_WITH_STRING, metric, time(&pairs, |(a, b)| a.string == b.string)),
+            (NAME_WITH_STRING, metric, time(&pairs, |(a, b)| a.name == b.string)),
+            (NAME_WITH_UTF8, metric, time(&pairs, |(a, b)| a.name == *b.utf8)),
         ]
     };
     [(EQUAL_NS, None), (EARLY_DIFFERENCE_NS, Some(0)), (LATE_DIFFERENCE_NS, Some(length - 1))]
@@ -147,22 +120,22 @@ fn map_keys(length: usize, random: &mut Random) -> Vec<Finding> {
         time(&wanted, |key| map[key])
     }
 
-    let texts = texts(MAP_KEYS, length, random);
+    let texts = texts(KEYS_IN_MAP, length, random);
     let strings: Vec<CowString> = texts.iter().map(|text| text.as_str().into()).collect();
     let intern = || time(&strings, |string| StringName::from(string));
     let new_name = intern();
     let _known: Vec<StringName> = texts.iter().map(|text| text.as_str().into()).collect();
     vec![
-        (variant::STRING_KEYS, MAP_KEY_NS, look_up::<CowString>(&texts, random)),
-        (variant::NAME_KEYS, MAP_KEY_NS, look_up::<StringName>(&texts, random)),
-        (variant::NAME_KEYS, KNOWN_NAME_NS, intern()),
-        (variant::NAME_KEYS, NEW_NAME_NS, new_name),
+        (STRING_KEYS, MAP_KEY_NS, look_up::<CowString>(&texts, random)),
+        (NAME_KEYS, MAP_KEY_NS, look_up::<StringName>(&texts, random)),
+        (NAME_KEYS, KNOWN_NAME_NS, intern()),
+        (NAME_KEYS, NEW_NAME_NS, new_name),
     ]
 }
 
 fn strings(length: usize, random: &mut Random) -> Vec<Finding> {
     let positions: Vec<_> = (0..BATCH).map(|_| random.random_range(0..length)).collect();
-    let in_script = |(script, letter): (&'static str, char)| {
+    let in_script = |(script, letter): (&'static Variant, char)| {
         let utf8 = letter.to_string().repeat(length);
         let utf32 = CowString::from(utf8.as_str());
         let written = |string: &&CowString| {
@@ -190,8 +163,8 @@ fn static_name() -> [Finding; 2] {
     let actions = [LITERAL, "ui_cancel"].map(StringName::from);
     let build = || StringName::from(&CowString::from(black_box(LITERAL)));
     [
-        (variant::KEPT, CALL_NS, time(&actions, |action| action == sname!(LITERAL))),
-        (variant::BUILT, CALL_NS, time(&actions, |action| *action == build())),
+        (KEPT, CALL_NS, time(&actions, |action| action == sname!(LITERAL))),
+        (BUILT, CALL_NS, time(&actions, |action| *action == build())),
     ]
 }
 
@@ -210,7 +183,7 @@ fn stored_path(depth: usize, random: &mut Random) -> Vec<Finding> {
     let parse = |text: &str| text.parse::<NodePath>().expect("a path of plain names");
     let resolve = |path: &NodePath| assert_eq!(tree.resolve(tree.root(), path), Some(leaf));
     vec![
-        (variant::KEPT, CALL_NS, time(&[parse(&literal)], resolve)),
-        (variant::BUILT, CALL_NS, time(&[literal], |text| resolve(&parse(text)))),
+        (KEPT, CALL_NS, time(&[parse(&literal)], resolve)),
+        (BUILT, CALL_NS, time(&[literal], |text| resolve(&parse(text)))),
     ]
 }

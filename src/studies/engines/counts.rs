@@ -5,29 +5,28 @@ use internlab_strategies::unreal::PoolOptions;
 use internlab_strategies::{Event, Interner};
 
 use super::design::{HashBits, counting_pool};
-use crate::results::Row;
-use crate::results::engines::metric::*;
-use crate::workload::Workload;
+use super::*;
+use crate::measure::Reading;
 
-pub(super) const CHAIN_METRICS: [&str; 4] =
-    [FILLED_BUCKETS_COUNT, RANDOM_BUCKETS_COUNT, LONGEST_CHAIN_COUNT, HIT_ENTRY_READS_PER_OP];
+pub(super) const CHAIN_COUNTS: &[&Metric] =
+    &[FILLED_BUCKETS_COUNT, RANDOM_BUCKETS_COUNT, LONGEST_CHAIN_COUNT, HIT_ENTRY_READS_PER_OP];
 
-pub(super) const LOOK_UP_METRICS: [&str; 4] = [
+const LOOK_UP_METRICS: &[&Metric] = &[
     HIT_ENTRY_READS_PER_OP,
     HIT_TEXT_COMPARISONS_PER_OP,
     MISS_ENTRY_READS_PER_OP,
     MISS_TEXT_COMPARISONS_PER_OP,
 ];
 
-fn rows(row: &Row, metrics: [&str; 4], values: [f64; 4]) -> Vec<Row> {
-    metrics.into_iter().zip(values).map(|(metric, value)| row.with(metric, value)).collect()
+fn readings(metrics: &[&Metric], values: [f64; 4]) -> Vec<Reading> {
+    metrics.iter().zip(values).map(|(metric, value)| Reading::new(metric, value)).collect()
 }
 
 /// The chains that `names` make in a Godot table.
-pub(super) fn chains(buckets: usize, names: &Workload, row: &Row) -> Vec<Row> {
+pub(super) fn chains(buckets: usize, names: &[&str]) -> Vec<Reading> {
     let table = NameTable::with_buckets(buckets);
     // Dropping a name would take it out of its chain.
-    names.names().for_each(|name| std::mem::forget(table.intern(name)));
+    names.iter().for_each(|name| std::mem::forget(table.intern(name)));
     let (lengths, entries) = (table.chain_lengths(), table.len() as f64);
     let filled = lengths.iter().filter(|&&length| length > 0).count();
     let random = buckets as f64 * (1.0 - (1.0 - 1.0 / buckets as f64).powf(entries));
@@ -35,7 +34,7 @@ pub(super) fn chains(buckets: usize, names: &Workload, row: &Row) -> Vec<Row> {
     // Finding the nth entry of a chain reads n entries.
     let reads: usize = lengths.iter().map(|length| length * (length + 1) / 2).sum();
     let values = [filled as f64, random, longest as f64, reads as f64 / entries.max(1.0)];
-    rows(row, CHAIN_METRICS, values)
+    readings(CHAIN_COUNTS, values)
 }
 
 /// Hits and misses in one Unreal shard of `slots`, at each of the rising `loads`. `names` are
@@ -44,9 +43,8 @@ pub(super) fn look_ups(
     bits: HashBits,
     slots: usize,
     loads: &[f64],
-    names: &Workload,
-    row: &Row,
-) -> Vec<Row> {
+    names: &[&str],
+) -> Vec<Reading> {
     let pool = counting_pool(PoolOptions {
         shards: Some(1),
         initial_slots: slots,
@@ -54,7 +52,6 @@ pub(super) fn look_ups(
         header_hash_bits: bits.header,
         ..PoolOptions::default()
     });
-    let names: Vec<_> = names.names().collect();
     let (stored, absent) = names.split_at(slots);
     let hard_coded = pool.len();
     let steps_each = |names: &[&str], are_present: bool| {
@@ -68,7 +65,9 @@ pub(super) fn look_ups(
         let present = &stored[..(load * slots as f64) as usize - hard_coded];
         pool.intern_batch(&present[pool.len() - hard_coded..], &mut Vec::new());
         let (hit, miss) = (steps_each(present, true), steps_each(absent, false));
-        rows(&row.at(load), LOOK_UP_METRICS, [hit[0], hit[1], miss[0], miss[1]])
+        readings(LOOK_UP_METRICS, [hit[0], hit[1], miss[0], miss[1]])
+            .into_iter()
+            .map(move |reading| reading.at(load))
     };
     loads.iter().flat_map(at_load).collect()
 }
@@ -76,16 +75,17 @@ pub(super) fn look_ups(
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::workload::Workload;
     use crate::workload::synthetic::{AllNew, Synthetic};
 
-    fn values(rows: Vec<Row>) -> Vec<f64> {
-        rows.iter().filter_map(|row| row.value).collect()
+    fn values(readings: Vec<Reading>) -> Vec<f64> {
+        readings.into_iter().map(|reading| reading.value.unwrap()).collect()
     }
 
     #[test]
     fn numbered_names_fill_fewer_buckets_than_a_random_function() {
         let names = Workload::from_names("", (0..100_000).map(|n| format!("Node{n}"))).unwrap();
-        let found = values(chains(1 << 16, &names, &Row::default()));
+        let found = values(chains(1 << 16, &Vec::from_iter(names.names())));
         assert_eq!((found[0], (found[1] / 100.0).round()), (40_717.0, 513.0));
     }
 
@@ -93,7 +93,7 @@ mod tests {
     fn a_miss_without_hash_bits_reads_what_linear_probing_predicts() {
         let names = AllNew { names: 8192, ..AllNew::default() }.generate(1).unwrap();
         let bits = HashBits { slot: false, header: false };
-        let found = values(look_ups(bits, 4096, &[0.5], &names, &Row::default()));
+        let found = values(look_ups(bits, 4096, &[0.5], &Vec::from_iter(names.names())));
         // At half load a hit passes 1.5 used slots, and so does a miss.
         assert!((found[0] - 1.5).abs() < 0.15 && (found[2] - 1.5).abs() < 0.15, "{found:?}");
     }

@@ -7,7 +7,7 @@ use internlab_strategies::unreal::{
 use internlab_strategies::{Counting, Unobserved};
 use serde::{Deserialize, Serialize};
 
-use crate::measure::Factory;
+use crate::measure::{COMMON_CALLS, Factory, LOOP_ONLY};
 
 /// An engine's table, with one thing changed at most.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -45,9 +45,9 @@ impl Design {
         let plain = pool::<FirstSpelling, CompactSlot>;
         match self {
             Self::Godot { buckets } => {
-                Factory::concurrent(move || NameTable::with_buckets(buckets))
+                Factory::concurrent::<LOOP_ONLY, _>(move || NameTable::with_buckets(buckets))
             }
-            Self::GodotRetained => Factory::concurrent(RetainedNameTable::default),
+            Self::GodotRetained => Factory::concurrent::<LOOP_ONLY, _>(RetainedNameTable::default),
             Self::Unreal => plain(engine),
             Self::UnrealPreserving => pool::<Preserving, CompactSlot>(engine),
             Self::UnrealHashedSlots => pool::<FirstSpelling, HashedSlot>(engine),
@@ -55,7 +55,7 @@ impl Design {
             Self::UnrealSharded { shards, read_first } => plain(sharded(shards, read_first)),
             Self::UnrealShardedCounting { shards } => {
                 let options = sharded(shards, false);
-                Factory::for_passes(move || counting_pool(options))
+                Factory::concurrent::<LOOP_ONLY, _>(move || counting_pool(options))
             }
         }
     }
@@ -64,7 +64,9 @@ impl Design {
 const IN_RANGE: &str = "the study's options are in range";
 
 fn pool<C: CaseMode, S: Slot + 'static>(options: PoolOptions) -> Factory {
-    Factory::concurrent(move || Pool::<C, Unobserved, S>::with_options(options).expect(IN_RANGE))
+    Factory::concurrent::<COMMON_CALLS, _>(move || {
+        Pool::<C, Unobserved, S>::with_options(options).expect(IN_RANGE)
+    })
 }
 
 pub(super) fn counting_pool(options: PoolOptions) -> Pool<FirstSpelling, Counting> {

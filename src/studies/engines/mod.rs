@@ -8,14 +8,13 @@ mod godot;
 mod jobs;
 mod unreal;
 
-use super::Study;
+use super::{Study, Tasks};
 use crate::results::judged::DISTINCT_NAMES;
 use crate::results::metrics::*;
 use crate::results::{Better, Dimension, Experiment, Metric, Unit, Variant, Variants};
 use calls::Calls;
 use design::{Design, HashBits};
-pub(crate) use jobs::Task;
-use jobs::{Jobs, PASSES, row};
+use jobs::{BOTH_PASSES, EngineTask, Planner};
 
 const NAME: &str = "engines";
 
@@ -41,6 +40,7 @@ pub(super) const STUDY: Study = Study {
         CASE_GROWTH,
     ],
     jobs: jobs::add_jobs,
+    tasks: Tasks::of::<EngineTask>(),
 };
 
 /// Two `StringName`s.
@@ -289,6 +289,7 @@ pub const SLOT_SIZE: &Experiment =
             ALLOCATIONS_COUNT,
             RESIDENT_BYTES,
             MAX_NS,
+            WORST_BATCH_NS,
         ]);
 
 /// How many shards are enough for 10,000 names, and what does the write lock cost?

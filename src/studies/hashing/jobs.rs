@@ -1,120 +1,157 @@
-//! The `hashing` study. A row's variant is its hasher.
+//! The jobs of the `hashing` study.
 
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use super::{quality, speed};
-use crate::Registry;
-use crate::measure::{Calling, Entrant, Probe, Size, WorkloadFile, on_pinned_threads};
-use crate::registry::HasherEntry;
-use crate::results::catalog::{experiment, metric::*, study::HASHING};
-use crate::results::{Failure, PlanKind, Row};
-use crate::studies::{Agenda, Job, Plan};
+use super::*;
+use crate::contestants::{Contestant, HasherEntry};
+use crate::measure::{Call, Measurement, Reading, Size, WorkloadFile};
+use crate::results::{Failure, PlanKind};
+use crate::studies::{Case, Child, Jobs, Plan, Task};
 use crate::workload::Workload;
 use crate::workload::synthetic::{AllNew, Length, Synthetic};
 
-/// Work on the hasher that a row names.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) enum Task {
+/// Some work on one hasher.
+#[derive(Serialize, Deserialize)]
+pub(super) struct HashTask {
+    hasher: String,
+    work: Work,
+}
+
+#[derive(Serialize, Deserialize)]
+enum Work {
     ByLength { lengths: Vec<usize>, seed: u64 },
     OnWorkload(WorkloadFile),
     Quality(WorkloadFile),
     Avalanche { seed: u64 },
+    Passes { table: String, names: WorkloadFile },
+    Flood { table: String, names: WorkloadFile, crafted: bool },
 }
 
-impl Task {
-    pub fn run(&self, row: &Row, registry: &Registry) -> Result<Vec<Row>, Failure> {
-        let hasher = registry.hasher_named(&row.variant).expect("the parent's registry");
-        match self {
-            Self::ByLength { lengths, seed } => {
-                on_pinned_threads(1, || Ok(speed::by_length(hasher, lengths, *seed, row)))
+impl Task for HashTask {
+    fn run(self, child: &Child<'_>) -> Result<Vec<Reading>, Failure> {
+        let hasher =
+            child.roster.hasher_named(&self.hasher).expect("the parent has the same registry");
+        let in_table = |table: &str, measurement: Measurement, names| {
+            let found = (hasher.tables)().into_iter().find(|(name, _)| *name == table);
+            measurement.run(&found.expect("the parent has the same registry").1, names, 1)
+        };
+        Ok(match &self.work {
+            Work::ByLength { lengths, seed } => {
+                child.timed(|| speed::by_length(hasher, lengths, *seed))
             }
-            Self::OnWorkload(file) => {
-                on_pinned_threads(1, || Ok(vec![speed::on_workload(hasher, &file.load(), row)]))
+            Work::OnWorkload(file) => {
+                vec![child.timed(|| speed::on_names(hasher, &Vec::from_iter(file.load().names())))]
             }
-            Self::Quality(file) => Ok(quality::on_names(hasher, &file.load(), row)),
-            Self::Avalanche { seed } => Ok(quality::avalanche(hasher, *seed, row)),
-        }
+            Work::Quality(file) => quality::on_names(hasher, &file.load().distinct_names()),
+            Work::Avalanche { seed } => quality::avalanche(hasher, *seed),
+            Work::Passes { table, names } => {
+                in_table(table, Measurement::Passes(Call::LOOP), names)?
+            }
+            Work::Flood { table, names, crafted } => {
+                let metric = flood_metric(*crafted)[0].key;
+                let passes = in_table(table, Measurement::FirstPass, names)?;
+                passes.into_iter().map(|pass| Reading { metric: metric.into(), ..pass }).collect()
+            }
+        })
     }
 }
 
-pub(super) fn add_jobs(plan: &Plan<'_>, agenda: &mut Agenda) -> Result<()> {
-    let rounds = plan.kind.pick(2, 3, 6);
-    let lengths = match plan.kind {
+fn flood_metric(crafted: bool) -> &'static [&'static Metric] {
+    if crafted { &[CRAFTED_NS] } else { &[ORDINARY_NS] }
+}
+
+fn add<'j>(
+    jobs: &'j mut Jobs,
+    hasher: &HasherEntry,
+    case: &Case,
+    work: Work,
+    size: Size,
+) -> &'j mut crate::studies::Job {
+    let hasher = hasher.info.name.clone();
+    jobs.task(&case.open_variant(&hasher), &HashTask { hasher, work }, size)
+}
+
+pub(super) fn add_jobs(plan: &Plan<'_>, jobs: &mut Jobs) -> Result<()> {
+    let rounds = plan.rounds(plan.info.kind.pick(2, 3, 6));
+    let lengths = match plan.info.kind {
         PlanKind::Full => (1..=32).chain([40, 48, 64, 96, 128, 192, 256, 512, 1024]).collect(),
         _ => vec![1, 2, 4, 7, 8, 12, 16, 17, 24, 32, 48, 64, 128, 256, 1024],
     };
-    let mut vocabularies = Vec::new();
+    let mut collisions = Vec::new();
     for input in &plan.inputs {
-        let whole = input.whole.file().load();
-        let names = whole.vocabulary().names;
-        let row = input.row(HASHING, experiment::COLLISIONS, 1).at(names.len() as f64);
-        agenda.facts.extend(quality::ideal_collisions(names.len(), &row));
-        vocabularies.push((row, agenda.prepare(&Workload::from_names(whole.label(), names)?)?));
+        let names = input.whole.file().load().distinct_names().len();
+        let case = collisions.push_mut(input.case(COLLISIONS).at(names as f64));
+        for (metric, pairs) in quality::ideal_collisions(names) {
+            jobs.fact(&case.variant(IDEAL), metric, pairs);
+        }
     }
 
-    for hasher in plan.registry.hashers() {
-        let mut add = |row: Row, task, metrics, rounds, size| {
-            let row = Row { variant: hasher.info().name.clone(), ..row };
-            let task = crate::studies::Task::Hash(task);
-            agenda.jobs.push(Job { row, task, metrics, rounds, size, refusal: None });
-        };
-        let small = Size { operations: 400_000, ..Size::default() };
-        let task = Task::ByLength { lengths: lengths.clone(), seed: plan.seed };
-        add(Row::new(HASHING, experiment::BY_LENGTH), task, &[HASH_NS], rounds, small);
-        let task = Task::Avalanche { seed: plan.seed };
-        add(Row::new(HASHING, experiment::AVALANCHE), task, &[BIAS_SHARE], 1, small);
-        for (input, (row, names)) in plan.inputs.iter().zip(&vocabularies) {
-            let metrics = &[COLLISIONS_64_PAIRS, COLLISIONS_32_PAIRS];
-            add(row.clone(), Task::Quality(names.file()), metrics, 1, names.size);
-            let row = input.row(HASHING, experiment::ON_WORKLOAD, 1);
-            add(row, Task::OnWorkload(input.sample.file()), &[HASH_NS], rounds, input.sample.size);
+    for hasher in plan.roster.hashers() {
+        let (small, seed) = (Size { operations: 400_000, ..Size::default() }, plan.seed);
+        add(
+            jobs,
+            hasher,
+            &Case::of(BY_LENGTH),
+            Work::ByLength { lengths: lengths.clone(), seed },
+            small,
+        )
+        .rounds(rounds);
+        add(jobs, hasher, &Case::of(AVALANCHE), Work::Avalanche { seed }, small);
+        for (input, case) in plan.inputs.iter().zip(&collisions) {
+            add(jobs, hasher, case, Work::Quality(input.whole.file()), input.whole.size)
+                .series(SPREAD);
+            let sample = &input.sample;
+            add(
+                jobs,
+                hasher,
+                &input.case(ON_WORKLOAD),
+                Work::OnWorkload(sample.file()),
+                sample.size,
+            )
+            .rounds(rounds);
         }
-        add_table_jobs(plan, hasher, agenda)?;
+        add_table_jobs(plan, hasher, jobs)?;
     }
     Ok(())
 }
 
 /// The hasher's column of the matrix, and what crafted collisions do to a table that uses it.
-fn add_table_jobs(plan: &Plan<'_>, hasher: &HasherEntry, agenda: &mut Agenda) -> Result<()> {
-    let name = &hasher.info().name;
-    let takes_hasher = |strategy| plan.registry.table_with_hasher(strategy, name).is_some();
-    let tables: Vec<_> = plan.on_threads(1).filter(|c| takes_hasher(c.name())).collect();
-    let rounds = plan.sweeps().pick(2, 3, 6);
+fn add_table_jobs(plan: &Plan<'_>, hasher: &HasherEntry, jobs: &mut Jobs) -> Result<()> {
+    let takes_hasher =
+        |table: &&Contestant| (hasher.tables)().iter().any(|(name, _)| *name == table.name());
+    let tables: Vec<_> = plan.on_threads(1).filter(takes_hasher).collect();
+    let size = plan.synthetic_size();
+    let rounds = plan.rounds(size.pick(2, 3, 6));
 
-    for input in plan.inputs.iter().take(plan.kind.pick(1, 1, usize::MAX)) {
-        let row = Row { variant: name.clone(), ..input.row(HASHING, experiment::MATRIX, 1) };
+    for input in plan.inputs.iter().take(plan.info.kind.pick(1, 1, usize::MAX)) {
         for table in &tables {
-            let job =
-                agenda.measure(&row, table, &input.sample, Probe::Passes(Calling::Local), rounds);
-            job.on_twin(Entrant::WithHasher(name.clone()));
+            let work = Work::Passes { table: table.name().into(), names: input.sample.file() };
+            add(jobs, hasher, &input.case(MATRIX), work, input.sample.size)
+                .contestant(table)
+                .rounds(rounds);
         }
     }
 
-    let counts: &[usize] = plan.sweeps().pick(
-        &[128, 512, 2048],
-        &[64, 256, 1024, 4096],
-        &[64, 256, 1024, 4096, 16_384],
-    );
+    let counts: &[usize] =
+        size.pick(&[128, 512, 2048], &[64, 256, 1024, 4096], &[64, 256, 1024, 4096, 16_384]);
     for &count in counts {
         let Some(crafted) = (hasher.collisions)(count) else { break };
-        let length = Length::Fixed(crafted[0].len());
-        let ordinary = AllNew { names: count, length }.generate(plan.seed)?;
-        let row = Row {
-            variant: name.clone(),
-            ..Row::new(HASHING, experiment::FLOODING).at(count as f64)
-        };
+        let ordinary =
+            AllNew { names: count, length: Length::Fixed(crafted[0].len()) }.generate(plan.seed)?;
         for (crafted, names) in
             [(true, Workload::from_names("crafted", crafted)?), (false, ordinary)]
         {
-            let names = agenda.prepare(&names)?;
-            for table in tables.iter().take(plan.sweeps().pick(1, 1, usize::MAX)) {
-                let job = agenda.measure(&row, table, &names, Probe::Flood { crafted }, rounds);
-                job.on_twin(Entrant::WithHasher(name.clone()));
-                if crafted {
-                    // Each name is compared with those before it, at a fraction of an intern's cost.
-                    job.size.operations += count * count / 16;
-                }
+            let names = jobs.prepare(&names)?;
+            // Each crafted name is compared with those before it, at a fraction of an intern's cost.
+            let work_done = Size {
+                operations: count + if crafted { count * count / 16 } else { 0 },
+                ..names.size
+            };
+            for table in tables.iter().take(size.pick(1, 1, usize::MAX)) {
+                let work = Work::Flood { table: table.name().into(), names: names.file(), crafted };
+                let job = add(jobs, hasher, &Case::of(FLOODING).at(count as f64), work, work_done);
+                job.contestant(table).metrics(flood_metric(crafted)).rounds(rounds);
             }
         }
     }

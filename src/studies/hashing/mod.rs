@@ -4,11 +4,10 @@ mod jobs;
 mod quality;
 mod speed;
 
-use super::Study;
+use super::{Study, Tasks};
 use crate::results::judged::DISTINCT_NAMES;
 use crate::results::metrics::*;
 use crate::results::{Dimension, Experiment, Metric, Unit, Variant, Variants};
-pub(crate) use jobs::Task;
 
 const NAME: &str = "hashing";
 
@@ -17,6 +16,7 @@ pub(super) const STUDY: Study = Study {
     about: "the speed and quality of hash functions, alone, in tables and under attack",
     experiments: &[BY_LENGTH, ON_WORKLOAD, COLLISIONS, SPREAD, AVALANCHE, MATRIX, FLOODING],
     jobs: jobs::add_jobs,
+    tasks: Tasks::of::<jobs::HashTask>(),
 };
 
 /// Time to hash a name.

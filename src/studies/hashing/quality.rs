@@ -3,43 +3,40 @@
 use rand::{RngExt, SeedableRng};
 use rayon::prelude::*;
 
-use crate::registry::HasherEntry;
-use crate::results::Row;
-use crate::results::catalog::{experiment, metric::*, variant};
-use crate::workload::Workload;
+use super::*;
+use crate::contestants::HasherEntry;
+use crate::measure::Reading;
 use crate::workload::synthetic::Random;
 
-/// Chi-squared is near enough to normal only with several names a bucket.
-const MIN_NAMES_A_BUCKET: usize = 4;
+/// Chi-squared is near enough to normal only with several names per bucket.
+const MIN_NAMES_PER_BUCKET: usize = 4;
 const AVALANCHE_BYTES: usize = 8;
 const AVALANCHE_KEYS: usize = 1500;
 /// The eighth bit cannot be flipped alone in UTF-8.
 const ASCII_BITS: usize = 7;
 
-/// The `collisions` and `spread` rows for `names`, which are distinct.
-pub(super) fn on_names(hasher: &HasherEntry, names: &Workload, row: &Row) -> Vec<Row> {
+/// The `collisions` and `spread` readings for `names`, which are distinct.
+pub(super) fn on_names(hasher: &HasherEntry, names: &[&str]) -> Vec<Reading> {
     let hash = (hasher.instance)();
-    let hashes: Vec<u64> = names.names().collect::<Vec<_>>().into_par_iter().map(&hash).collect();
-    let mut rows = vec![
-        row.with(COLLISIONS_64_PAIRS, colliding_pairs(&hashes, u64::MAX)),
-        row.with(COLLISIONS_32_PAIRS, colliding_pairs(&hashes, u32::MAX.into())),
+    let hashes: Vec<u64> = names.par_iter().map(|name| hash(name)).collect();
+    let mut readings = vec![
+        Reading::new(COLLISIONS_64_PAIRS, colliding_pairs(&hashes, u64::MAX)),
+        Reading::new(COLLISIONS_32_PAIRS, colliding_pairs(&hashes, u32::MAX.into())),
     ];
-    let spread = Row { experiment: experiment::SPREAD.into(), ..row.clone() };
-    let is_filled = |bits: &u32| hashes.len() >> bits >= MIN_NAMES_A_BUCKET;
+    let is_filled = |bits: &u32| hashes.len() >> bits >= MIN_NAMES_PER_BUCKET;
     for bits in (4..=20).step_by(2).take_while(is_filled) {
-        for (metric, shift) in [(LOW_BITS_Z, 0), (HIGH_BITS_Z, hasher.info().bits - bits)] {
-            rows.push(spread.at(bits.into()).with(metric, z_score(&hashes, shift, bits)));
+        for (metric, shift) in [(LOW_BITS_Z, 0), (HIGH_BITS_Z, hasher.info.bits - bits)] {
+            readings.push(Reading::new(metric, z_score(&hashes, shift, bits)).at(bits.into()));
         }
     }
-    rows
+    readings
 }
 
 /// The mean collisions of a random function on `names` names.
-pub(super) fn ideal_collisions(names: usize, row: &Row) -> [Row; 2] {
+pub(super) fn ideal_collisions(names: usize) -> [(&'static Metric, f64); 2] {
     let pairs = names as f64 * (names as f64 - 1.0) / 2.0;
-    let row = Row { variant: variant::IDEAL.into(), ..row.clone() };
     [(COLLISIONS_64_PAIRS, 64), (COLLISIONS_32_PAIRS, 32)]
-        .map(|(metric, bits)| row.with(metric, pairs / 2_f64.powi(bits)))
+        .map(|(metric, bits)| (metric, pairs / 2_f64.powi(bits)))
 }
 
 fn colliding_pairs(hashes: &[u64], mask: u64) -> f64 {
@@ -62,14 +59,14 @@ fn z_score(hashes: &[u64], shift: u32, bits: u32) -> f64 {
 }
 
 /// For each input byte and output bit, the bias averaged over the byte's bits.
-pub(super) fn avalanche(hasher: &HasherEntry, seed: u64, row: &Row) -> Vec<Row> {
+pub(super) fn avalanche(hasher: &HasherEntry, seed: u64) -> Vec<Reading> {
     let hash = (hasher.instance)();
     let hash = |key: &[u8; AVALANCHE_BYTES]| hash(str::from_utf8(key).expect("ASCII"));
     let mut random = Random::seed_from_u64(seed);
     let key = |_| random.random::<[u8; AVALANCHE_BYTES]>().map(|byte| byte & 0x7f);
     let keys: Vec<_> = (0..AVALANCHE_KEYS).map(key).map(|key| (key, hash(&key))).collect();
 
-    let rows_of_byte = |byte: usize| {
+    let readings_of_byte = |byte: usize| {
         let mut biases = [0.0; 64];
         for input_bit in 0..ASCII_BITS {
             let mut flips = [0_u64; 64];
@@ -84,11 +81,11 @@ pub(super) fn avalanche(hasher: &HasherEntry, seed: u64, row: &Row) -> Vec<Row> 
         }
         // Sampling leaves no more than two decimals meaningful.
         let cell = move |(bit, bias): (usize, f64)| {
-            row.at((64 * byte + bit) as f64).with(BIAS_SHARE, (bias * 100.0).round() / 100.0)
+            Reading::new(BIAS_SHARE, (bias * 100.0).round() / 100.0).at((64 * byte + bit) as f64)
         };
         biases.into_iter().enumerate().map(cell)
     };
-    (0..AVALANCHE_BYTES).into_par_iter().flat_map_iter(rows_of_byte).collect()
+    (0..AVALANCHE_BYTES).into_par_iter().flat_map_iter(readings_of_byte).collect()
 }
 
 #[cfg(test)]

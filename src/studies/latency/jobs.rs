@@ -1,47 +1,48 @@
-//! The `latency` study.
+//! The jobs of the `latency` study.
 
 use anyhow::Result;
 
-use crate::measure::{Entrant, Measurement, Probe};
-use crate::results::Row;
-use crate::results::catalog::{experiment, study::LATENCY};
+use super::*;
+use crate::measure::Measurement;
+use crate::results::Role;
 use crate::studies::memory::{growth_axis, series};
-use crate::studies::{Agenda, Job, Plan, Task};
+use crate::studies::{Case, Jobs, Plan};
 
 /// Past this many operations, one round already sees every kind of pause many times.
 const ONE_ROUND_IS_ENOUGH: usize = 4_000_000;
 
-pub(super) fn add_jobs(plan: &Plan<'_>, agenda: &mut Agenda) -> Result<()> {
+pub(super) fn add_jobs(plan: &Plan<'_>, jobs: &mut Jobs) -> Result<()> {
     // The longest call of a round may be the system's pause; the median of three seldom is.
-    let rounds = plan.kind.pick(3, 3, 5);
+    let rounds = plan.info.kind.pick(3, 3, 5);
     for input in &plan.inputs {
         let workload = &*input.whole;
-        let rounds = if workload.size.operations > ONE_ROUND_IS_ENOUGH { 1 } else { rounds };
+        let rounds =
+            plan.rounds(if workload.size.operations > ONE_ROUND_IS_ENOUGH { 1 } else { rounds });
         for threads in plan.side_threads_for(workload) {
             for contestant in plan.on_threads(threads) {
-                let row = input.row(LATENCY, experiment::CALLS, threads);
-                agenda.measure(&row, contestant, workload, Probe::Calls, rounds);
+                jobs.measure(
+                    &input.case(CALLS).threads(threads),
+                    contestant,
+                    workload,
+                    Measurement::Calls,
+                )
+                .rounds(rounds);
             }
         }
     }
 
-    let sample = &plan.inputs[0].sample;
-    let (subject, probe) = (Entrant::Itself, Probe::Timer);
-    agenda.jobs.push(Job {
-        row: Row::new(LATENCY, experiment::TIMER),
-        metrics: probe.metrics(),
-        task: Task::Table(Measurement { subject, probe, workload: sample.file() }),
-        rounds,
-        size: sample.size,
-        refusal: None,
-    });
+    for floor in plan.on_threads(1).filter(|contestant| contestant.info().role == Role::Floor) {
+        let job = jobs.measure(&Case::of(TIMER), floor, &plan.inputs[0].sample, Measurement::Timer);
+        // It calls no table, so its rows are no contestant's.
+        job.rounds(plan.rounds(rounds)).case.row.strategy.clear();
+    }
 
-    let (names, sizes) = growth_axis(plan.sweeps(), plan.seed)?;
-    let names = agenda.prepare(&names)?;
+    let (names, sizes) = growth_axis(plan.synthetic_size(), plan.seed)?;
+    let (case, names) = (Case::of(FRAME).at(names.len() as f64), jobs.prepare(&names)?);
+    let rounds = plan.rounds(plan.synthetic_size().pick(1, 1, 3));
     for contestant in plan.contenders() {
-        let probe = Probe::Pauses(series(sizes.clone(), &names));
-        let rounds = plan.sweeps().pick(1, 1, 3);
-        agenda.measure(&Row::new(LATENCY, experiment::PAUSES), contestant, &names, probe, rounds);
+        let pauses = Measurement::Pauses(series(sizes.clone(), &names));
+        jobs.measure(&case, contestant, &names, pauses).series(PAUSES).rounds(rounds);
     }
     Ok(())
 }

@@ -2,7 +2,7 @@
 
 mod jobs;
 
-use super::Study;
+use super::{Study, Tasks};
 use crate::results::Experiment;
 pub use crate::results::judged::{CALLS, FRAME, PAUSES};
 use crate::results::metrics::*;
@@ -14,6 +14,7 @@ pub(super) const STUDY: Study = Study {
     about: "the time of single calls, growth pauses, and the worst batch against a frame",
     experiments: &[CALLS, TIMER, PAUSES, FRAME],
     jobs: jobs::add_jobs,
+    tasks: Tasks::NONE,
 };
 
 /// The same as `calls` with no call between the clock readings.

@@ -2,12 +2,12 @@
 
 mod jobs;
 
-use super::Study;
+use super::{Study, Tasks};
 use crate::results::judged::DISTINCT_NAMES;
 pub use crate::results::judged::FOOTPRINT;
 use crate::results::metrics::*;
 use crate::results::{Dimension, Experiment};
-pub(crate) use jobs::{add_empty_jobs, growth_axis, series};
+pub(super) use jobs::{add_empty, add_footprints, growth_axis, series};
 
 const NAME: &str = "memory";
 
@@ -16,6 +16,7 @@ pub(super) const STUDY: Study = Study {
     about: "bytes held: on each workload, as names are added, when empty, and under churn",
     experiments: &[FOOTPRINT, GROWTH, EMPTY, CHURN],
     jobs: jobs::add_jobs,
+    tasks: Tasks::NONE,
 };
 
 /// Memory as new names are added, several times per doubling.

@@ -1,82 +1,89 @@
-//! The `replay` study: every contestant on every workload.
+//! The jobs of the `replay` study.
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
-use crate::measure::{Calling, Prepared, Probe};
-use crate::registry::Contestant;
-use crate::results::catalog::{experiment, study::REPLAY, variant};
-use crate::results::{PlanKind, Row};
-use crate::studies::{Agenda, Input, Job, Plan};
+use super::*;
+use crate::contestants::Contestant;
+use crate::measure::{Call, Measurement};
+use crate::results::{Pattern, PlanKind, Role};
+use crate::studies::{Case, Input, Jobs, Plan};
 use crate::workload::synthetic::{AllNew, Synthetic};
 
-/// One round of the `passes` experiment, in a fresh process: a row for each of its metrics, with a
-/// value or a status. This is how `cargo bench` reaches the timed loop.
-///
-/// The program must call [`serve_if_child`](crate::cli::serve_if_child) first thing in `main`.
-///
-/// # Errors
-/// If no process can be started, or `contestant` cannot run on `threads` threads.
-pub fn once(contestant: &Contestant, workload: &Prepared, threads: usize) -> Result<Vec<Row>> {
-    let can_run = threads == 1 || (threads > 1 && contestant.info().concurrent);
-    ensure!(can_run, "{} cannot run on {threads} threads", contestant.name());
-    let row =
-        Row { workload: workload.label.clone(), threads, ..Row::new(REPLAY, experiment::PASSES) };
-    let job = Job::table(&row, contestant, workload, Probe::Replay);
-    Ok(job.attempt(0)?.unwrap_or_else(|failure| job.failed(0, &failure)))
+const OTHER_CALLS: [(Call, &Variant); 6] = [
+    (Call::Str(Pattern::Lexer), STR_LEXER),
+    (Call::Str(Pattern::Dependent), STR_DEPENDENT),
+    (Call::Str(Pattern::Loop), STR_LOOP),
+    (Call::Plain, PLAIN),
+    (Call::Batch, BATCH),
+    (Call::Column, COLUMN),
+];
+
+pub(super) fn add_jobs(plan: &Plan<'_>, jobs: &mut Jobs) -> Result<()> {
+    add_passes(plan, jobs);
+    add_handles(plan, plan.contenders(), jobs)
 }
 
-pub(super) fn add_jobs(plan: &Plan<'_>, agenda: &mut Agenda) -> Result<()> {
+/// Every contestant of `plan` on every input, in every pattern.
+pub(in crate::studies) fn add_passes(plan: &Plan<'_>, jobs: &mut Jobs) {
     for input in &plan.inputs {
         for threads in plan.threads_for(&input.whole) {
             for contestant in plan.on_threads(threads) {
-                add_case(plan, input, contestant, threads, input.rounds(plan.rounds()), agenda);
+                add_case(plan, input, contestant, threads, jobs);
             }
         }
     }
-    add_handle_jobs(plan.contenders(), plan.seed, agenda)
 }
 
-/// The `passes` job of one case, and any `ways-of-calling` jobs.
-pub(crate) fn add_case(
+/// The `passes` jobs of one contestant on one input, and any `ways-of-calling` jobs.
+pub(in crate::studies) fn add_case(
     plan: &Plan<'_>,
     input: &Input,
     contestant: &Contestant,
     threads: usize,
-    rounds: u32,
-    agenda: &mut Agenda,
+    jobs: &mut Jobs,
 ) {
-    let workload = &*input.whole;
-    let row = Row { variant: "loop".into(), ..input.row(REPLAY, experiment::PASSES, threads) };
-    let all_operations = plan.side_threads_for(workload).contains(&threads);
-    let probe = if all_operations { Probe::Replay } else { Probe::Passes(Calling::Local) };
-    agenda.measure(&row, contestant, workload, probe, rounds);
+    let (workload, patterns) = (&*input.whole, &plan.info.patterns);
+    let rounds = plan.rounds_for(workload);
+    for &pattern in patterns {
+        // Finding, resolving and dropping do not depend on the pattern, so they follow only one.
+        let all_operations =
+            patterns.last() == Some(&pattern) && plan.side_threads_for(workload).contains(&threads);
+        let measurement = if all_operations {
+            Measurement::AllOperations(pattern)
+        } else {
+            Measurement::Passes(Call::Range(pattern))
+        };
+        let case = input.case(PASSES).threads(threads).variant(pattern.variant());
+        jobs.measure(&case, contestant, workload, measurement).rounds(rounds);
+    }
 
-    let all_ways = contestant.info().is_default || plan.kind == PlanKind::Full;
-    if all_ways && !workload.has_finds && !workload.has_resolves {
-        for (calling, variant) in
-            [(Calling::Plain, variant::PLAIN), (Calling::Batch, variant::BATCH)]
-        {
-            let row = input.row(REPLAY, experiment::WAYS_OF_CALLING, threads);
-            let row = Row { variant: variant.into(), ..row };
-            agenda.measure(&row, contestant, workload, Probe::Passes(calling), rounds);
+    // Plain calls of the boundary control show what each call into C costs.
+    if contestant.info().is_default
+        || contestant.info().role == Role::Boundary
+        || plan.info.kind == PlanKind::Full
+    {
+        for (call, variant) in OTHER_CALLS {
+            let passes = Measurement::Passes(call);
+            if patterns.contains(&call.pattern())
+                && passes.is_in(contestant.factory.repertoire, workload)
+            {
+                let case = input.case(WAYS_OF_CALLING).threads(threads).variant(variant);
+                jobs.measure(&case, contestant, workload, passes).rounds(rounds);
+            }
         }
     }
 }
 
-pub(crate) fn add_handle_jobs<'r>(
+pub(in crate::studies) fn add_handles<'r>(
+    plan: &Plan<'_>,
     contestants: impl Iterator<Item = &'r Contestant>,
-    seed: u64,
-    agenda: &mut Agenda,
+    jobs: &mut Jobs,
 ) -> Result<()> {
-    let names = agenda.prepare(&AllNew { names: 10_000, ..AllNew::default() }.generate(seed)?)?;
+    let names =
+        jobs.prepare(&AllNew { names: 10_000, ..AllNew::default() }.generate(plan.seed)?)?;
     for contestant in contestants {
-        agenda.measure(
-            &Row::new(REPLAY, experiment::HANDLE),
-            contestant,
-            &names,
-            Probe::Handles,
-            3,
-        );
+        jobs.measure(&Case::of(HANDLE), contestant, &names, Measurement::Handles)
+            .rounds(plan.rounds(3));
     }
     Ok(())
 }

@@ -2,12 +2,11 @@
 
 mod jobs;
 
-use super::Study;
+use super::{Study, Tasks};
 pub use crate::results::judged::PASSES;
 use crate::results::metrics::*;
 use crate::results::{Experiment, Variant, Variants};
-pub use jobs::once;
-pub(crate) use jobs::{add_case, add_handle_jobs};
+pub(super) use jobs::{add_case, add_handles, add_passes};
 
 const NAME: &str = "replay";
 
@@ -16,6 +15,7 @@ pub(super) const STUDY: Study = Study {
     about: "time to intern, find, resolve and drop, for every contestant on every workload",
     experiments: &[PASSES, WAYS_OF_CALLING, HANDLE],
     jobs: jobs::add_jobs,
+    tasks: Tasks::NONE,
 };
 
 /// `intern(&self)` with no handle, in the `loop` pattern.

@@ -1,10 +1,13 @@
 //! The `scorecard` study: `DefaultInterner` against the best rival of each case. It also makes
 //! the measurements of `replay` and `memory` that its targets need, under those studies' names.
 
-use super::Study;
+mod jobs;
+
+use super::{Study, Tasks};
 use crate::results::Experiment;
 use crate::results::judged::DISTINCT_NAMES;
 use crate::results::metrics::*;
+pub(crate) use jobs::{Part, has_target, is_rival, standard_workloads};
 
 const NAME: &str = "scorecard";
 
@@ -12,7 +15,8 @@ pub(super) const STUDY: Study = Study {
     name: NAME,
     about: "DefaultInterner against its targets; runs with `internlab scorecard`",
     experiments: &[SCALE, LONGEST_CALL, TABLE_ALONE],
-    jobs: |_, _| Ok(()),
+    jobs: jobs::add_jobs,
+    tasks: Tasks::NONE,
 };
 
 /// Both passes over new names, from ten thousand to fifty million.

@@ -1,7 +1,9 @@
 //! The `sweep` study: one contestant at several values of a parameter. `plan.sweeps` in
 //! `run.json` says which parameter `x` is.
 
-use super::Study;
+mod jobs;
+
+use super::{Study, Tasks};
 use crate::results::metrics::*;
 use crate::results::{Dimension, Experiment, Pattern};
 
@@ -11,7 +13,8 @@ pub(super) const STUDY: Study = Study {
     name: NAME,
     about: "time and memory against a parameter of one contestant; runs when --sweep is given",
     experiments: &[SWEEP_TIME, SWEEP_MEMORY],
-    jobs: |_, _| Ok(()),
+    jobs: jobs::add_jobs,
+    tasks: Tasks::NONE,
 };
 
 const VALUE: Dimension = Dimension::logarithmic("value of the parameter");

@@ -87,7 +87,7 @@ fn a_profile_quotes_private_names_only_once_they_are_disclosed() {
 }
 
 #[test]
-fn snapshots_and_prefixes_keep_every_column() {
+fn prefixes_keep_every_column() {
     let build = |operations: &[(&str, Op, u64)]| {
         let mut builder = Builder::default();
         operations.iter().for_each(|&(name, op, id)| builder.push(name, op, Some(id)).unwrap());
@@ -95,7 +95,6 @@ fn snapshots_and_prefixes_keep_every_column() {
     };
     let operations = [("é", Op::Intern, 9), ("", Op::Intern, 4), ("é", Op::Resolve, 4)];
     let whole = build(&operations);
-    assert_eq!(Workload::from_snapshot(&whole.snapshot().unwrap()).unwrap(), whole);
     assert_eq!(whole.prefix(2), build(&operations[..2]));
     assert_eq!(whole.prefix(99), whole);
 }

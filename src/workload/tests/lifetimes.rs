@@ -16,7 +16,6 @@ fn a_release_gives_up_its_own_threads_oldest_intern_before_any_other() {
     assert_eq!(whole.symbol_sources(), [2, 1, 2, 0, 0]);
     assert_eq!(whole.prefix(5).symbol_sources(), [2, 1]);
     assert_eq!(whole.anonymized().symbol_sources(), whole.symbol_sources());
-    assert_eq!(Workload::from_snapshot(&whole.snapshot().unwrap()).unwrap(), whole);
 }
 
 #[test]

@@ -11,7 +11,7 @@ use super::{entries, internlab};
 fn a_bad_request_says_what_to_do_and_leaves_nothing_behind() {
     for (options, message) in [
         ("--strategies mutex,mutx", "unknown strategy `mutx`; choose from mutex, "),
-        ("--studies replay,speed", "possible values: replay"),
+        ("--studies replay,speed", "unknown study `speed`; choose from replay"),
         ("--threads 0", "1..=1024"),
         ("--threads 1025", "1..=1024"),
         ("--for-threads 1025", "1024 threads"),

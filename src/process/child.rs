@@ -6,15 +6,14 @@
 
 use std::io::{self, Read, Write};
 use std::process::{self, Child, Command, ExitStatus, Stdio};
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 use std::{env, thread};
 
 use anyhow::{Context, Result};
 use serde::{Serialize, de::DeserializeOwned};
 
-use crate::Registry;
+use super::interrupt::Interrupted;
 use crate::results::{Failure, Status};
 
 const KIND_VARIABLE: &str = "INTERNLAB_CHILD";
@@ -25,51 +24,15 @@ const MAX_NOTE_CHARS: usize = 300;
 /// How often a waiting parent looks for Ctrl-C; seldom, so as not to disturb the child's clock.
 const POLL: Duration = Duration::from_millis(200);
 
-static INTERRUPTED: AtomicBool = AtomicBool::new(false);
-
-/// Work that can be sent to a child. Each kind has a line in [`crate::cli::serve_if_child`].
-pub(crate) trait Errand: Serialize + DeserializeOwned {
-    /// Tells this kind from the others.
-    const KIND: &'static str;
-    type Reply: Serialize + DeserializeOwned;
-
-    /// Does the work, in the child.
-    fn run(self, registry: &Registry) -> Result<Self::Reply, Failure>;
-}
-
-/// The error of [`call`] once the user has asked to stop.
-#[derive(Debug, thiserror::Error)]
-#[error("interrupted")]
-pub(crate) struct Interrupted;
-
-impl Interrupted {
-    /// As shells report it.
-    pub const EXIT_STATUS: u8 = 130;
-
-    /// Fails if the user has asked to stop.
-    pub fn check() -> Result<(), Self> {
-        if INTERRUPTED.load(Relaxed) { Err(Self) } else { Ok(()) }
-    }
-}
-
-/// From now on Ctrl-C makes [`call`] end its child and fail. Another, a while later, exits at once.
-pub(crate) fn catch_interrupts() {
-    let mut first = None;
-    // This fails only if there is a handler already: ours, or that of a program that embeds us.
-    let _ = ctrlc::set_handler(move || {
-        INTERRUPTED.store(true, Relaxed);
-        // Wrappers such as `timeout` deliver one interrupt twice.
-        if first.get_or_insert_with(Instant::now).elapsed() > Duration::from_secs(1) {
-            process::exit(Interrupted::EXIT_STATUS.into());
-        }
-    });
-}
-
-/// Runs `errand` in a fresh process. A crash or a time-out is the inner error; the outer one means
-/// that no child could be started, or is [`Interrupted`].
-pub(crate) fn call<E: Errand>(errand: &E, limit: Duration) -> Result<Result<E::Reply, Failure>> {
-    let request = serde_json::to_string(errand)? + "\n";
-    Ok(match converse(E::KIND, &request, limit)? {
+/// Sends `request` to [`serve`] in a fresh process. A crash or a time-out is the inner error; the
+/// outer one means that no child could be started, or is [`Interrupted`].
+pub(crate) fn call<Reply: DeserializeOwned>(
+    kind: &str,
+    request: &impl Serialize,
+    limit: Duration,
+) -> Result<Result<Reply, Failure>> {
+    let request = serde_json::to_string(request)? + "\n";
+    Ok(match converse(kind, &request, limit)? {
         Ok(reply) => serde_json::from_str(&reply).context("cannot read a child's reply")?,
         Err(failure) => Err(failure),
     })
@@ -80,7 +43,7 @@ fn converse(kind: &str, request: &str, limit: Duration) -> Result<Result<String,
     // Or else each child would start children of its own, without end.
     anyhow::ensure!(
         env::var_os(KIND_VARIABLE).is_none(),
-        "`main` must call `cli::serve_if_child` first"
+        "`main` must hand its registry to `cli::main` or `bench::all` first"
     );
     let (mut child, output) = spawn(kind).context("cannot start a child process")?;
     // A child that died before reading is reported by its exit status.
@@ -142,14 +105,17 @@ fn crash(status: ExitStatus, output: &str) -> Failure {
     Failure::new(Status::Crashed, format!("{words} ({status})").trim_start())
 }
 
-/// If this process was started for an errand of kind `E`, does it and exits.
-pub(crate) fn serve<E: Errand>(registry: &Registry) {
-    if env::var_os(KIND_VARIABLE).is_none_or(|kind| kind != E::KIND) {
+/// If this process was started for a request of this `kind`, answers it and exits.
+pub(crate) fn serve<Request: DeserializeOwned, Reply: Serialize>(
+    kind: &str,
+    answer: impl FnOnce(Request) -> Result<Reply, Failure>,
+) {
+    if env::var_os(KIND_VARIABLE).is_none_or(|asked| asked != kind) {
         return;
     }
     let mut request = String::new();
     io::stdin().read_line(&mut request).expect("the parent sends a request");
-    let errand: E = serde_json::from_str(&request).expect("the parent is this same program");
+    let request = serde_json::from_str(&request).expect("the parent is this same program");
     // It must be asleep before any clock or memory count starts.
     let (started, wait_for_start) = mpsc::channel();
     thread::spawn(move || {
@@ -159,7 +125,7 @@ pub(crate) fn serve<E: Errand>(registry: &Registry) {
         process::exit(1);
     });
     let _ = wait_for_start.recv();
-    let reply = serde_json::to_string(&errand.run(registry)).expect("a reply is plain data");
+    let reply = serde_json::to_string(&answer(request)).expect("a reply is plain data");
     let sent = io::stdout().write_all(format!("{REPLY_MARK}{reply}\n").as_bytes());
     process::exit(i32::from(sent.is_err()));
 }

@@ -2,9 +2,20 @@
 
 use internlab_strategies::{Abilities, InternError, Interner};
 
+use super::Roster;
+use crate::measure::loops::touch;
+use crate::results::{Origin, Role};
+
+pub(super) fn register(roster: &mut Roster) {
+    let floor = roster.concurrent::<Nothing>("nothing");
+    floor.origin(Origin::Control, "internlab").summary("does nothing: the harness's own cost");
+    floor.info.role = Role::Floor;
+    floor.factory.checked = false;
+}
+
 /// Reads a name's length and first byte and keeps nothing, so its time is the harness's own.
 #[derive(Debug, Default)]
-pub(crate) struct Nothing;
+struct Nothing;
 
 impl Interner for Nothing {
     type Symbol = u32;
@@ -13,12 +24,12 @@ impl Interner for Nothing {
 
     #[inline]
     fn try_intern(&self, name: &str) -> Result<u32, InternError> {
-        Ok(super::worker::touch(name) as u32)
+        Ok(touch(name) as u32)
     }
 
     #[inline]
     fn find(&self, name: &str) -> Option<u32> {
-        std::hint::black_box(super::worker::touch(name));
+        std::hint::black_box(touch(name));
         None
     }
 

@@ -4,27 +4,29 @@ use std::hint::black_box;
 use std::time::{Duration, Instant};
 
 use crate::hashers::Hasher;
-use crate::measure::{Factory, host};
+use crate::measure::Factory;
+use crate::process::host;
 use crate::results::HasherInfo;
 
 /// Hashes with one seed, on any thread.
 pub(crate) type HashFunction = Box<dyn Fn(&str) -> u64 + Sync>;
 
 /// A registered hash function.
-pub struct HasherEntry {
-    info: HasherInfo,
-    description: &'static str,
+#[derive(Clone)]
+pub(crate) struct HasherEntry {
+    pub info: HasherInfo,
+    pub description: &'static str,
     /// Strategies with this hash in place of their own.
-    pub(crate) tables: Vec<(&'static str, Factory)>,
+    pub tables: fn() -> Vec<(&'static str, Factory)>,
     /// How long it takes to hash all the names.
-    pub(crate) time: fn(&[&str]) -> Duration,
+    pub time: fn(&[&str]) -> Duration,
     /// A new instance, for analysis and not for timing.
-    pub(crate) instance: fn() -> HashFunction,
-    pub(crate) collisions: fn(usize) -> Option<Vec<String>>,
+    pub instance: fn() -> HashFunction,
+    pub collisions: fn(usize) -> Option<Vec<String>>,
 }
 
 impl HasherEntry {
-    pub(super) fn new<H: Hasher>(tables: Vec<(&'static str, Factory)>) -> Self {
+    pub(super) fn new<H: Hasher>(tables: fn() -> Vec<(&'static str, Factory)>) -> Self {
         let info = HasherInfo {
             name: H::NAME.to_owned(),
             seeded: H::SEEDED,
@@ -38,16 +40,6 @@ impl HasherEntry {
         };
         let (description, collisions) = (H::DESCRIPTION, H::collisions);
         Self { info, description, tables, time: time::<H>, instance, collisions }
-    }
-
-    /// Its description, as `run.json` has it.
-    pub fn info(&self) -> &HasherInfo {
-        &self.info
-    }
-
-    /// One line on what it is.
-    pub fn description(&self) -> &str {
-        self.description
     }
 }
 

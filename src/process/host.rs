@@ -2,13 +2,16 @@
 
 use std::fs;
 use std::process::Command;
+use std::sync::LazyLock;
 
-use super::{allocator, os};
+use super::os;
 use crate::results::{Build, Machine};
 
-/// The logical cores that this process may use.
+/// The logical cores that this process may use, as of the first call: a pinned thread sees one.
 pub(crate) fn cores() -> usize {
-    std::thread::available_parallelism().map_or(1, usize::from)
+    static CORES: LazyLock<usize> =
+        LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
+    *CORES
 }
 
 pub(crate) fn is_optimized() -> bool {
@@ -66,10 +69,9 @@ pub(crate) fn crate_version(name: &str) -> Option<String> {
 }
 
 /// This build, with the versions of `crates`.
-pub(crate) fn build<'c>(crates: impl Iterator<Item = &'c String>) -> Build {
+pub(crate) fn build<'c>(crates: impl Iterator<Item = &'c String>, allocator: &str) -> Build {
     let flags =
         concat!("opt-level=", env!("INTERNLAB_OPT_LEVEL"), " ", env!("INTERNLAB_RUSTFLAGS"));
-    let allocator = if allocator::is_installed() { "system" } else { "the program's own choice" };
     Build {
         version: env!("CARGO_PKG_VERSION").to_owned(),
         compiler: env!("INTERNLAB_COMPILER").to_owned(),

@@ -3,32 +3,42 @@
 use std::any::Any;
 use std::borrow::Cow;
 use std::hash::{Hash, Hasher};
+use std::sync::Arc;
 
 use internlab_strategies::{Abilities, InternError, Interner, Local};
 
 /// What the conformance suite needs of a strategy.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Subject {
-    pub(super) abilities: Abilities,
+#[derive(Clone)]
+pub(crate) struct Erased {
+    pub abilities: Abilities,
     pub(super) canonical: fn(&str) -> Cow<'_, str>,
-    pub(super) new_table: fn() -> Box<dyn Table>,
-    pub(super) new_shared_table: Option<fn() -> Box<dyn SharedTable>>,
+    pub(super) new_table: Arc<dyn Fn() -> Box<dyn AnyTable> + Send + Sync>,
+    pub(super) new_shared_table: Option<Arc<dyn Fn() -> Box<dyn AnySharedTable> + Send + Sync>>,
 }
 
-impl Subject {
+impl Erased {
     /// A strategy that threads can share.
-    pub fn concurrent<I: Interner<Symbol: Send> + Default + Sync + 'static>() -> Self {
-        Self { new_shared_table: Some(|| Box::new(I::default())), ..Self::single_threaded::<I>() }
+    pub fn concurrent<I: Interner<Symbol: Send> + Sync + 'static>(
+        make: impl Fn() -> I + Clone + Send + Sync + 'static,
+    ) -> Self {
+        let alone = Self::single_threaded(make.clone());
+        Self { new_shared_table: Some(Arc::new(move || Box::new(make()))), ..alone }
     }
 
     /// A strategy for one thread.
-    pub fn single_threaded<I: Interner + Default + 'static>() -> Self {
+    pub fn single_threaded<I: Interner + 'static>(
+        make: impl Fn() -> I + Send + Sync + 'static,
+    ) -> Self {
         Self {
             abilities: I::ABILITIES,
             canonical: I::canonical,
-            new_table: || Box::new(I::default()),
+            new_table: Arc::new(move || Box::new(make())),
             new_shared_table: None,
         }
+    }
+
+    pub fn is_concurrent(&self) -> bool {
+        self.new_shared_table.is_some()
     }
 
     /// The longest name that it must accept.
@@ -45,7 +55,7 @@ pub(super) trait AnySymbol: Any {
 
 pub(super) type Symbol = Box<dyn AnySymbol>;
 
-impl<S: Eq + Hash + 'static> AnySymbol for Erased<S> {
+impl<S: Eq + Hash + 'static> AnySymbol for Wrapped<S> {
     fn equals(&self, other: &dyn AnySymbol) -> bool {
         self.0 == *unerase(other)
     }
@@ -69,19 +79,19 @@ impl Hash for dyn AnySymbol {
     }
 }
 
-struct Erased<S>(S);
+struct Wrapped<S>(S);
 
 /// Keeps a clone and drops the original, which tests a counted symbol's count as well.
 fn erase<S: Clone + Eq + Hash + 'static>(symbol: S) -> Symbol {
-    Box::new(Erased(symbol.clone()))
+    Box::new(Wrapped(symbol.clone()))
 }
 
 fn unerase<S: 'static>(symbol: &dyn AnySymbol) -> &S {
-    &(symbol as &dyn Any).downcast_ref::<Erased<S>>().expect("one strategy at a time").0
+    &(symbol as &dyn Any).downcast_ref::<Wrapped<S>>().expect("one strategy at a time").0
 }
 
 /// Any [`Interner`].
-pub(super) trait Table {
+pub(super) trait AnyTable {
     /// Calls the table's own methods.
     fn direct(&self) -> Box<dyn Caller + '_>;
     /// Calls the methods of a new `local()` handle.
@@ -91,7 +101,7 @@ pub(super) trait Table {
     fn end_interning(&mut self);
 }
 
-impl<I: Interner + 'static> Table for I {
+impl<I: Interner + 'static> AnyTable for I {
     fn direct(&self) -> Box<dyn Caller + '_> {
         Box::new(Direct(self))
     }
@@ -114,14 +124,14 @@ impl<I: Interner + 'static> Table for I {
 }
 
 /// Any [`Interner`] that threads can share.
-pub(super) trait SharedTable: Table + Sync {
+pub(super) trait AnySharedTable: AnyTable + Sync {
     /// The same symbol, known to be fit for another thread.
     fn sendable(&self, symbol: Symbol) -> Box<dyn AnySymbol + Send>;
 }
 
-impl<I: Interner<Symbol: Send> + Sync + 'static> SharedTable for I {
+impl<I: Interner<Symbol: Send> + Sync + 'static> AnySharedTable for I {
     fn sendable(&self, symbol: Symbol) -> Box<dyn AnySymbol + Send> {
-        (symbol as Box<dyn Any>).downcast::<Erased<I::Symbol>>().expect("one strategy at a time")
+        (symbol as Box<dyn Any>).downcast::<Wrapped<I::Symbol>>().expect("one strategy at a time")
     }
 }
 

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 /// The running program, even if its file has been rebuilt since it started.
-pub(super) fn this_program() -> io::Result<PathBuf> {
+pub(crate) fn this_program() -> io::Result<PathBuf> {
     let path = std::env::current_exe()?;
     Ok(if cfg!(target_os = "linux") && !path.exists() { "/proc/self/exe".into() } else { path })
 }
@@ -14,29 +14,42 @@ pub(super) fn this_program() -> io::Result<PathBuf> {
 /// The bytes of heap, stacks and anonymous mappings that are in memory. Code is left out.
 ///
 /// This allocates nothing. `smaps_rollup` counts pages, where `statm` would give an estimate.
-pub(super) fn resident_bytes() -> Option<usize> {
+pub(crate) fn resident_bytes() -> Option<usize> {
+    read_small("/proc/self/smaps_rollup", |table| kilobytes_as_bytes(table, "Anonymous:"))
+}
+
+/// How long the calling thread has so far been ready to run, with no core to run on.
+pub(crate) fn time_queued() -> Option<Duration> {
+    let second_field = |line: &str| line.split(' ').nth(1)?.parse().ok();
+    read_small("/proc/thread-self/schedstat", second_field).map(Duration::from_nanos)
+}
+
+/// Hands the start of a file to `parse`, without allocating.
+fn read_small<T>(path: &str, parse: impl FnOnce(&str) -> Option<T>) -> Option<T> {
     let mut buffer = [0; 2048];
-    let length = std::fs::File::open("/proc/self/smaps_rollup").ok()?.read(&mut buffer).ok()?;
-    kilobytes_as_bytes(str::from_utf8(&buffer[..length]).ok()?, "Anonymous:")
+    let length = std::fs::File::open(path).ok()?.read(&mut buffer).ok()?;
+    parse(str::from_utf8(&buffer[..length]).ok()?)
 }
 
 /// The figure after `key` in one of `/proc`'s tables.
-pub(super) fn kilobytes_as_bytes(table: &str, key: &str) -> Option<usize> {
+pub(crate) fn kilobytes_as_bytes(table: &str, key: &str) -> Option<usize> {
     let rest = table.lines().find_map(|line| line.strip_prefix(key))?;
     Some(rest.split_whitespace().next()?.parse::<usize>().ok()? * 1024)
 }
 
 /// What the scheduler has given a thread so far.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct ThreadUsage {
+pub(crate) struct ThreadUsage {
     pub at: Instant,
     pub running: Duration,
     /// How often it gave up its core of its own accord.
     pub sleeps: u64,
+    /// How often its core was taken from it.
+    pub preemptions: u64,
 }
 
 #[cfg(target_os = "linux")]
-pub(super) fn thread_usage() -> Option<ThreadUsage> {
+pub(crate) fn thread_usage() -> Option<ThreadUsage> {
     // SAFETY: both structures are plain integers, and each call writes only the one it is given.
     let (usage, time) = unsafe {
         let (mut usage, mut time) = std::mem::zeroed::<(libc::rusage, libc::timespec)>();
@@ -45,16 +58,17 @@ pub(super) fn thread_usage() -> Option<ThreadUsage> {
         succeeded.then_some((usage, time))?
     };
     let running = Duration::new(time.tv_sec as u64, time.tv_nsec as u32);
-    Some(ThreadUsage { at: Instant::now(), running, sleeps: usage.ru_nvcsw as u64 })
+    let (sleeps, preemptions) = (usage.ru_nvcsw as u64, usage.ru_nivcsw as u64);
+    Some(ThreadUsage { at: Instant::now(), running, sleeps, preemptions })
 }
 
 #[cfg(not(target_os = "linux"))]
-pub(super) fn thread_usage() -> Option<ThreadUsage> {
+pub(crate) fn thread_usage() -> Option<ThreadUsage> {
     None
 }
 
 /// Gives freed heap back, so that a contestant cannot grow unseen into pages already resident.
-pub(super) fn release_freed_heap() {
+pub(crate) fn release_freed_heap() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     // SAFETY: it only releases memory that is not in use.
     unsafe {
@@ -63,7 +77,7 @@ pub(super) fn release_freed_heap() {
 }
 
 /// Maps the program's code, so that a short pass does not pay page faults for running it first.
-pub(super) fn map_code() {
+pub(crate) fn map_code() {
     #[cfg(target_os = "linux")]
     for line in std::fs::read_to_string("/proc/self/maps").unwrap_or_default().lines() {
         let address = |text| usize::from_str_radix(text, 16).ok();
@@ -79,7 +93,7 @@ pub(super) fn map_code() {
 
 /// An empty vector for one of the harness's own buffers. Huge pages make it several times cheaper
 /// to fill, and leave the TLB to the contestant.
-pub(super) fn buffer<T>(capacity: usize) -> Vec<T> {
+pub(crate) fn buffer<T>(capacity: usize) -> Vec<T> {
     #[cfg(target_os = "linux")]
     {
         const HUGE_PAGE: usize = 2 << 20;
@@ -98,7 +112,7 @@ pub(super) fn buffer<T>(capacity: usize) -> Vec<T> {
 }
 
 /// A [`buffer`] whose pages are all resident, so that filling it costs no fault and no memory.
-pub(super) fn touched_buffer<T>(capacity: usize) -> Vec<T> {
+pub(crate) fn touched_buffer<T>(capacity: usize) -> Vec<T> {
     // Hidden from the optimiser, which would turn allocating and zeroing into a lazy `calloc`.
     let mut buffer = std::hint::black_box(buffer(capacity));
     buffer.spare_capacity_mut().fill_with(MaybeUninit::zeroed);

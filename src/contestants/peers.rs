@@ -1,16 +1,23 @@
-//! The published interners, a statement each. The first of a family stands for it in the sweeps.
+//! The published interners, a statement each. The first of a family stands for it in the contention study.
 
 use internlab_strategies::peers::{adoption, *};
 
-use super::{Contestant, Registry};
+use super::{Contestant, Roster};
 use crate::results::Family::{self, GlobalLock, LockFree, Sharded, SingleThreaded};
-use crate::results::{Origin, Role};
+use crate::results::{Origin, PlanKind, Role};
 
-pub(super) fn register(r: &mut Registry) {
+pub(super) fn register(r: &mut Roster) {
     peer(r.concurrent::<Papaya>("papaya"), LockFree, adoption::PAPAYA)
-        .summary("a papaya map from text to index, and a boxcar list back");
+        .origin(Origin::Assembled, "papaya")
+        .summary(
+            "our code on a papaya map and a boxcar list; resizes incrementally, for short pauses",
+        );
+    peer(r.concurrent::<PapayaBlocking>("papaya-blocking"), LockFree, adoption::PAPAYA_BLOCKING)
+        .origin(Origin::Assembled, "papaya")
+        .summary("the same with blocking resizes, for throughput");
     peer(r.concurrent::<Sinter>("sinter"), LockFree, adoption::SINTER)
-        .summary("two copies of a global table, read and written in turn; 0.1.1 has a data race");
+        .summary("two copies of a global table, read and written in turn")
+        .known_fault("0.1.1 has a data race");
     peer(r.concurrent::<Internity>("internity"), Sharded, adoption::INTERNITY)
         .summary("ThreadedLexicon: locked shards, each with its text in one buffer");
     peer(r.concurrent::<Inturn>("inturn"), Sharded, adoption::INTURN)
@@ -21,12 +28,16 @@ pub(super) fn register(r: &mut Registry) {
         .summary("16 shards behind mutexes, with a box for each name");
     peer(r.concurrent::<Ustr>("ustr"), Sharded, adoption::USTR)
         .summary("64 global shards behind mutexes, with pointers for symbols");
-    peer(r.concurrent::<StringCache>("string_cache"), Sharded, adoption::STRING_CACHE)
-        .summary("up to 7 bytes in the symbol, or a counted entry in 4,096 locked chains");
+    peer(r.concurrent::<StringCache>("string_cache"), Sharded, adoption::STRING_CACHE).summary(
+        "up to 7 bytes in the symbol, or a reference-counted entry in 4,096 locked chains",
+    );
     peer(r.concurrent::<Blazinterner>("blazinterner"), Sharded, adoption::BLAZINTERNER)
         .summary("ArenaStr: locked shards of ids, and all text in one buffer");
     peer(r.concurrent::<Internment>("internment"), GlobalLock, adoption::INTERNMENT)
         .summary("Intern<str>: a global set of leaked boxes behind one lock");
+    peer(r.concurrent::<InternmentArc>("internment-arc"), Sharded, adoption::INTERNMENT_ARC)
+        .origin(Origin::Peer, "internment")
+        .summary("ArcIntern<str>: reference-counted names in a global sharded map");
 
     let local = r.single_threaded::<InternityLocal>("internity-local");
     peer(local, SingleThreaded, adoption::INTERNITY_LOCAL)
@@ -34,17 +45,19 @@ pub(super) fn register(r: &mut Registry) {
     let local = r.single_threaded::<StringInterner>("string-interner");
     peer(local, SingleThreaded, adoption::STRING_INTERNER)
         .summary("StringBackend: a table of ids, and all text in one buffer");
+    peer(r.single_threaded::<InturnLocal>("inturn-local"), SingleThreaded, adoption::INTURN_LOCAL)
+        .summary("unsync::Interner: a map that keeps each hash, and an arena");
     peer(r.single_threaded::<LassoLocal>("lasso-local"), SingleThreaded, adoption::LASSO_LOCAL)
         .summary("Rodeo: a table of keys, and an arena");
 
     // The others ship with the hasher that is measured, or accept no other.
-    as_shipped(r, "papaya", "SipHash", Registry::concurrent::<PapayaAsShipped>);
-    as_shipped(r, "internity", "Fx", Registry::concurrent::<InternityAsShipped>);
-    as_shipped(r, "inturn", "SipHash", Registry::concurrent::<InturnAsShipped>);
-    as_shipped(r, "lasso", "SipHash", Registry::concurrent::<LassoAsShipped>);
-    as_shipped(r, "blazinterner", "SipHash", Registry::concurrent::<BlazinternerAsShipped>);
-    as_shipped(r, "internity-local", "Fx", Registry::single_threaded::<InternityLocalAsShipped>);
-    as_shipped(r, "lasso-local", "SipHash", Registry::single_threaded::<LassoLocalAsShipped>);
+    as_shipped(r, "papaya", "SipHash", Roster::concurrent::<PapayaAsShipped>);
+    as_shipped(r, "internity", "Fx", Roster::concurrent::<InternityAsShipped>);
+    as_shipped(r, "inturn", "SipHash", Roster::concurrent::<InturnAsShipped>);
+    as_shipped(r, "lasso", "SipHash", Roster::concurrent::<LassoAsShipped>);
+    as_shipped(r, "blazinterner", "SipHash", Roster::concurrent::<BlazinternerAsShipped>);
+    as_shipped(r, "internity-local", "Fx", Roster::single_threaded::<InternityLocalAsShipped>);
+    as_shipped(r, "lasso-local", "SipHash", Roster::single_threaded::<LassoLocalAsShipped>);
 }
 
 /// Describes a contestant that is named after its crate, with `-local` for a single-threaded form.
@@ -53,17 +66,18 @@ fn peer<'c>(contestant: &'c mut Contestant, family: Family, adoption: &str) -> &
     contestant.origin(Origin::Peer, &crate_name).family(family).adoption(adoption)
 }
 
-/// Enters the twin of the peer called `of` that has the crate's default hasher.
+/// Enters the variant of the peer called `of` that has the crate's default hasher.
 fn as_shipped(
-    r: &mut Registry,
+    r: &mut Roster,
     of: &str,
     hasher: &str,
-    enter: for<'r> fn(&'r mut Registry, &str) -> &'r mut Contestant,
+    enter: for<'r> fn(&'r mut Roster, &str) -> &'r mut Contestant,
 ) {
-    let peer = r.contestant(of).expect("the peer is entered first").info().clone();
+    let peer = r.named(of).expect("the peer is entered first").info().clone();
     enter(r, &format!("{of}-as-shipped"))
-        .origin(Origin::Peer, &peer.crate_name.unwrap_or_default())
+        .origin(peer.origin, &peer.crate_name.unwrap_or_default())
         .family(peer.family)
-        .twin(Role::AsShipped, of)
+        .variant_of(Role::AsShipped, of)
+        .only_from(PlanKind::Full)
         .summary(&format!("{of} with its default hasher, {hasher}"));
 }

@@ -1,0 +1,133 @@
+//! The built-in contestants, a statement each.
+
+use internlab_strategies::godot::{Freed, NameTable, Retained, RetainedNameTable, Table};
+use internlab_strategies::unreal::{FirstSpelling, NamePool, Pool, Preserving, PreservingNamePool};
+use internlab_strategies::{
+    Cached, CaseInsensitiveInterner, Counting, DefaultInterner, Exact, LockFreeInterner,
+    MutexInterner, Portable, ShardedInterner,
+};
+
+use super::{Contestant, Roster};
+use crate::hashers::{self, Hasher};
+use crate::measure::{EVERY_CALL, Factory, LOOP_ONLY};
+use crate::results::{Family, Origin, PlanKind, Role};
+
+const OUR_CRATE: &str = "internlab-strategies";
+
+pub(super) fn register(roster: &mut Roster) {
+    strategies(roster);
+    engines(roster);
+    super::peers::register(roster);
+    controls(roster);
+    super::nothing::register(roster);
+    hashers::register(roster);
+}
+
+fn strategies(r: &mut Roster) {
+    ours(r.concurrent::<MutexInterner>("mutex"), Family::GlobalLock, "MutexInterner")
+        .summary("one table behind one lock")
+        .counting::<MutexInterner<Exact, Counting>>();
+    ours(r.concurrent::<ShardedInterner>("sharded"), Family::Sharded, "ShardedInterner")
+        .summary("padded shards of an open-addressed table")
+        .counting::<ShardedInterner<Exact, Counting>>();
+    ours(r.concurrent::<LockFreeInterner>("lock-free"), Family::LockFree, "LockFreeInterner")
+        .summary("look-up, insertion and growth without a lock")
+        .counting::<LockFreeInterner<Exact, Counting>>();
+    ours(
+        r.concurrent::<Cached<MutexInterner>>("cached-mutex"),
+        Family::Cached,
+        "Cached<MutexInterner>",
+    )
+    .summary("a per-thread cache in front of mutex")
+    .counting::<Cached<MutexInterner<Exact, Counting>>>();
+    ours(
+        r.concurrent::<Cached<ShardedInterner>>("cached-sharded"),
+        Family::Cached,
+        "Cached<ShardedInterner>",
+    )
+    .summary("a per-thread cache in front of sharded")
+    .counting::<Cached<ShardedInterner<Exact, Counting>>>();
+    let default = r.enter_concurrent::<EVERY_CALL, _>("cached-lock-free", DefaultInterner::default);
+    default.info.is_default = true;
+    ours(default, Family::Cached, "DefaultInterner")
+        .summary("a per-thread cache in front of lock-free")
+        .counting::<Cached<LockFreeInterner<Exact, Counting>>>();
+    ours(
+        r.concurrent::<CaseInsensitiveInterner>("case-insensitive"),
+        Family::Cached,
+        "CaseInsensitiveInterner",
+    )
+    .summary("cached-lock-free, ignoring ASCII case");
+}
+
+/// The rows of the strategy × hasher matrix.
+pub(super) fn tables_with<H: Hasher>() -> Vec<(&'static str, Factory)> {
+    vec![
+        ("mutex", Factory::concurrent::<LOOP_ONLY, _>(MutexInterner::<H>::default)),
+        ("sharded", Factory::concurrent::<LOOP_ONLY, _>(ShardedInterner::<H>::default)),
+        ("lock-free", Factory::concurrent::<LOOP_ONLY, _>(LockFreeInterner::<H>::default)),
+    ]
+}
+
+/// Marks one of our strategies, whose type users write as `path`.
+fn ours<'c>(contestant: &'c mut Contestant, family: Family, path: &str) -> &'c mut Contestant {
+    contestant.origin(Origin::Ours, OUR_CRATE).family(family).adoption(&format!(
+        "// cargo add --path path/to/internlab/strategies\n\
+         use internlab_strategies::*;\n\
+         let names: {path} = Default::default();\n\
+         let mut local = names.local(); // one per thread\n\
+         let symbol = local.intern(\"Player\");"
+    ))
+}
+
+fn engines(r: &mut Roster) {
+    engine(r.concurrent::<NameTable>("godot"), "godot::NameTable")
+        .summary(
+            "Godot's StringName: reference-counted UTF-32 names in fixed chains behind one lock",
+        )
+        .counting::<Table<Freed, Counting>>();
+    engine(r.concurrent::<RetainedNameTable>("godot-retained"), "godot::RetainedNameTable")
+        .summary("godot, but no name is freed before the table")
+        .only_from(PlanKind::Full)
+        .counting::<Table<Retained, Counting>>();
+    engine(r.concurrent::<NamePool>("unreal"), "unreal::NamePool")
+        .summary("Unreal's FName: ignores case and splits off numbers, in 16 locked shards")
+        .counting::<Pool<FirstSpelling, Counting>>();
+    engine(r.concurrent::<PreservingNamePool>("unreal-preserving"), "unreal::PreservingNamePool")
+        .summary("unreal, but each spelling is kept, in two sets of 1,024 shards")
+        .counting::<Pool<Preserving, Counting>>();
+}
+
+/// Marks an engine model, whose type users write as `path`.
+fn engine<'c>(contestant: &'c mut Contestant, path: &str) -> &'c mut Contestant {
+    contestant.origin(Origin::EngineModel, OUR_CRATE).family(Family::Engine).adoption(&format!(
+        "// cargo add --path path/to/internlab/strategies\n\
+         use internlab_strategies::*;\n\
+         let names = {path}::default();\n\
+         let symbol = names.intern(\"Player\");"
+    ))
+}
+
+fn controls(r: &mut Roster) {
+    let default = r.contestants.iter().find(|contestant| contestant.info.is_default);
+    let mut again = default.expect("`DefaultInterner` is one of our strategies").clone();
+    let name = std::mem::replace(&mut again.info.name, "default-again".to_owned());
+
+    r.enter_concurrent::<EVERY_CALL, _>(
+        "default-portable",
+        Cached::<LockFreeInterner<Portable>>::default,
+    )
+    .origin(Origin::Ours, OUR_CRATE)
+    .family(again.info.family)
+    .variant_of(Role::Portable, &name)
+    .summary("DefaultInterner held to the path that every CPU has");
+
+    again.info.is_default = false;
+    again.counting = None;
+    again.parameters.clear();
+    r.enter(again)
+        .origin(Origin::Control, OUR_CRATE)
+        .family(Family::Other)
+        .variant_of(Role::Duplicate, &name)
+        .summary("DefaultInterner entered twice: the gap between the two is noise");
+}

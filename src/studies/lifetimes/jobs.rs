@@ -1,0 +1,65 @@
+//! The jobs of the `lifetimes` study.
+
+use anyhow::Result;
+
+use super::*;
+use crate::measure::{InUse, Measurement, Prepared};
+use crate::studies::{Case, Jobs, Plan};
+use crate::workload::Workload;
+use crate::workload::synthetic::{Churn, Levels, Synthetic};
+
+pub(super) fn add_jobs(plan: &Plan<'_>, jobs: &mut Jobs) -> Result<()> {
+    let recorded: Vec<_> =
+        plan.inputs.iter().filter_map(|input| input.with_releases.as_ref()).collect();
+    for trace in &recorded {
+        add_trace(plan, trace, jobs);
+    }
+    // Without these, `--must-free` would have nothing to go by.
+    if recorded.is_empty() || !plan.chosen.inputs {
+        for workload in synthetic(plan)? {
+            let trace = jobs.keep(Prepared::with_releases(&workload)?);
+            add_trace(plan, &trace, jobs);
+        }
+    }
+    Ok(())
+}
+
+fn synthetic(plan: &Plan<'_>) -> Result<[Workload; 2]> {
+    let size = plan.synthetic_size();
+    let churn = Churn { rows: size.pick(150_000, 600_000, 10_000_000), ..Churn::default() };
+    let (levels, names, play) =
+        size.pick((8, 5_000, 10_000), (10, 15_000, 25_000), (48, 40_000, 120_000));
+    let levels = Levels { levels, names, play, engine: names / 4, ..Levels::default() };
+    Ok([
+        churn.generate(plan.seed)?.with_label(Churn::KIND),
+        levels.generate(plan.seed)?.with_label(Levels::KIND),
+    ])
+}
+
+fn add_trace(plan: &Plan<'_>, trace: &Prepared, jobs: &mut Jobs) {
+    let in_use = InUse::of(&trace.file().load());
+    let case = Case::of(RELEASES).workload(&trace.label).at(in_use.most_names as f64);
+    jobs.fact(&case, TEXT_BYTES, in_use.most_bytes as f64);
+    for (operations, bytes) in in_use.samples {
+        jobs.fact(&case.moved_to(TIMELINE).at(operations as f64), TEXT_BYTES, bytes as f64);
+    }
+
+    let size = plan.synthetic_size();
+    let others = plan.contenders().filter(|contestant| !contestant.info().role.is_floor());
+    for contestant in others.chain(plan.floors()) {
+        // The figures of those that free decide a recommendation; the rest show what growing costs.
+        let can = contestant.info().abilities;
+        let (timed, weighed) = if can.frees_unused || can.collects {
+            (size.pick(3, 5, 10), 3)
+        } else {
+            (size.pick(2, 3, 6), 1)
+        };
+        for (measurement, rounds) in
+            [(Measurement::LifetimeSpeed, timed), (Measurement::LifetimePausesAndMemory, weighed)]
+        {
+            jobs.measure(&case, contestant, trace, measurement)
+                .series(TIMELINE)
+                .rounds(plan.rounds(rounds));
+        }
+    }
+}
