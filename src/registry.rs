@@ -2,7 +2,7 @@
 
 use std::ops::{Deref, DerefMut};
 
-use crate::contestants::Roster;
+use crate::contestants::{Roster, plugin};
 use crate::results::Experiment;
 use crate::studies::{self, Study};
 use crate::{conformance, process};
@@ -75,6 +75,7 @@ impl Registry {
         process::child::serve(studies::Round::KIND, |round: studies::Round| {
             round.run(&self.roster, &self.studies)
         });
+        plugin::serve_if_child();
         conformance::serve_if_child(|id| Ok(self.roster.find(&id)?.erased));
     }
 }

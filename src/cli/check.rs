@@ -5,7 +5,10 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 
+use super::plugin::PluginArgs;
 use crate::printable::printable;
+use crate::process::interrupt;
+use crate::results::Origin;
 use crate::workload::synthetic::DEFAULT_SEED;
 use crate::{Registry, contestants};
 
@@ -15,19 +18,27 @@ use crate::{Registry, contestants};
 /// The exit status is then 1, unless it is another project's crate with a known fault.
 #[derive(clap::Args, Debug)]
 pub(super) struct Args {
-    /// The contestants to check; `internlab list` names them [default: all]
+    /// The contestants to check; `internlab list` names them [default: the plug-ins, or else all]
     #[arg(value_name = "STRATEGY", value_delimiter = ',')]
     strategies: Vec<String>,
+    #[command(flatten)]
+    plugins: PluginArgs,
     /// The seed of the random calls
     #[arg(long, default_value_t = DEFAULT_SEED)]
     seed: u64,
 }
 
 pub(super) fn run(args: &Args, registry: &Registry) -> Result<ExitCode> {
-    let chosen = if args.strategies.is_empty() {
-        registry.contestants().iter().filter(|contestant| contestant.factory.checked).collect()
-    } else {
+    interrupt::catch();
+    let entered = args.plugins.enter(registry)?;
+    let registry = &entered.registry;
+    let all = registry.contestants().iter().filter(|contestant| contestant.factory.checked);
+    let chosen = if !args.strategies.is_empty() {
         registry.select(&args.strategies)?
+    } else if entered.folder.is_some() {
+        all.filter(|contestant| contestant.info().origin == Origin::Plugin).collect()
+    } else {
+        all.collect()
     };
     let width = chosen.iter().map(|contestant| contestant.name().len()).max().unwrap_or(0);
     let out = &mut String::new();

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use anyhow::Result;
 
 use crate::Registry;
-use crate::contestants::Contestant;
+use crate::contestants::{Contestant, plugin};
 use crate::printable::printable;
 use crate::results::PlanKind;
 use crate::workload::{datasets, synthetic};
@@ -18,10 +18,16 @@ pub(super) struct Args {
     /// Print the licences of the built-in datasets and font instead
     #[arg(long, alias = "licenses")]
     licences: bool,
+    /// Print internlab.h, the header of a C or C++ plug-in, instead
+    #[arg(long, conflicts_with = "licences")]
+    plugin_header: bool,
 }
 
 pub(super) fn run(args: &Args, registry: &Registry) -> Result<()> {
     let out = &mut io::stdout().lock();
+    if args.plugin_header {
+        return Ok(out.write_all(plugin::HEADER.as_bytes())?);
+    }
     if args.licences {
         for (package, text) in datasets::LICENCES.iter().chain([&FONT_LICENCE]) {
             writeln!(out, "==== {package} ====\n\n{}\n", text.trim_end())?;

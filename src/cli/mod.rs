@@ -5,6 +5,7 @@ mod compare;
 mod input;
 mod inspect;
 mod list;
+mod plugin;
 mod profile;
 mod record;
 mod report;

@@ -3,10 +3,11 @@
 use std::io::Write;
 use std::time::Duration;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 use clap::value_parser;
 
 use super::input::InputArgs;
+use super::plugin::PluginArgs;
 use super::run::thread_count;
 use crate::Registry;
 use crate::measure::{self, Call, Measurement, Pass, Prepared};
@@ -26,6 +27,8 @@ pub(super) struct Args {
     strategy: String,
     #[command(flatten)]
     input: InputArgs,
+    #[command(flatten)]
+    plugins: PluginArgs,
     /// Which pass to repeat. Each first pass has a new table, and drops the one before
     #[arg(long, default_value = "first")]
     pass: Pass,
@@ -41,7 +44,9 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args, registry: &Registry) -> Result<()> {
-    let contestant = registry.named(&args.strategy)?;
+    let entered = args.plugins.enter(registry)?;
+    let id = entered.registry.named(&args.strategy)?.id();
+    let contestant = registry.find(&id).map_err(|failure| anyhow!(failure.note))?;
     let [workload] = &args.input.load(DEFAULT_SEED)?[..] else { bail!("give one input") };
     let (prepared, call) = (Prepared::new(workload)?, Call::Range(args.pattern));
     let name = printable(contestant.name());
@@ -62,6 +67,7 @@ pub(super) fn run(args: &Args, registry: &Registry) -> Result<()> {
         ));
     }
 
+    entered.keep_for_profiler();
     let duration = Duration::from_secs(args.seconds);
     let mut times = measure::repeat_for(
         duration,

@@ -6,6 +6,7 @@ use anyhow::{Context, Result, ensure};
 use clap::builder::RangedU64ValueParser;
 
 use super::input::InputArgs;
+use super::plugin::PluginArgs;
 use crate::Registry;
 use crate::contestants::Contestant;
 use crate::printable::{notify, printable};
@@ -42,6 +43,8 @@ pub(super) struct Args {
     /// Only these contestants; `internlab list` names them
     #[arg(long, value_name = "NAME,...", value_delimiter = ',')]
     strategies: Vec<String>,
+    #[command(flatten)]
+    plugins: PluginArgs,
     /// Only these studies; `internlab list` names them
     #[arg(long, value_name = "NAME,...", value_delimiter = ',')]
     studies: Vec<String>,
@@ -76,6 +79,8 @@ pub(super) fn round_count() -> RangedU64ValueParser<u32> {
 
 pub(super) fn run(args: &Args, registry: &Registry) -> Result<()> {
     let destination = Destination::new(args.out.as_deref(), "run")?;
+    let entered = args.plugins.enter(registry)?;
+    let registry = &entered.registry;
     crate::run::run(plan(args, registry)?, registry.studies(), destination, |folder| {
         report::publish(&[folder], folder, &args.constraints)
     })

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::input::InputArgs;
+use super::plugin::PluginArgs;
 use super::run::{round_count, thread_count};
 use crate::Registry;
 use crate::process::interrupt;
@@ -40,6 +41,8 @@ pub(super) struct Args {
     /// Only these rivals
     #[arg(long, value_name = "NAME,...", value_delimiter = ',')]
     strategies: Vec<String>,
+    #[command(flatten)]
+    plugins: PluginArgs,
     /// The thread counts
     #[arg(long, value_name = "N,...", value_delimiter = ',', value_parser = thread_count())]
     #[arg(default_value = "1,2")]
@@ -54,6 +57,8 @@ pub(super) struct Args {
 
 pub(super) fn run(args: &Args, registry: &Registry) -> Result<()> {
     let destination = Destination::new(args.out.as_deref(), "scorecard")?;
+    let entered = args.plugins.enter(registry)?;
+    let registry = &entered.registry;
     let named: Vec<_> =
         registry.select(&args.strategies)?.iter().map(|c| c.name().to_owned()).collect();
     let contestants = registry.with_controls(|contestant| {

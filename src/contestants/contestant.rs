@@ -6,6 +6,7 @@ use anyhow::{Result, bail};
 use internlab_strategies::Interner;
 use serde::{Deserialize, Serialize};
 
+use super::plugin::Plugin;
 use crate::conformance::Erased;
 use crate::measure::{Factory, LOOP_ONLY, Measurement, Prepared};
 use crate::process::host;
@@ -22,12 +23,14 @@ pub struct Contestant {
     pub(crate) parameters: Vec<Parameter>,
     /// The smallest plan that takes it unasked. With none, it is checked and not timed.
     pub(crate) smallest_plan: Option<PlanKind>,
+    pub(super) plugin: Option<Box<Plugin>>,
 }
 
 /// What a child process needs in order to find a contestant.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct ContestantId {
     pub name: String,
+    pub plugin: Option<Box<Plugin>>,
 }
 
 /// A setting that `--sweep` can vary.
@@ -55,6 +58,7 @@ impl Contestant {
             counting: None,
             parameters: Vec::new(),
             smallest_plan: Some(PlanKind::Quick),
+            plugin: None,
         }
     }
 
@@ -69,7 +73,7 @@ impl Contestant {
     }
 
     pub(crate) fn id(&self) -> ContestantId {
-        ContestantId { name: self.info.name.clone() }
+        ContestantId { name: self.info.name.clone(), plugin: self.plugin.clone() }
     }
 
     /// Describes its design in one line.

@@ -5,6 +5,7 @@ mod contestant;
 mod hasher;
 mod nothing;
 mod peers;
+pub(crate) mod plugin;
 
 use anyhow::{Result, bail};
 use internlab_strategies::Interner;
@@ -127,15 +128,16 @@ impl Roster {
         bail!("unknown strategy `{name}`; choose from {}", known.join(", "))
     }
 
-    /// The contestants called `names`, each once, in the order entered.
+    /// The contestants called `names`, each once, in the order entered. The user has named the
+    /// plug-ins too, so they join any others.
     pub(crate) fn select(&self, names: &[String]) -> Result<Vec<&Contestant>> {
         let named: Vec<_> =
             names.iter().map(|name| Ok(self.named(name)?.name())).collect::<Result<_>>()?;
-        Ok(self
-            .contestants
-            .iter()
-            .filter(|contestant| named.contains(&contestant.name()))
-            .collect())
+        let is_chosen = |contestant: &&Contestant| {
+            named.contains(&contestant.name())
+                || (contestant.info.origin == Origin::Plugin && !named.is_empty())
+        };
+        Ok(self.contestants.iter().filter(is_chosen).collect())
     }
 
     /// Those that `is_wanted` picks, and the controls whose time is taken from theirs.
@@ -149,9 +151,12 @@ impl Roster {
         self.contestants.iter().filter(|c| is_wanted(c) || is_needed(c.info.role)).collect()
     }
 
-    /// In a child process, the contestant that its parent means.
+    /// The contestant that `id` means, ready to be measured in this process.
     pub(crate) fn find(&self, id: &ContestantId) -> Result<Contestant, Failure> {
-        Ok(self.named(&id.name).expect("the parent has the same registry").clone())
+        match &id.plugin {
+            Some(plugin) => plugin.load(),
+            None => Ok(self.named(&id.name).expect("the parent has the same registry").clone()),
+        }
     }
 
     /// Every hasher, in the order entered.

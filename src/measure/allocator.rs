@@ -71,12 +71,16 @@ pub(crate) fn read() -> Allocated {
     }
 }
 
+/// Counts bytes that were gained or lost, and no block.
+pub(super) fn record_change(change: isize) {
+    PEAK.fetch_max(LIVE.fetch_add(change, Relaxed).wrapping_add(change), Relaxed);
+}
+
 #[inline]
 pub(super) fn record(allocated: usize, freed: usize) {
     #[cold]
     fn count(allocated: usize, freed: usize) {
-        let change = allocated.cast_signed() - freed.cast_signed();
-        PEAK.fetch_max(LIVE.fetch_add(change, Relaxed).wrapping_add(change), Relaxed);
+        record_change(allocated.cast_signed() - freed.cast_signed());
         ALLOCATIONS.fetch_add(usize::from(allocated > 0), Relaxed);
         let blocks = isize::from(allocated > 0) - isize::from(freed > 0);
         PEAK_BLOCKS.fetch_max(BLOCKS.fetch_add(blocks, Relaxed) + blocks, Relaxed);

@@ -53,6 +53,8 @@ pub(crate) struct Factory {
     pub abilities: Abilities,
     /// False only for the controls that do nothing.
     pub checked: bool,
+    /// Whether its tables are C or C++, and so allocate past Rust's allocator.
+    pub is_native: bool,
 }
 
 impl Factory {
@@ -101,7 +103,14 @@ impl Factory {
             let (answers, checked) = Default::default();
             Box::new(Typed { answers, checked, table: None, make: make.clone(), spread, abilities })
         });
-        Self { make, spread: Arc::new(spread), repertoire, abilities: I::ABILITIES, checked: true }
+        Self {
+            make,
+            spread: Arc::new(spread),
+            repertoire,
+            abilities: I::ABILITIES,
+            checked: true,
+            is_native: false,
+        }
     }
 
     /// Makes a table and drops it, so that what a library does once in a process is not charged to

@@ -7,7 +7,7 @@ use super::allocator::{self, Allocated};
 use super::latency::FRAME_BATCH;
 use super::passes::replays;
 use super::setup::Setup;
-use super::{Call, Reading, Series};
+use super::{Call, Factory, Reading, Series, native_memory};
 use crate::process::os;
 use crate::results::Failure;
 use crate::results::metrics::*;
@@ -33,7 +33,11 @@ pub(super) enum Coverage {
 }
 
 impl Gauge {
-    pub fn start() -> Self {
+    /// `is_timed` says that a clock runs meanwhile, so that counting must cause no pause.
+    pub fn start(factory: &Factory, is_timed: bool) -> Self {
+        if factory.is_native {
+            native_memory::watch(is_timed);
+        }
         let counting = allocator::is_installed();
         os::release_freed_heap();
         let resident_before = os::resident_bytes();
@@ -42,6 +46,7 @@ impl Gauge {
     }
 
     pub fn read(&self) -> Usage {
+        native_memory::count_mapped_pages();
         let resident = os::resident_bytes().zip(self.resident_before);
         Usage {
             allocated: self.counting.then(allocator::read),
@@ -123,7 +128,7 @@ pub(super) fn footprint(setup: &Setup<'_>, call: Call) -> Result<Vec<Reading>, F
     let (resumed, usage) = (OnceLock::new(), OnceLock::new());
     let replays = replays(setup.parts, call);
     let mut table = setup.factory.prepare(setup.parts, 1);
-    let gauge = Gauge::start();
+    let gauge = Gauge::start(setup.factory, false);
     table.create();
     let resume = gauge.suspend();
     table.work(&|thread, worker| {
@@ -142,7 +147,7 @@ pub(super) fn growth(setup: &Setup<'_>, series: &Series, keep: bool) -> Vec<Read
     let samples = Mutex::new(os::touched_buffer(series.sizes.len()));
     let mut table = setup.factory.prepare(setup.parts, 1);
     let deadline = Instant::now() + series.patience;
-    let gauge = Gauge::start();
+    let gauge = Gauge::start(setup.factory, false);
     table.create();
     table.work(&|_, worker| {
         let mut done = 0;

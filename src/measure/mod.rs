@@ -15,6 +15,14 @@ pub(crate) mod loops;
 mod measurement;
 mod memory;
 pub(crate) mod names;
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod native_memory;
+/// Elsewhere, a plug-in has resident bytes only.
+#[cfg(not(all(target_os = "linux", target_env = "gnu")))]
+mod native_memory {
+    pub(super) fn watch(_: bool) {}
+    pub(super) fn count_mapped_pages() {}
+}
 pub(crate) mod parts;
 mod passes;
 mod prepared;

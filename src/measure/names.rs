@@ -58,7 +58,7 @@ impl<'w> Names<'w> {
 
 /// Collects names into the layout of [`Names`].
 #[derive(Debug)]
-pub(super) struct NameList {
+pub(crate) struct NameList {
     pub source: String,
     pub starts: Vec<u32>,
 }

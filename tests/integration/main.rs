@@ -3,5 +3,7 @@
 mod conformance;
 mod engines;
 mod measuring;
+#[cfg(unix)]
+mod plugins;
 mod report;
 mod workloads;
