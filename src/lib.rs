@@ -4,10 +4,10 @@
 //! [`results`], from which alone the [`report`] is drawn. To enter an interner or a study of your
 //! own, add it to a [`Registry`] and hand that to [`cli::main`].
 
-mod analysis;
+pub mod analysis;
 mod atomic_file;
 pub mod bench;
-mod chart;
+pub mod chart;
 pub mod cli;
 mod conformance;
 pub mod contestants;

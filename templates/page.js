@@ -1,33 +1,64 @@
 "use strict";
+// Switches between views that were computed beforehand, and hides what the reader did not choose.
+// Anything about one workload, thread count, pattern or contestant says so in a data attribute.
 
-// Anything about one workload, thread count or contestant says so in data-w, data-t or data-s.
-const form = document.getElementById("filters");
-const menus = [...form.querySelectorAll("details")];
-const tagged = document.querySelectorAll("[data-w], [data-t], [data-s]");
+const TAGS = { w: "workload", t: "threads", p: "pattern", s: "contestant" };
+const all = (selector, within = document) => [...within.querySelectorAll(selector)];
+const form = document.querySelector("form");
+const picker = form.querySelector("details");
+const screens = all(".view").map(view => [view, ...JSON.parse(view.nextElementSibling.textContent)]);
 
-function filter() {
-  const choices = new FormData(form);
-  const chosen = ["w", "t", "s"].map(tag => [tag, choices.getAll(tag)]).filter(([, values]) => values.length);
-  for (const element of tagged) {
-    const out = chosen.some(([tag, values]) => tag in element.dataset && !values.includes(element.dataset[tag]));
-    if (element instanceof SVGElement) element.classList.toggle("faded", out);
-    else element.hidden = out;
+function show() {
+  const choice = all("select", form).map(menu => menu.selectedIndex).join();
+  for (const [view, lines, views] of screens) view.innerHTML = views[choice].map(line => lines[line]).join("\n");
+
+  const choices = new URLSearchParams([...new FormData(form)].filter(([, value]) => value));
+  const chosen = Object.entries(TAGS).filter(([, name]) => choices.has(name));
+  for (const element of all("[data-w], [data-t], [data-p], [data-s]")) {
+    const isOut = ([tag, name]) => tag in element.dataset && !choices.getAll(name).includes(element.dataset[tag]);
+    element.toggleAttribute("hidden", chosen.some(isOut));
   }
-  for (const menu of menus) {
-    const ticked = menu.querySelectorAll(":checked").length;
-    menu.querySelector("span").textContent = ticked ? `${ticked} chosen` : "all";
+  all("svg[data-row]").forEach(closeUpRows);
+  for (const figure of all("figure")) {
+    const [few, everyone] = all(".panels", figure);
+    const panels = everyone && choices.has("contestant") ? everyone : few;
+    const isEmpty = ![...panels.children].some(hasMarks);
+    for (const other of all(".panels", figure)) other.hidden = isEmpty || other !== panels;
+    const lacking = chosen.filter(([tag]) => panels.querySelector(`[data-${tag}]`));
+    const named = lacking.map(([, name]) => `${name} ${choices.getAll(name).join(" or ")}`).join(" with ");
+    Object.assign(figure.querySelector(".empty"), { hidden: !isEmpty, textContent: `This chart has no measurement of ${named}.` });
   }
+  picker.querySelector("span").textContent = choices.has("contestant") ? `${choices.getAll("contestant").length} chosen` : "all";
+  return choices;
 }
 
-form.hidden = false;
-form.addEventListener("change", filter);
-form.querySelector("button").addEventListener("click", () => {
-  form.reset();
-  filter();
-});
-document.addEventListener("click", event => {
-  for (const menu of menus) if (!menu.contains(event.target)) menu.open = false;
-});
+function hasMarks(panel) {
+  const marks = all("g[data-tips], g[data-s]", panel);
+  return !panel.hidden && (!marks.length || marks.some(mark => !mark.hasAttribute("hidden")));
+}
+
+// Moves each row of a chart up over the hidden ones before it, and crops what is left below.
+function closeUpRows(svg) {
+  let gap = 0;
+  for (const row of all("g[data-s], g[data-w], g[data-t], g[data-p]", svg)) {
+    if (row.hasAttribute("hidden")) gap += Number(svg.dataset.row);
+    else row.setAttribute("transform", `translate(0 ${-gap})`);
+  }
+  const box = svg.viewBox.baseVal;
+  box.height = (svg.dataset.height ??= box.height) - gap;
+  svg.setAttribute("height", box.height * svg.getAttribute("width") / box.width);
+}
+
+function choose() {
+  const choices = show();
+  history.replaceState(null, "", location.pathname + (choices.size ? `?${choices}` : "") + location.hash);
+}
+
+function openLinkedFigure() {
+  const target = document.getElementById(location.hash.slice(1));
+  if (target instanceof HTMLDetailsElement) target.open = true;
+  target?.scrollIntoView();
+}
 
 // A number sorts by the value that opens its cell, and before any words in either direction.
 function sort(heading) {
@@ -45,9 +76,48 @@ function sort(heading) {
   for (const { row } of rows) body.append(row);
 }
 
-for (const heading of document.querySelectorAll("th")) {
-  const button = document.createElement("button");
-  button.append(...heading.childNodes);
-  heading.append(button);
-  heading.addEventListener("click", () => sort(heading));
+// Shows the value of the mark nearest to the pointer. data-tips has a name, then lines of "x y text".
+function hover({ target, clientX, clientY }) {
+  const svg = target.closest?.("svg");
+  let nearest = { distance: 30 };
+  for (const mark of svg ? all("[data-tips]:not([hidden])", svg) : []) {
+    const [name, ...tips] = mark.dataset.tips.split("\n");
+    const toScreen = mark.getScreenCTM();
+    for (const [x, y, ...words] of tips.map(tip => tip.split(" "))) {
+      const at = new DOMPoint(x, y).matrixTransform(toScreen);
+      const distance = Math.hypot(at.x - clientX, at.y - clientY);
+      if (distance < nearest.distance) nearest = { distance, at, text: (name && `${name}: `) + words.join(" ") };
+    }
+  }
+  const tip = Object.assign(document.getElementById("tip"), { hidden: !nearest.at, textContent: nearest.text });
+  if (!nearest.at) return;
+  tip.style.left = 0;
+  tip.style.left = `${Math.max(0, Math.min(nearest.at.x + 8, innerWidth - tip.offsetWidth - 20))}px`;
+  tip.style.top = `${nearest.at.y - tip.offsetHeight - 8}px`;
 }
+
+const asked = new URLSearchParams(location.search);
+for (const menu of all("select", form)) {
+  menu.selectedIndex = Math.max(0, [...menu.options].findIndex(option => option.value === asked.get(menu.name)));
+}
+for (const box of all("input", form)) box.checked = asked.getAll(box.name).includes(box.value);
+document.documentElement.classList.add("has-script");
+show();
+openLinkedFigure();
+
+form.addEventListener("change", choose);
+form.querySelector("button").addEventListener("click", () => {
+  form.reset();
+  choose();
+});
+addEventListener("hashchange", openLinkedFigure);
+addEventListener("pointermove", hover);
+addEventListener("pointerdown", hover);
+addEventListener("scroll", hover);
+addEventListener("keydown", ({ key }) => {
+  if (key === "Escape") picker.open = false;
+});
+addEventListener("click", ({ target }) => {
+  if (!picker.contains(target)) picker.open = false;
+  if (target.closest("th")) sort(target.closest("th"));
+});

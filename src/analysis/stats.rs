@@ -1,16 +1,19 @@
-//! Medians, means and their intervals, taken across processes.
+//! Medians, means of medians and their 95% intervals, taken across processes.
+//!
+//! Timing noise only adds, so the median of a few rounds tends to lie above the true median. That
+//! bias does not shrink when many cases are averaged, though the scatter does. An interval therefore
+//! allows for both.
 
-use rand::rngs::SmallRng;
-use rand::{RngExt, SeedableRng};
-
-/// How many times the rounds are resampled for the interval of a mean.
-pub const DRAWS: usize = 400;
+use serde::Serialize;
 
 /// A value and its 95% interval.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Estimate {
+    /// The best guess.
     pub value: f64,
+    /// The lower end of the interval.
     pub low: f64,
+    /// The upper end of the interval.
     pub high: f64,
 }
 
@@ -18,24 +21,6 @@ impl Estimate {
     /// A value that has no noise.
     pub fn exact(value: f64) -> Self {
         Self { value, low: value, high: value }
-    }
-
-    /// The median, between the order statistics that hold the true median 95% of the time whatever
-    /// the noise looks like. Up to eight rounds, those are the least and the greatest.
-    pub fn of_rounds(rounds: &[f64]) -> Option<Self> {
-        let last = rounds.len().checked_sub(1)?;
-        let mut sorted = rounds.to_vec();
-        let value = median(&mut sorted);
-        let size = rounds.len() as f64;
-        let dropped = ((size - 1.0) / 2.0 - 0.98 * size.sqrt()).max(0.0) as usize;
-        Some(Self { value, low: sorted[dropped], high: sorted[last - dropped] })
-    }
-
-    /// `value`, between the 2.5th and 97.5th percentiles of its resampled `draws`.
-    pub fn of_draws(value: f64, mut draws: Vec<f64>) -> Self {
-        draws.sort_by(f64::total_cmp);
-        let tail = draws.len() / 40;
-        Self { value, low: draws[tail].min(value), high: draws[draws.len() - 1 - tail].max(value) }
     }
 
     /// Whether the intervals overlap, which is what the report calls a tie.
@@ -46,53 +31,145 @@ impl Estimate {
     }
 
     /// The estimate of `function` of the value. It must only rise, or only fall.
+    #[must_use]
     pub fn map(self, function: impl Fn(f64) -> f64) -> Self {
         let (one, other) = (function(self.low), function(self.high));
         Self { value: function(self.value), low: one.min(other), high: one.max(other) }
     }
 }
 
-/// Sums up some rounds in one value. It may reorder them.
-pub type Statistic = fn(&mut [f64]) -> f64;
-
-pub fn least(values: &mut [f64]) -> f64 {
-    values.iter().copied().fold(f64::INFINITY, f64::min)
+/// A median, or a sum of multiples of medians, with what its rounds say about its error.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Statistic {
+    pub value: f64,
+    /// The standard error.
+    pub error: f64,
+    /// How far above the truth such a value lies on average.
+    bias: f64,
+    /// The degrees of freedom behind `error`.
+    freedom: f64,
 }
 
-/// Sorts `values`, which must not be empty, and returns the middle one.
-pub fn median(values: &mut [f64]) -> f64 {
-    values.sort_unstable_by(f64::total_cmp);
-    values[(values.len() - 1) / 2].midpoint(values[values.len() / 2])
-}
-
-/// The `statistic` of each of [`DRAWS`] resamples of `rounds`. Values that came from the same processes are
-/// given the same `seed`, so that they rise and fall together as they did when measured.
-pub fn resample(rounds: &[f64], seed: u64, statistic: Statistic) -> Vec<f64> {
-    if rounds.iter().all(|round| *round == rounds[0]) {
-        return vec![rounds[0]; DRAWS];
+impl Statistic {
+    /// The median of `rounds`. Its error and bias are those of the exact bootstrap (Maritz and
+    /// Jarrett, 1978), which weighs each round by its chance of being the median of a resample.
+    pub fn median(rounds: impl IntoIterator<Item = f64>) -> Option<Self> {
+        const STEPS: [f64; 4] = [0.125, 0.375, 0.625, 0.875];
+        let mut rounds: Vec<_> = rounds.into_iter().collect();
+        let value = median(&mut rounds)?;
+        let size = rounds.len() as f64;
+        let density = |at: f64| (4.0 * at * (1.0 - at)).powf((size - 1.0) / 2.0);
+        let (mut total, mut sum, mut squares) = (0.0, 0.0, 0.0);
+        for (rank, round) in rounds.iter().enumerate() {
+            let weight: f64 = STEPS.iter().map(|step| density((rank as f64 + step) / size)).sum();
+            total += weight;
+            sum += weight * (round - value);
+            squares += weight * (round - value).powi(2);
+        }
+        let bias = sum / total;
+        let error = (squares / total - bias * bias).max(0.0).sqrt();
+        Some(Self { value, error, bias, freedom: size - 1.0 })
     }
-    let mut random = SmallRng::seed_from_u64(seed);
-    let mut sample = rounds.to_vec();
-    let draw = |_| {
-        sample.fill_with(|| rounds[random.random_range(..rounds.len())]);
-        statistic(&mut sample)
-    };
-    (0..DRAWS).map(draw).collect()
+
+    /// The logarithm of the median of positive `rounds`.
+    pub fn log_median(rounds: &[f64]) -> Option<Self> {
+        let value = median(&mut rounds.to_vec())?.ln();
+        Some(Self { value, ..Self::median(rounds.iter().map(|round| round.ln()))? })
+    }
+
+    pub fn scaled(self, factor: f64) -> Self {
+        let (value, bias) = (self.value * factor, self.bias * factor);
+        Self { value, bias, error: self.error * factor.abs(), ..self }
+    }
+
+    /// The sum with a statistic from other processes.
+    pub fn plus(self, other: Self) -> Self {
+        Self {
+            value: self.value + other.value,
+            error: self.error.hypot(other.error),
+            bias: self.bias + other.bias,
+            freedom: self.freedom + other.freedom,
+        }
+    }
+
+    pub fn minus(self, other: Self) -> Self {
+        self.plus(other.scaled(-1.0))
+    }
+
+    /// The sum with a statistic from the same processes. What disturbs one of them is taken to
+    /// disturb the other as well.
+    pub fn plus_correlated(self, other: Self) -> Self {
+        let freedom = self.freedom.max(other.freedom);
+        Self { error: self.error + other.error, freedom, ..self.plus(other) }
+    }
+
+    /// The same with an independent `error` besides.
+    pub fn widened(self, error: f64) -> Self {
+        Self { error: self.error.hypot(error), ..self }
+    }
+
+    /// The mean of statistics from different processes.
+    pub fn mean(parts: &[Self]) -> Option<Self> {
+        Some(parts.iter().copied().reduce(Self::plus)?.scaled((parts.len() as f64).recip()))
+    }
+
+    pub fn estimate(self) -> Estimate {
+        // The start of the series for Student's t at 97.5%.
+        let freedom = self.freedom.max(1.0);
+        let reach = self.error * (1.96 + 2.4 / freedom + 3.0 / freedom.powi(2));
+        Estimate {
+            value: self.value,
+            low: self.value - reach - self.bias.max(0.0),
+            high: self.value + reach - self.bias.min(0.0),
+        }
+    }
+}
+
+/// Sorts `values`, and returns the middle one.
+pub(crate) fn median(values: &mut [f64]) -> Option<f64> {
+    values.sort_unstable_by(f64::total_cmp);
+    Some(values[values.len().checked_sub(1)? / 2].midpoint(values[values.len() / 2]))
 }
 
 #[cfg(test)]
 mod tests {
+    use rand::rngs::SmallRng;
+    use rand::{RngExt, SeedableRng};
+
     use super::*;
 
+    /// Each turns a uniform number into the logarithm of a time, and rises with it.
+    const NOISES: [fn(f64) -> f64; 3] = [
+        |share| 0.2 * (share - 0.5),
+        |share| (-0.2 * (1.0 - share).ln()).ln_1p(),
+        |share| 0.03 * share + 3.0 * (share - 0.75).max(0.0),
+    ];
+
     #[test]
-    fn few_rounds_give_their_range_and_many_shed_outliers() {
-        let few = Estimate::of_rounds(&[3.0, 90.0, 1.0]);
-        assert_eq!(few, Some(Estimate { value: 3.0, low: 1.0, high: 90.0 }));
-        let many: Vec<_> = (1..=20).map(f64::from).collect();
-        assert_eq!(
-            Estimate::of_rounds(&many),
-            Some(Estimate { value: 10.5, low: 6.0, high: 15.0 })
-        );
-        assert_eq!(Estimate::of_rounds(&[]), None);
+    fn the_interval_of_a_mean_covers_the_truth_under_one_sided_noise() {
+        const TRIALS: usize = 300;
+        let mut random = SmallRng::seed_from_u64(1);
+        for (kind, noise) in NOISES.into_iter().enumerate() {
+            for (rounds, cases) in [(3, 4), (3, 20), (5, 20), (6, 1), (6, 4), (6, 40), (10, 20)] {
+                let (mut covered, mut width) = (0, 0.0);
+                for _ in 0..TRIALS {
+                    let case = |_| Statistic::median((0..rounds).map(|_| noise(random.random())));
+                    let medians: Vec<_> = (0..cases).filter_map(case).collect();
+                    let Estimate { low, high, .. } = Statistic::mean(&medians).unwrap().estimate();
+                    covered += usize::from((low..=high).contains(&noise(0.5)));
+                    width += (high - low) / TRIALS as f64;
+                }
+                let setting = format!("noise {kind}, {rounds} rounds, {cases} cases");
+                assert!(covered * 100 >= TRIALS * 92, "{setting}: {covered} of {TRIALS}");
+                assert!(cases < 20 || width < 0.2, "{setting}: {width} wide");
+            }
+        }
+    }
+
+    #[test]
+    fn equal_rounds_have_no_interval_and_no_rounds_no_value() {
+        assert_eq!(Statistic::median([7.0; 3]).unwrap().estimate(), Estimate::exact(7.0));
+        assert_eq!(Statistic::median([3.0, 90.0, 1.0]).unwrap().value, 3.0);
+        assert!(Statistic::median([]).is_none());
     }
 }

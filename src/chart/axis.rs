@@ -1,155 +1,174 @@
-//! Axes: what they are called, the range that they cover, and where their ticks go.
+//! Axes: what they are called, the range that they cover, and the grid that plotters draws on them.
 
-use plotters::coord::ranged1d::Ranged;
+use std::ops::Range;
+
+use anyhow::Result;
+use plotters::coord::ranged1d::{DefaultFormatting, KeyPointHint};
 use plotters::coord::types::RangedCoordf64;
+use plotters::prelude::*;
 
-use super::canvas::{Canvas, Font, Point};
+use super::Font;
+use super::canvas::Canvas;
 use super::palette::GRID;
-use super::text::brief;
+use super::text::{brief, quantity};
+use crate::results::Unit;
+
+/// A panel's coordinates, and the series that are drawn in them.
+pub(super) type Frame<'a> = ChartContext<'a, &'a Canvas, Cartesian2d<Scale, Scale>>;
+
+/// The room above a plot, for its panel's title.
+pub(super) const TOP: i32 = 44;
+
+/// The room for the ticks and the title of a horizontal axis.
+pub(super) const X_LABELS: i32 = 62;
 
 /// What an axis shows. Panels of one chart whose axes are equal share a range.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Axis {
+    /// Its title.
     pub label: String,
-    logarithmic: bool,
+    pub(super) logarithmic: bool,
+    /// Ticks spell out pauses, bytes and shares in the unit that suits each.
+    pub(super) unit: Option<Unit>,
 }
 
 impl Axis {
     /// An axis that includes zero. The label gives the unit.
     pub fn linear(label: &str) -> Self {
-        Self { label: label.to_owned(), logarithmic: false }
+        Self { label: label.to_owned(), logarithmic: false, unit: None }
     }
 
     /// An axis of ratios. A value that is not positive is drawn at its low end.
     pub fn log(label: &str) -> Self {
-        Self { label: label.to_owned(), logarithmic: true }
+        Self { logarithmic: true, ..Self::linear(label) }
+    }
+
+    /// `value` as this axis writes it; `plain` writes those that need no unit.
+    pub(super) fn show(&self, value: f64, plain: fn(f64) -> String) -> String {
+        match self.unit {
+            Some(unit @ (Unit::Nanoseconds | Unit::Bytes | Unit::Share)) if value != 0.0 => {
+                quantity(value, unit).replace(" bytes", " B")
+            }
+            _ => plain(value),
+        }
     }
 }
 
 /// Every value that a chart's panels put on each axis.
 #[derive(Default)]
-pub struct Extents<'a>(Vec<(&'a Axis, Vec<f64>)>);
+pub(super) struct Extents<'a>(Vec<(&'a Axis, Vec<f64>)>);
 
 impl<'a> Extents<'a> {
     pub fn add(&mut self, axis: &'a Axis, values: impl IntoIterator<Item = f64>) {
         self.0.push((axis, values.into_iter().filter(|value| value.is_finite()).collect()));
     }
 
-    /// Lays `axis` from the first of `pixels` to the second.
-    pub fn scale(&self, axis: &Axis, pixels: (f64, f64)) -> Scale {
-        let values =
-            self.0.iter().filter(|(other, _)| *other == axis).flat_map(|(_, values)| values);
+    /// The range of `axis`, with at most `most` ticks.
+    pub fn scale(&self, axis: &Axis, most: i32) -> Scale {
+        let values = self.0.iter().filter(|(other, _)| *other == axis).flat_map(|(_, all)| all);
         let logarithmic = axis.logarithmic && values.clone().any(|value| *value > 0.0);
-        let (low, high) = values
-            .filter(|value| !logarithmic || **value > 0.0)
-            .fold(None, |range, &value| {
-                let (low, high) = range.unwrap_or((value, value));
-                Some((value.min(low), value.max(high)))
-            })
-            .unwrap_or((1.0, 1.0));
+        let values = values.copied().filter(|value| !logarithmic || *value > 0.0);
+        let [low, high] = [f64::min, f64::max].map(|end| values.clone().reduce(end).unwrap_or(1.0));
         // Neither range is ever empty or endless, which would hang the search for ticks.
         let range = if logarithmic {
-            let [low, high] = [low, high].map(|end| end.log10().clamp(-9.0, 18.0));
-            let margin = ((high - low) * 0.04).max(0.06);
-            (low - margin, high + margin)
+            let [low, high] = [low, high].map(|end| end.clamp(1e-9, 1e18));
+            let margin = (high / low).powf(0.03).max(1.06);
+            low / margin..high * margin
         } else {
             let (low, high) = (low.clamp(-1e18, 0.0), high.clamp(0.0, 1e18));
-            (low * 1.05, if high - low < 1e-9 { 1.0 } else { high * 1.05 })
+            low * 1.04..if high - low < 1e-9 { 1.0 } else { high * 1.04 }
         };
-        Scale { logarithmic, range, pixels }
+        let most = most.max(2) as usize;
+        let round =
+            logarithmic.then(|| round_multiples(&range, most)).filter(|ticks| ticks.len() > 1);
+        let ticks =
+            round.unwrap_or_else(|| RangedCoordf64::from(range.clone()).key_points(most + 1));
+        Scale { axis: Axis { logarithmic, ..axis.clone() }, range, ticks }
     }
 }
 
-/// An axis laid along pixels.
-pub struct Scale {
-    logarithmic: bool,
-    /// In powers of ten, if logarithmic.
-    range: (f64, f64),
-    pub pixels: (f64, f64),
+/// Ticks for a logarithmic axis. plotters labels only powers of ten, and a range may hold none.
+fn round_multiples(range: &Range<f64>, most: usize) -> Vec<f64> {
+    let multiples = |steps: &[f64]| -> Vec<f64> {
+        (range.start.log10().floor() as i32..=range.end.log10().ceil() as i32)
+            .flat_map(|power| steps.iter().map(move |step| step * 10f64.powi(power)))
+            .filter(|tick| range.contains(tick))
+            .collect()
+    };
+    let series =
+        [&[1.0, 1.5, 2.0, 3.0, 5.0, 7.0][..], &[1.0, 2.0, 5.0], &[1.0, 3.0]].map(multiples);
+    series.into_iter().find(|ticks| ticks.len() <= most).unwrap_or_else(|| {
+        let powers = multiples(&[1.0]);
+        powers.iter().copied().step_by(powers.len().div_ceil(most).max(1)).collect()
+    })
+}
+
+/// One of plotters' coordinates, linear or logarithmic as the data decide.
+#[derive(Clone)]
+pub(super) struct Scale {
+    axis: Axis,
+    range: Range<f64>,
+    pub ticks: Vec<f64>,
 }
 
 impl Scale {
-    pub fn place(&self, value: f64) -> f64 {
-        let value = if self.logarithmic { value.max(f64::MIN_POSITIVE).log10() } else { value };
-        let share = (value - self.range.0) / (self.range.1 - self.range.0);
-        self.pixels.0 + share.clamp(0.0, 1.0) * (self.pixels.1 - self.pixels.0)
+    /// A coordinate with no grid, on which row or column `i` reaches from `i` to `i + 1`.
+    pub fn places(range: Range<usize>) -> Self {
+        let range = range.start as f64..range.end as f64;
+        Self { axis: Axis::linear(""), range, ticks: Vec::new() }
     }
 
-    /// Round values, about `spacing` pixels apart or more.
-    fn ticks(&self, spacing: f64) -> Vec<f64> {
-        let most = (((self.pixels.1 - self.pixels.0).abs() / spacing) as usize).max(2);
-        let (low, high) = self.range;
-        if !self.logarithmic {
-            return RangedCoordf64::from(low..high).key_points(most + 1);
-        }
-        // plotters labels only powers of ten, and a range may hold none.
-        let multiples = |steps: &[f64]| -> Vec<f64> {
-            (low.floor() as i32..=high.ceil() as i32)
-                .flat_map(|power| steps.iter().map(move |step| step * 10f64.powi(power)))
-                .filter(|tick| (low..=high).contains(&tick.log10()))
-                .collect()
-        };
-        let ticks = [&[1.0, 2.0, 5.0][..], &[1.0, 3.0]]
-            .map(multiples)
-            .into_iter()
-            .find(|ticks| ticks.len() <= most);
-        let ticks = ticks.unwrap_or_else(|| {
-            let powers = multiples(&[1.0]);
-            powers.iter().copied().step_by(powers.len().div_ceil(most)).collect()
-        });
-        if ticks.len() > 1 {
-            return ticks;
-        }
-        RangedCoordf64::from(10f64.powf(low)..10f64.powf(high)).key_points(most)
+    /// The same from the other end, so that rows count from the top.
+    pub fn reversed(self) -> Self {
+        Self { range: self.range.end..self.range.start, ..self }
     }
 
-    /// Ticks whose labels fit side by side.
-    pub fn ticks_across(&self) -> Vec<f64> {
-        let widest = self
-            .ticks(36.0)
+    pub fn widest_tick(&self) -> i32 {
+        self.ticks
             .iter()
-            .map(|tick| Font::NOTE.width(&brief(*tick)))
-            .fold(22.0, f64::max);
-        self.ticks(widest + 14.0)
+            .map(|tick| Font::NOTE.width(&self.axis.show(*tick, brief)))
+            .max()
+            .unwrap_or(0)
+    }
+}
+
+impl Ranged for Scale {
+    type FormatOption = DefaultFormatting;
+    type ValueType = f64;
+
+    fn map(&self, value: &f64, pixels: (i32, i32)) -> i32 {
+        let Range { start, end } = self.range;
+        let value = value.max(start.min(end)).min(start.max(end));
+        if self.axis.logarithmic {
+            LogCoord::from((start..end).log_scale()).map(&value, pixels)
+        } else {
+            RangedCoordf64::from(start..end).map(&value, pixels)
+        }
     }
 
-    /// Draws this as the horizontal axis of a plot that reaches from `top` to `bottom`.
-    pub fn draw_across(
-        &self,
-        canvas: &mut Canvas,
-        axis: &Axis,
-        ticks: &[f64],
-        (top, bottom): Point,
-    ) {
-        // Lines first and then labels, since an SVG shares attributes along a run of alike shapes.
-        for x in ticks.iter().map(|tick| self.place(*tick)) {
-            canvas.line([(x, top), (x, bottom)], GRID, 0.5);
-        }
-        for &tick in ticks {
-            canvas.text((self.place(tick), bottom + 9.0), &brief(tick), Font::NOTE.centred());
-        }
-        let label = Font::NOTE.fit(&axis.label, canvas.size.0 - 8.0);
-        let half = Font::NOTE.width(&label) / 2.0 + 2.0;
-        let middle = self.pixels.0.midpoint(self.pixels.1).min(canvas.size.0 - half).max(half);
-        canvas.text((middle, bottom + 23.0), &label, Font::NOTE.centred());
+    fn key_points<Hint: KeyPointHint>(&self, hint: Hint) -> Vec<f64> {
+        if hint.weight().allow_light_points() { Vec::new() } else { self.ticks.clone() }
     }
 
-    /// Draws this as the vertical axis of a plot that reaches from `left` to `right`.
-    pub fn draw_up(&self, canvas: &mut Canvas, axis: &Axis, (left, right): Point) {
-        let ticks = self.ticks(24.0);
-        for y in ticks.iter().map(|tick| self.place(*tick)) {
-            canvas.line([(left, y), (right, y)], GRID, 0.5);
-        }
-        for tick in ticks {
-            canvas.text((left - 4.0, self.place(tick)), &brief(tick), Font::NOTE.right());
-        }
-        let label = Font::NOTE.fit(&axis.label, canvas.size.1 - 16.0);
-        canvas.text(
-            (8.0, self.pixels.0.midpoint(self.pixels.1)),
-            &label,
-            Font::NOTE.centred().turned(),
-        );
+    fn range(&self) -> Range<f64> {
+        self.range.clone()
     }
+}
+
+/// Draws the grid, the ticks and the titles of both axes of `frame`, which are `x` and `y`.
+pub(super) fn draw_grid(frame: &mut Frame, x: &Scale, y: &Scale) -> Result<()> {
+    let (width, height) = frame.plotting_area().dim_in_pixel();
+    Ok(frame
+        .configure_mesh()
+        .bold_line_style(GRID)
+        .axis_style(TRANSPARENT)
+        .set_all_tick_mark_size(3)
+        .label_style(Font::NOTE.style())
+        .x_label_formatter(&|tick| x.axis.show(*tick, brief))
+        .y_label_formatter(&|tick| y.axis.show(*tick, brief))
+        .x_desc(Font::NOTE.fit(&x.axis.label, width as i32 + 150))
+        .y_desc(Font::NOTE.fit(&y.axis.label, height as i32 + 70))
+        .draw()?)
 }
 
 #[cfg(test)]
@@ -164,7 +183,7 @@ mod tests {
             for axis in [Axis::linear(""), Axis::log("")] {
                 let mut extents = Extents::default();
                 extents.add(&axis, values);
-                let ticks = extents.scale(&axis, (0.0, 200.0)).ticks(40.0);
+                let ticks = extents.scale(&axis, 5).ticks;
                 assert!((2..=6).contains(&ticks.len()), "{values:?} on {axis:?} got {ticks:?}");
             }
         }

@@ -1,168 +1,167 @@
-//! A drawing kept as a list of shapes, so that the page, the SVG and the PNG show the same thing.
-//! Lengths are CSS pixels.
+//! A plotters back end that keeps a list of shapes, so that the page, the SVG and the PNG show the
+//! same drawing, and so that the page knows which shapes belong to which contestant.
 
-use plotters::style::text_anchor::HPos;
-use plotters::style::{RGBColor, WHITE};
+use std::cell::RefCell;
+use std::convert::Infallible;
 
-use super::glyphs::Setting;
-use super::palette::{INK, MUTED};
-use super::tags::Tags;
+use plotters::style::RGBColor;
+use plotters_backend::text_anchor::VPos;
+use plotters_backend::{
+    BackendColor, BackendStyle, BackendTextStyle, DrawingBackend, DrawingErrorKind, FontTransform,
+};
+
+use super::{Font, Label, Tags};
 use crate::printable::printable;
 
-pub type Point = (f64, f64);
+/// Units to a CSS pixel. plotters takes whole numbers, so this is the precision.
+pub(super) const SCALE: i32 = 2;
 
-#[derive(Clone, Copy)]
-pub struct Font {
-    pub size: f64,
-    pub bold: bool,
-    pub colour: RGBColor,
-    pub anchor: HPos,
-    /// Reads from the bottom up.
-    pub turned: bool,
+pub(super) type Point = (i32, i32);
+
+pub(super) enum Shape {
+    /// Placed by its baseline.
+    Text(Point, String, Font),
+    /// A polyline and its width.
+    Line(Vec<Point>, BackendColor, u32),
+    Polygon(Vec<Point>, BackendColor),
+    Rectangle([Point; 2], BackendColor),
+    /// A centre and a radius.
+    Disc(Point, u32, BackendColor),
 }
 
-impl Font {
-    pub const LABEL: Self =
-        Self { size: 11.0, bold: false, colour: INK, anchor: HPos::Left, turned: false };
-    pub const NOTE: Self = Self { colour: MUTED, ..Self::LABEL };
-    pub const HEADING: Self = Self { size: 12.0, bold: true, ..Self::LABEL };
-    pub const TITLE: Self = Self { size: 14.0, ..Self::HEADING };
-
-    pub fn right(self) -> Self {
-        Self { anchor: HPos::Right, ..self }
-    }
-
-    pub fn centred(self) -> Self {
-        Self { anchor: HPos::Center, ..self }
-    }
-
-    pub fn turned(self) -> Self {
-        Self { turned: true, ..self }
-    }
-
-    pub fn width(self, text: &str) -> f64 {
-        Setting::new(&printable(text), self.size, self.bold).width.ceil()
-    }
-
-    /// `text`, with its middle left out if it is wider than `room`: labels often differ at the end.
-    pub fn fit(self, text: &str, room: f64) -> String {
-        let width = self.width(text);
-        if width <= room {
-            return text.to_owned();
-        }
-        let characters: Vec<_> = text.chars().collect();
-        let most = (characters.len() as f64 * room / width) as usize / 2;
-        let keeping = |each_end: usize| {
-            let (start, end) =
-                (&characters[..each_end], &characters[characters.len() - each_end..]);
-            start.iter().chain(&['…']).chain(end).collect::<String>()
-        };
-        (0..=most).rev().map(keeping).find(|cut| self.width(cut) <= room).unwrap_or_default()
-    }
-
-    /// `text` as lines no wider than `room`.
-    pub fn wrap(self, text: &str, room: f64) -> Vec<String> {
-        let mut lines: Vec<String> = Vec::new();
-        for word in text.split_whitespace() {
-            match lines.last_mut() {
-                Some(line) if self.width(&format!("{line} {word}")) <= room => {
-                    line.extend([" ", word])
-                }
-                _ => lines.push(self.fit(word, room)),
-            }
-        }
-        lines
-    }
-}
-
-#[derive(Clone)]
-pub enum Shape {
-    /// Placed by the middle of its height.
-    Text {
-        at: Point,
-        text: String,
-        font: Font,
-    },
-    Line {
-        points: Vec<Point>,
-        colour: RGBColor,
-        width: f64,
-    },
-    Area {
-        points: Vec<Point>,
-        colour: RGBColor,
-    },
-    Box {
-        corners: [Point; 2],
-        colour: RGBColor,
-    },
-    Dot {
-        at: Point,
-        radius: f64,
-        colour: RGBColor,
-    },
-}
-
-/// Shapes that the page's filters fade together.
-#[derive(Clone, Default)]
-pub struct Layer {
+/// Shapes that the page shows or hides together.
+#[derive(Default)]
+pub(super) struct Layer {
     pub tags: Tags,
     pub shapes: Vec<Shape>,
-    /// Unseen until a filter leaves it out, when it pales what lies beneath.
-    pub is_veil: bool,
+    pub name: String,
+    /// What the page says, after the name, when the pointer is near each point.
+    pub tips: Vec<(Point, String)>,
 }
 
-pub struct Canvas {
+pub(super) struct Canvas {
     pub size: Point,
-    pub layers: Vec<Layer>,
+    /// The height of a row, if every contestant's layer is one. The page closes up hidden rows.
+    pub row_height: Option<i32>,
+    pub layers: RefCell<Vec<Layer>>,
 }
+
+type Drawn = Result<(), DrawingErrorKind<Infallible>>;
 
 impl Canvas {
     pub fn new(size: Point) -> Self {
-        Self { size, layers: vec![Layer::default()] }
+        Self { size, row_height: None, layers: RefCell::new(vec![Layer::default()]) }
     }
 
-    /// Puts what is drawn next in a layer with these tags.
-    pub fn layer(&mut self, tags: &Tags) {
-        if self.layers.last().is_none_or(|last| last.tags != *tags || last.is_veil) {
-            self.layers.push(Layer { tags: tags.clone(), ..Layer::default() });
+    /// Puts what is drawn next in a layer of its own, which belongs to `label`.
+    pub fn layer(&self, label: &Label, tips: impl IntoIterator<Item = (Point, String)>) {
+        let (tags, name, tips) =
+            (label.tags.clone(), label.text.clone(), tips.into_iter().collect());
+        self.layers.borrow_mut().push(Layer { tags, name, tips, shapes: Vec::new() });
+    }
+
+    fn add(&self, shape: Shape) {
+        self.layers.borrow_mut().last_mut().expect("a canvas has a layer").shapes.push(shape);
+    }
+
+    fn paint(&self, style: &impl BackendStyle, shape: impl FnOnce(BackendColor) -> Shape) -> Drawn {
+        if style.color().alpha > 0.0 {
+            self.add(shape(style.color()));
         }
+        Ok(())
     }
 
-    /// Lets the page's filters pale an area that cuts across other layers.
-    pub fn veil(&mut self, tags: &Tags, corners: [Point; 2]) {
-        let shapes = vec![Shape::Box { corners, colour: WHITE }];
-        self.layers.push(Layer { tags: tags.clone(), shapes, is_veil: true });
+    /// Writes `text` with the middle of its height at `(x, y)`.
+    pub fn text(&self, (x, y): Point, text: &str, font: Font) {
+        let down = font.size * 35 / 100;
+        let baseline = if font.turned { (x + down, y) } else { (x, y + down) };
+        self.add(Shape::Text(baseline, printable(text), font));
+    }
+}
+
+fn font(style: &impl BackendTextStyle) -> Font {
+    let (red, green, blue) = style.color().rgb;
+    Font {
+        size: style.size() as i32,
+        bold: false,
+        colour: RGBColor(red, green, blue),
+        anchor: style.anchor().h_pos,
+        turned: !matches!(style.transform(), FontTransform::None),
+    }
+}
+
+/// Rectangles and circles are always filled.
+impl DrawingBackend for &Canvas {
+    type ErrorType = Infallible;
+
+    fn get_size(&self) -> (u32, u32) {
+        (self.size.0 as u32, self.size.1 as u32)
     }
 
-    fn add(&mut self, shape: Shape) {
-        self.layers.last_mut().expect("a canvas starts with a layer").shapes.push(shape);
+    fn ensure_prepared(&mut self) -> Drawn {
+        Ok(())
     }
 
-    pub fn text(&mut self, at: Point, text: &str, font: Font) {
-        self.add(Shape::Text { at, text: printable(text), font });
+    fn present(&mut self) -> Drawn {
+        Ok(())
     }
 
-    pub fn line(&mut self, points: impl Into<Vec<Point>>, colour: RGBColor, width: f64) {
-        self.add(Shape::Line { points: points.into(), colour, width });
+    fn draw_pixel(&mut self, at: Point, colour: BackendColor) -> Drawn {
+        self.draw_circle(at, 1, &colour, true)
     }
 
-    /// A bar that shows an interval, unless a dot would hide it anyway.
-    pub fn interval(&mut self, from: Point, to: Point, colour: RGBColor) {
-        if (from.0 - to.0).hypot(from.1 - to.1) > 4.0 {
-            self.line([from, to], colour, 1.5);
-        }
+    fn draw_line<S: BackendStyle>(&mut self, from: Point, to: Point, style: &S) -> Drawn {
+        self.draw_path([from, to], style)
     }
 
-    pub fn area(&mut self, points: Vec<Point>, colour: RGBColor) {
-        self.add(Shape::Area { points, colour });
+    fn draw_path<S: BackendStyle, I: IntoIterator<Item = Point>>(
+        &mut self,
+        points: I,
+        style: &S,
+    ) -> Drawn {
+        self.paint(style, |colour| {
+            Shape::Line(Vec::from_iter(points), colour, style.stroke_width())
+        })
     }
 
-    pub fn fill(&mut self, top_left: Point, bottom_right: Point, colour: RGBColor) {
-        self.add(Shape::Box { corners: [top_left, bottom_right], colour });
+    fn fill_polygon<S: BackendStyle, I: IntoIterator<Item = Point>>(
+        &mut self,
+        points: I,
+        style: &S,
+    ) -> Drawn {
+        self.paint(style, |colour| Shape::Polygon(Vec::from_iter(points), colour))
     }
 
-    pub fn dot(&mut self, at: Point, radius: f64, colour: RGBColor) {
-        self.add(Shape::Dot { at, radius, colour });
+    fn draw_rect<S: BackendStyle>(&mut self, from: Point, to: Point, style: &S, _: bool) -> Drawn {
+        self.paint(style, |colour| Shape::Rectangle([from, to], colour))
+    }
+
+    fn draw_circle<S: BackendStyle>(
+        &mut self,
+        at: Point,
+        radius: u32,
+        style: &S,
+        _: bool,
+    ) -> Drawn {
+        self.paint(style, |colour| Shape::Disc(at, radius, colour))
+    }
+
+    fn draw_text<S: BackendTextStyle>(&mut self, text: &str, style: &S, (x, y): Point) -> Drawn {
+        let font = font(style);
+        let down = match style.anchor().v_pos {
+            VPos::Top => font.size / 2,
+            VPos::Center => 0,
+            VPos::Bottom => -font.size / 2,
+        };
+        self.text(if font.turned { (x + down, y) } else { (x, y + down) }, text, font);
+        Ok(())
+    }
+
+    fn estimate_text_size<S: BackendTextStyle>(
+        &self,
+        text: &str,
+        style: &S,
+    ) -> Result<(u32, u32), DrawingErrorKind<Infallible>> {
+        Ok((font(style).width(text) as u32, style.size() as u32))
     }
 }

@@ -1,116 +1,136 @@
-//! A dot plot: a labelled row each, with its value and interval.
+//! A dot plot: a labelled row each, with its value and interval. The axis is at the top, so that
+//! the page can close up the rows that it hides.
 
-use super::axis::{Axis, Extents};
-use super::canvas::{Canvas, Font};
-use super::palette::{GREY, MUTED, SHADE, tint};
+use anyhow::Result;
+use plotters::prelude::*;
+
+use super::axis::{Axis, Extents, Scale, TOP, X_LABELS, draw_grid};
+use super::canvas::Canvas;
+use super::palette::{GREY, MUTED, SHADE};
+use super::table::interval;
 use super::text::number;
-use super::{Label, TOP};
-use crate::analysis::stats::Estimate;
+use super::{Font, Label};
+use crate::analysis::Estimate;
 
-const ROW: f64 = 15.0;
+const ROW: i32 = 32;
 
 /// One row of a dot plot.
 pub struct Dot {
-    pub label: Label,
-    /// The value, or a few words on why there is none.
-    pub value: Result<Estimate, String>,
-    /// A range to shade behind the dot, such as what chance would give.
-    pub band: Option<(f64, f64)>,
+    label: Label,
+    value: Result<Estimate, String>,
+    band: Option<(f64, f64)>,
 }
 
-/// A labelled line at a value that the others are judged against.
-pub struct Reference {
-    value: f64,
-    label: String,
+impl Dot {
+    /// A row with a value, or with a few words on why there is none.
+    pub fn new(label: Label, value: Result<Estimate, String>) -> Self {
+        Self { label, value, band: None }
+    }
+
+    /// The same with a range shaded behind it, such as what chance would give.
+    #[must_use]
+    pub fn band(self, band: (f64, f64)) -> Self {
+        Self { band: Some(band), ..self }
+    }
 }
 
+/// A dot plot.
 pub struct Dots {
-    pub axis: Axis,
-    pub rows: Vec<Dot>,
-    pub references: Vec<Reference>,
-    /// Each row's place in a ranking, if it is one.
-    pub places: Vec<String>,
+    axis: Axis,
+    pub(super) rows: Vec<Dot>,
+    reference: Option<(f64, String)>,
 }
 
 impl Dots {
+    /// `rows` from top to bottom.
     pub fn new(axis: Axis, rows: impl IntoIterator<Item = Dot>) -> Self {
-        Self { axis, rows: rows.into_iter().collect(), references: Vec::new(), places: Vec::new() }
+        Self { axis, rows: rows.into_iter().collect(), reference: None }
     }
 
-    /// Adds a labelled line across the rows.
-    pub fn reference(mut self, value: f64, label: &str) -> Self {
-        self.references.push(Reference { value, label: label.to_owned() });
+    /// The same plot on a linear axis.
+    #[must_use]
+    pub fn linear(mut self) -> Self {
+        self.axis.logarithmic = false;
         self
     }
 
-    pub(super) fn extend<'a>(&'a self, extents: &mut Extents<'a>) {
-        let intervals =
-            self.rows.iter().flat_map(|row| &row.value).map(|value| (value.low, value.high));
-        let ranges = intervals.chain(self.rows.iter().filter_map(|row| row.band));
-        let references = self.references.iter().map(|reference| reference.value);
-        extents.add(&self.axis, ranges.flat_map(<[f64; 2]>::from).chain(references));
+    /// The same plot with a labelled line across the rows, at a value that they are judged against.
+    #[must_use]
+    pub fn reference(self, value: f64, label: &str) -> Self {
+        Self { reference: Some((value, label.to_owned())), ..self }
     }
 
-    pub(super) fn draw(&self, width: f64, extents: &Extents) -> Canvas {
-        let top = if self.references.is_empty() { TOP } else { TOP + 12.0 };
-        let bottom = top + ROW * self.rows.len() as f64;
-        let mut canvas = Canvas::new((width, bottom + 34.0));
-        let label_room = Label::widest(self.rows.iter().map(|row| &row.label), width * 0.45);
-        let left = label_room + if self.places.is_empty() { 4.0 } else { 30.0 };
-        let values = self.rows.iter().flat_map(|row| &row.value);
-        let right =
-            values.map(|value| Font::HEADING.width(&number(value.value))).fold(20.0, f64::max);
-        let scale = extents.scale(&self.axis, (left + 10.0, width - right - 18.0));
-        let middle = |index: usize| top + ROW * (index as f64 + 0.5);
-        for (index, row) in self.rows.iter().enumerate() {
-            let y = middle(index);
-            match row.band {
-                Some((low, high)) => {
-                    let (from, to) = (scale.place(low) - 0.5, scale.place(high) + 0.5);
-                    canvas.fill((from, y - ROW / 2.0), (to, y + ROW / 2.0), tint(GREY, 0.4));
-                }
-                None if row.value.is_ok() => {
-                    canvas.line([(left + 4.0, y), (scale.pixels.1, y)], SHADE, 0.5)
-                }
-                None => {}
-            }
-        }
-        scale.draw_across(&mut canvas, &self.axis, &scale.ticks_across(), (top, bottom));
-        for reference in &self.references {
-            let x = scale.place(reference.value);
-            canvas.line([(x, top - 2.0), (x, bottom)], MUTED, 1.0);
-            let half = Font::NOTE.width(&reference.label) / 2.0;
-            canvas.text(
-                (x.min(width - half - 4.0), top - 9.0),
-                &reference.label,
-                Font::NOTE.centred(),
-            );
-        }
-        for (index, Dot { label, value, .. }) in self.rows.iter().enumerate() {
-            let y = middle(index);
-            canvas.layer(&label.tags);
+    pub(super) fn extend<'a>(&'a self, extents: &mut Extents<'a>) {
+        let intervals = self.rows.iter().flat_map(|row| &row.value).map(|it| (it.low, it.high));
+        let ranges = intervals.chain(self.rows.iter().filter_map(|row| row.band));
+        let reference = self.reference.iter().map(|(value, _)| *value);
+        extents.add(&self.axis, ranges.flat_map(<[f64; 2]>::from).chain(reference));
+    }
 
-            if let Some(place) = self.places.get(index).filter(|place| !place.is_empty()) {
-                canvas.text((4.0, y), place, label.font());
+    pub(super) fn draw(&self, width: i32, extents: &Extents) -> Result<Canvas> {
+        let first = usize::from(self.reference.is_some());
+        let rows = (first + self.rows.len()).max(1);
+        let height = TOP + X_LABELS + ROW * rows as i32 + 16;
+        let canvas = Canvas { row_height: Some(ROW), ..Canvas::new((width, height)) };
+        let show = |value| self.axis.show(value, number);
+        let left = Label::widest(self.rows.iter().map(|row| &row.label), width * 45 / 100) + 8;
+        let values = self.rows.iter().flat_map(|row| &row.value);
+        let right = values.map(|it| Font::HEADING.width(&show(it.value))).fold(40, i32::max) + 40;
+        let tick = extents.scale(&self.axis, 6).widest_tick().max(40) + 30;
+        let x = extents.scale(&self.axis, (width - left - right) / tick);
+        let y = Scale::places(0..rows).reversed();
+
+        let area = (&canvas).into_drawing_area().margin(TOP, 16, left + 16, right);
+        let mut frame = ChartBuilder::on(&area)
+            .top_x_label_area_size(X_LABELS)
+            .build_cartesian_2d(x.clone(), y.clone())?;
+        draw_grid(&mut frame, &x, &y)?;
+        let plot = frame.plotting_area();
+        if let Some((value, label)) = &self.reference {
+            plot.draw(&PathElement::new(
+                [(*value, 1.0), (*value, rows as f64)],
+                MUTED.stroke_width(2),
+            ))?;
+            canvas.text(frame.backend_coord(&(*value, 0.5)), label, Font::NOTE.centred());
+        }
+        for (Dot { label, value, band }, row) in self.rows.iter().zip(first..) {
+            let middle = row as f64 + 0.5;
+            let place = |value| frame.backend_coord(&(value, middle));
+            let level = place(0.0).1;
+            let tip = |it: &Estimate| (place(it.value), interval(*it, show));
+            canvas.layer(label, value.iter().map(tip));
+            if let Some((low, high)) = *band {
+                plot.draw(&Rectangle::new(
+                    [(low, middle - 0.5), (high, middle + 0.5)],
+                    GREY.mix(0.35).filled(),
+                ))?;
             }
             match value {
-                Ok(value) => {
-                    canvas.interval(
-                        (scale.place(value.low), y),
-                        (scale.place(value.high), y),
-                        label.colour,
-                    );
-                    canvas.dot((scale.place(value.value), y), 3.5, label.colour);
-                    canvas.text((width - 12.0, y), &number(value.value), label.font().right());
+                Ok(it) => {
+                    plot.draw(&PathElement::new(
+                        [(f64::MIN, middle), (it.low, middle)],
+                        SHADE.stroke_width(2),
+                    ))?;
+                    plot.draw(&PathElement::new(
+                        [(it.low, middle), (it.high, middle)],
+                        label.colour.stroke_width(3),
+                    ))?;
+                    plot.draw(&Circle::new((it.value, middle), 7, label.colour.filled()))?;
+                    canvas.text((width - 24, level), &show(it.value), label.font().right());
                 }
                 Err(why) => canvas.text(
-                    (left + 12.0, y),
-                    &Font::NOTE.fit(why, width - left - 20.0),
+                    (left + 24, level),
+                    &Font::NOTE.fit(why, width - left - 40),
                     Font::NOTE,
                 ),
             }
-            canvas.text((left, y), &label.fit(label_room), label.font().right());
+            canvas.text((left, level), &label.fit(left - 8), label.font().right());
         }
-        canvas
+        drop((frame, area));
+        Ok(canvas)
+    }
+
+    pub(super) fn labels(&self) -> Vec<&Label> {
+        self.rows.iter().map(|row| &row.label).collect()
     }
 }

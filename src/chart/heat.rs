@@ -1,23 +1,33 @@
-//! A heat map: a grid of shaded tiles, with their numbers where those fit.
+//! A heat map: a grid of shaded tiles, with their numbers if they have any.
 
-use super::canvas::{Canvas, Font};
-use super::palette::{BLUE, GRID, tint};
-use super::tags::Tags;
-use super::{Label, TOP};
+use anyhow::Result;
+use plotters::prelude::*;
 
-/// The strongest tint on which dark numbers can still be read.
-const DARKEST: f64 = 0.68;
+use super::axis::{Scale, TOP};
+use super::canvas::Canvas;
+use super::palette::{BLUE, GRID};
+use super::text::percent;
+use super::{Font, Label};
 
+/// The strongest shade on which dark numbers can still be read.
+const DARKEST: f64 = 0.64;
+
+/// One cell of a heat map.
 #[derive(Clone, Default)]
 pub struct Tile {
     /// From 0, white, to 1, dark.
     pub shade: f64,
+    /// Its number, or nothing.
     pub text: String,
+    /// Whether the number is bold.
     pub bold: bool,
 }
 
+/// A heat map. One without numbers is drawn small, with every eighth label.
 pub struct Heat {
+    /// From top to bottom.
     pub rows: Vec<Label>,
+    /// From left to right.
     pub columns: Vec<Label>,
     /// Row by row.
     pub tiles: Vec<Vec<Tile>>,
@@ -26,91 +36,75 @@ pub struct Heat {
 }
 
 impl Heat {
-    /// The width at which the numbers fit.
-    pub(super) fn width(&self) -> f64 {
-        let tiles = self.tiles.iter().flatten();
-        let column = tiles.map(|tile| Font::LABEL.width(&tile.text) + 8.0).fold(0.0, f64::max);
-        let column = match self.columns.len() {
-            _ if self.tiles.iter().flatten().all(|tile| tile.text.is_empty()) => 3.3,
-            0..=4 => column.max(Label::widest(&self.columns, 80.0) + 6.0),
-            _ => column.max(32.0),
+    pub(super) fn draw(&self) -> Result<Canvas> {
+        let widest = self
+            .tiles
+            .iter()
+            .flatten()
+            .map(|tile| Font::HEADING.width(&tile.text))
+            .max()
+            .unwrap_or(0);
+        let heading = Label::widest(&self.columns, 300);
+        let (column, row, every) = match (widest, self.columns.len()) {
+            (0, _) => (7, 24, 8),
+            (_, 0..=4) => (widest.max(heading.min(190)) + 14, 32, 1),
+            _ => (widest + 12, 32, 1),
         };
-        (Label::widest(&self.rows, 170.0) + 20.0 + column * self.columns.len() as f64).max(244.0)
-    }
+        let (rows, columns) = (self.rows.len().max(1), self.columns.len().max(1));
+        let left = Label::widest(&self.rows, 340) + 16;
+        let right = left + column * columns as i32;
+        let width = (right + 24).max(500);
+        let caption = Font::NOTE.wrap(&self.caption, width - 30);
+        let turned = every == 1 && heading > column - 8;
+        let top = TOP + 26 * caption.len() as i32 + if turned { heading + 16 } else { 34 };
+        let canvas =
+            Canvas { row_height: Some(row), ..Canvas::new((width, top + row * rows as i32 + 16)) };
+        for (line, y) in caption.iter().zip((TOP + 10..).step_by(26)) {
+            canvas.text((8, y), line, Font::NOTE);
+        }
 
-    pub(super) fn draw(&self, width: f64) -> Canvas {
-        let left = Label::widest(&self.rows, 170.0) + 8.0;
-        let column = (width - left - 12.0) / self.columns.len().max(1) as f64;
-        let row = if column < 12.0 { 96.0 / self.rows.len().max(8) as f64 } else { 15.0 };
-        let heading = Label::widest(&self.columns, 150.0);
-        let turned = heading > column - 4.0 && column >= 12.0;
-        let top = TOP + if turned { heading + 4.0 } else { 14.0 };
-        let bottom = top + row * self.rows.len() as f64;
-        let caption = Font::NOTE.wrap(&self.caption, width - 16.0);
-        let mut canvas = Canvas::new((width, bottom + 10.0 + 13.0 * caption.len() as f64));
-        for (index, line) in caption.iter().enumerate() {
-            canvas.text((4.0, bottom + 11.0 + 13.0 * index as f64), line, Font::NOTE);
-        }
-        // A dense grid has room for only some of its labels.
-        let every = |size: f64| if size < 12.0 { 8 } else { 1 };
-        for (index, label) in self.columns.iter().enumerate().step_by(every(column)) {
-            let x = left + column * (index as f64 + 0.5);
-            let (y, font) = if turned {
-                (top - 4.0, label.font().turned())
+        let area = (&canvas).into_drawing_area().margin(top, 16, left, width - right);
+        let frame = ChartBuilder::on(&area)
+            .build_cartesian_2d(Scale::places(0..columns), Scale::places(0..rows).reversed())?;
+        let middle = |x: usize, y: usize| frame.backend_coord(&(x as f64 + 0.5, y as f64 + 0.5));
+        for (x, label) in self.columns.iter().enumerate().step_by(every) {
+            let (rise, font) = if turned {
+                (8, Font { turned, ..label.font() })
             } else {
-                (top - 8.0, label.font().centred())
+                (16, label.font().centred())
             };
-            canvas.layer(&label.tags);
-            canvas.text((x, y), &label.fit(150.0), font);
+            canvas.text((middle(x, 0).0, top - rise), &label.fit(300), font);
         }
-        for (index, (label, tiles)) in self.rows.iter().zip(&self.tiles).enumerate() {
-            let y = top + row * index as f64;
-            canvas.layer(&label.tags);
-            if index % every(row) == 0 {
-                canvas.text((left - 4.0, y + row / 2.0), &label.fit(170.0), label.font().right());
-            }
-            // Neighbours of one shade are one rectangle, and shades come in order, for a small SVG.
-            let mut x = left;
-            let stretch = |alike: &[Tile]| {
-                let end = x + column * alike.len() as f64;
-                (alike[0].step(), std::mem::replace(&mut x, end), end)
+        for (y, (label, tiles)) in self.rows.iter().zip(&self.tiles).enumerate() {
+            // In order of shade, so that an SVG needs one element for each.
+            let mut tiles: Vec<_> = tiles.iter().zip(&self.columns).enumerate().collect();
+            tiles.sort_by(|(_, (one, _)), (_, (other, _))| other.shade.total_cmp(&one.shade));
+            let tip = |&(x, (tile, column)): &(usize, (&Tile, &Label))| {
+                let value = if widest == 0 { percent(tile.shade) } else { tile.text.clone() };
+                (middle(x, y), format!("{value} at {}", column.text))
             };
-            let mut stretches: Vec<_> =
-                tiles.chunk_by(|one, other| one.step() == other.step()).map(stretch).collect();
-            stretches.sort_by(|one, other| one.0.total_cmp(&other.0));
-            for (shade, from, to) in stretches.into_iter().filter(|(shade, ..)| *shade > 0.0) {
-                canvas.fill((from, y), (to, y + row), tint(BLUE, shade * DARKEST));
+            canvas.layer(label, tiles.iter().take(columns / every).map(tip));
+            let (from, to) = (y as f64, y as f64 + 1.0);
+            for &(x, (tile, _)) in &tiles {
+                let eighths = (tile.shade.clamp(0.0, 1.0) * 8.0).round();
+                let corners = [(x as f64, from), (x as f64 + 1.0, to)];
+                frame
+                    .plotting_area()
+                    .draw(&Rectangle::new(corners, BLUE.mix(eighths / 8.0 * DARKEST).filled()))?;
             }
-            for (index, tile) in tiles.iter().enumerate().filter(|(_, tile)| !tile.text.is_empty())
-            {
-                let font = Font { bold: tile.bold, ..Font::LABEL };
+            frame
+                .plotting_area()
+                .draw(&PathElement::new([(0.0, to), (columns as f64, to)], GRID))?;
+            for &(x, (tile, _)) in tiles.iter().filter(|(_, (tile, _))| !tile.text.is_empty()) {
                 canvas.text(
-                    (left + column * (index as f64 + 0.5), y + row / 2.0),
+                    middle(x, y),
                     &tile.text,
-                    font.centred(),
+                    Font { bold: tile.bold, ..Font::LABEL }.centred(),
                 );
             }
+            canvas.text((left - 8, middle(0, y).1), &label.fit(340), label.font().right());
         }
-        canvas.layer(&Tags::default());
-        let right = width - 12.0;
-        canvas.line(
-            [(left, top), (right, top), (right, bottom), (left, bottom), (left, top)],
-            GRID,
-            0.5,
-        );
-        for (index, label) in
-            self.columns.iter().enumerate().filter(|(_, label)| label.tags != Tags::default())
-        {
-            let x = left + column * index as f64;
-            canvas.veil(&label.tags, [(x, top), (x + column, bottom)]);
-        }
-        canvas
-    }
-}
-
-impl Tile {
-    /// The shade in eighths.
-    fn step(&self) -> f64 {
-        (self.shade.clamp(0.0, 1.0) * 8.0).round() / 8.0
+        drop((frame, area));
+        Ok(canvas)
     }
 }

@@ -1,134 +1,184 @@
 //! A line chart with its intervals as bands, and each line labelled at its end.
 
-use super::axis::{Axis, Extents, Scale};
-use super::canvas::{Canvas, Font, Point};
-use super::palette::{GREY, SHADE, tint};
-use super::text::brief;
-use super::{Label, TOP};
-use crate::analysis::stats::Estimate;
+use anyhow::Result;
+use plotters::prelude::*;
 
-const LEFT: f64 = 48.0;
+use super::axis::{Axis, Extents, Scale, TOP, X_LABELS, draw_grid};
+use super::canvas::{Canvas, Point};
+use super::palette::{GREY, SHADE};
+use super::table::interval;
+use super::text::{brief, number};
+use super::{Font, Label};
+use crate::analysis::Estimate;
 
+/// The distance between two labels.
+const LEADING: i32 = 27;
+
+/// A line with more points than this has no dot on each.
+const FEW_POINTS: usize = 12;
+
+/// One line.
 #[derive(Clone)]
 pub struct Series {
+    /// Written at its end, unless the text is empty.
     pub label: Label,
     /// In order of x.
     pub points: Vec<(f64, Estimate)>,
 }
 
+/// A line chart.
 pub struct Lines {
+    /// The horizontal axis.
     pub x: Axis,
+    /// The vertical axis.
     pub y: Axis,
-    pub series: Vec<Series>,
+    pub(super) series: Vec<Series>,
+    /// Whether each line has its label at its end, and not in a title or a legend.
+    pub(super) is_labelled: bool,
     /// Drawn thin and grey behind the series, to compare them with. The chart's note names it.
-    pub backdrop: Option<Series>,
-
+    pub(super) backdrop: Option<Series>,
     /// Everything right of this x is shaded.
-    pub shaded_from: Option<f64>,
+    pub(super) shaded_from: Option<f64>,
     /// A few words in the corner, such as why a line stops early.
-    pub remark: String,
+    pub(super) remark: &'static str,
 }
 
 impl Lines {
+    /// A chart of `series`.
     pub fn new(x: Axis, y: Axis, series: Vec<Series>) -> Self {
-        Self { x, y, series, backdrop: None, shaded_from: None, remark: String::new() }
+        let is_labelled = series.iter().any(|series| !series.label.text.is_empty());
+        Self { x, y, series, is_labelled, backdrop: None, shaded_from: None, remark: "" }
+    }
+
+    /// The same plot with a linear vertical axis.
+    #[must_use]
+    pub fn linear(mut self) -> Self {
+        self.y.logarithmic = false;
+        self
     }
 
     fn points(&self) -> impl Iterator<Item = &(f64, Estimate)> {
         self.series.iter().chain(&self.backdrop).flat_map(|series| &series.points)
     }
 
+    /// Intervals do not count: a wide one is cut off, rather than flatten every line.
     pub(super) fn extend<'a>(&'a self, extents: &mut Extents<'a>) {
         extents.add(&self.x, self.points().map(|(x, _)| *x));
-        extents.add(&self.y, self.points().flat_map(|(_, y)| [y.low, y.high]));
+        extents.add(&self.y, self.points().map(|(_, y)| y.value));
     }
 
-    pub(super) fn draw(&self, width: f64, extents: &Extents) -> Canvas {
-        let labelled = || self.series.iter().filter(|series| !series.label.text.is_empty());
-        let height = (width * 0.62).max(156.0).max(labelled().count() as f64 * 12.0 + 64.0);
-        let mut canvas = Canvas::new((width, height));
-        let label_room = Label::widest(labelled().map(|series| &series.label), width * 0.33);
-        let (right, bottom) = (width - label_room - 14.0, height - 34.0);
-        let (x, y) =
-            (extents.scale(&self.x, (LEFT + 4.0, right)), extents.scale(&self.y, (bottom, TOP)));
-        if let Some(from) = self.shaded_from.map(|from| x.place(from)).filter(|from| *from < right)
-        {
-            canvas.fill((from, TOP), (right, bottom), SHADE);
+    pub(super) fn labels(&self) -> Vec<&Label> {
+        self.series.iter().map(|series| &series.label).filter(|_| self.is_labelled).collect()
+    }
+
+    pub(super) fn draw(&self, width: i32, extents: &Extents) -> Result<Canvas> {
+        let labels = self.labels();
+        let height =
+            (width * 54 / 100).max(340).max(labels.len() as i32 * LEADING + TOP + X_LABELS + 20);
+        let canvas = Canvas::new((width, height));
+        let label_room = Label::widest(labels, width / 3);
+        let (right, bottom) = (width - label_room - 36, height - X_LABELS - 10);
+        let y = extents.scale(&self.y, (bottom - TOP) / 46);
+        let left = y.widest_tick() + 42;
+        let x = self.across(extents, right - left);
+
+        let root = (&canvas).into_drawing_area();
+        let area = root.margin(TOP, 10, 4, width - right);
+        let mut frame = ChartBuilder::on(&area)
+            .x_label_area_size(X_LABELS)
+            .y_label_area_size(left)
+            .build_cartesian_2d(x.clone(), y.clone())?;
+        if let Some(from) = self.shaded_from.filter(|from| self.points().any(|(x, _)| x > from)) {
+            frame.draw_series([Rectangle::new(
+                [(from, f64::MAX), (f64::MAX, f64::MIN)],
+                SHADE.filled(),
+            )])?;
         }
-        let place = |&(at, value): &(f64, Estimate)| (x.place(at), y.place(value.value));
-        for Series { label, points } in &self.series {
-            if points.iter().any(|(_, value)| y.place(value.low) - y.place(value.high) > 2.0) {
-                let upper = points.iter().map(|(at, value)| (x.place(*at), y.place(value.high)));
-                let lower =
-                    points.iter().rev().map(|(at, value)| (x.place(*at), y.place(value.low)));
-                canvas.area(upper.chain(lower).collect(), tint(label.colour, 0.22));
-            }
-        }
-        x.draw_across(&mut canvas, &self.x, &self.ticks(&x), (TOP, bottom));
-        y.draw_up(&mut canvas, &self.y, (LEFT, right));
+        draw_grid(&mut frame, &x, &y)?;
+        let values =
+            |series: &Series| series.points.iter().map(|(x, y)| (*x, y.value)).collect::<Vec<_>>();
         if let Some(backdrop) = &self.backdrop {
-            canvas.line(backdrop.points.iter().map(place).collect::<Vec<_>>(), GREY, 1.0);
+            frame.draw_series(LineSeries::new(values(backdrop), GREY.stroke_width(2)))?;
         }
-        let mut ends = Vec::new();
-        for Series { label, points } in &self.series {
-            canvas.layer(&label.tags);
-            let placed: Vec<_> = points.iter().map(place).collect();
-            if let [(at, only)] = points[..] {
-                canvas.interval(
-                    (x.place(at), y.place(only.low)),
-                    (x.place(at), y.place(only.high)),
-                    label.colour,
-                );
-            }
-            if placed.len() <= 8 {
-                placed.iter().for_each(|&point| canvas.dot(point, 2.5, label.colour));
-            }
-            ends.extend(placed.last().filter(|_| !label.text.is_empty()).map(|&end| (end, label)));
-            canvas.line(placed, label.colour, 1.5);
-        }
-        label_ends(&mut canvas, ends, (right, bottom), label_room);
         if !self.remark.is_empty() {
-            canvas.layer(&Default::default());
             canvas.text(
-                (LEFT + 3.0, TOP + 7.0),
-                &Font::NOTE.fit(&self.remark, right - LEFT),
+                (left + 10, TOP + 14),
+                &Font::NOTE.fit(self.remark, right - left),
                 Font::NOTE,
             );
         }
-        canvas
+
+        let end = |series: &Series| {
+            values(series).last().map_or((right, bottom), |end| frame.backend_coord(end))
+        };
+        let ends: Vec<_> = self.series.iter().map(end).collect();
+        for ((series, end), level) in self.series.iter().zip(&ends).zip(spread(&ends, bottom)) {
+            let Series { label, points } = series;
+            let tip = |&(x, y): &(f64, Estimate)| {
+                let value = interval(y, |value| self.y.show(value, number));
+                (frame.backend_coord(&(x, y.value)), format!("{value} at {}", brief(x)))
+            };
+            // The tips of every point of every small panel would outweigh the drawing.
+            let step = if self.is_labelled { 1 } else { points.len().div_ceil(FEW_POINTS).max(1) };
+            canvas.layer(label, points.iter().rev().step_by(step).map(tip));
+            if let [(x, only)] = points[..] {
+                frame.draw_series([PathElement::new(
+                    [(x, only.low), (x, only.high)],
+                    label.colour.stroke_width(3),
+                )])?;
+            } else if points.iter().any(|(_, y)| y.high > y.low) {
+                let upper = points.iter().map(|(x, y)| (*x, y.high));
+                let lower = points.iter().rev().map(|(x, y)| (*x, y.low));
+                frame.draw_series([Polygon::new(
+                    upper.chain(lower).collect::<Vec<_>>(),
+                    label.colour.mix(0.1),
+                )])?;
+            }
+            let style = label.colour.filled().stroke_width(if label.bold && self.is_labelled {
+                5
+            } else {
+                3
+            });
+            let radius = if points.len() > FEW_POINTS { 0 } else { style.stroke_width + 2 };
+            frame.draw_series(LineSeries::new(values(series), style).point_size(radius))?;
+            if self.is_labelled {
+                root.draw(&PathElement::new([*end, (right + 18, level)], label.colour.mix(0.5)))?;
+                canvas.text(
+                    (right + 22, level),
+                    &label.fit(label_room),
+                    Font { colour: label.colour, ..label.font() },
+                );
+            }
+        }
+        drop((frame, area, root));
+        Ok(canvas)
     }
 
-    /// The measured values themselves where they are few and far enough apart, as threads are.
-    fn ticks(&self, scale: &Scale) -> Vec<f64> {
+    /// Its ticks are the measured values where those are few and far enough apart, as threads are.
+    fn across(&self, extents: &Extents, length: i32) -> Scale {
+        let mut scale = extents.scale(&self.x, length / 84);
         let mut measured: Vec<_> = self.points().map(|(x, _)| *x).collect();
         measured.sort_by(f64::total_cmp);
         measured.dedup();
-        let room = measured.iter().map(|x| Font::NOTE.width(&brief(*x)) + 8.0).fold(26.0, f64::max);
-        let apart =
-            measured.windows(2).all(|pair| scale.place(pair[1]) - scale.place(pair[0]) > room);
-        if apart && !measured.is_empty() { measured } else { scale.ticks_across() }
+        let room = measured.iter().map(|x| Font::NOTE.width(&brief(*x)) + 16).fold(40, i32::max);
+        let place = |x: &f64| scale.map(x, (0, length));
+        if !measured.is_empty()
+            && measured.windows(2).all(|pair| place(&pair[1]) - place(&pair[0]) > room)
+        {
+            scale.ticks = measured;
+        }
+        scale
     }
 }
 
-/// Writes each label beside its line's end, moved up or down just enough to clear the others.
-fn label_ends(
-    canvas: &mut Canvas,
-    mut ends: Vec<(Point, &Label)>,
-    (right, bottom): Point,
-    room: f64,
-) {
-    ends.sort_by(|(one, _), (other, _)| one.1.total_cmp(&other.1));
-    let mut highest = TOP;
-    for (index, (end, label)) in ends.iter().enumerate() {
-        let lowest = bottom - 12.0 * (ends.len() - 1 - index) as f64;
-        let y = end.1.min(lowest).max(highest);
-        highest = y + 12.0;
-        canvas.layer(&label.tags);
-        canvas.line([*end, (right + 6.0, y)], tint(label.colour, 0.5), 0.5);
-        canvas.text(
-            (right + 8.0, y),
-            &label.fit(room),
-            Font { colour: label.colour, ..label.font() },
-        );
+/// The height of the label of each of `ends`: moved up or down just enough to clear the others.
+fn spread(ends: &[Point], bottom: i32) -> Vec<i32> {
+    let mut order: Vec<_> = (0..ends.len()).collect();
+    order.sort_by_key(|index| ends[*index].1);
+    let (mut levels, mut highest) = (vec![0; ends.len()], TOP);
+    for (&index, below) in order.iter().zip((0..ends.len() as i32).rev()) {
+        levels[index] = ends[index].1.min(bottom - LEADING * below).max(highest);
+        highest = levels[index] + LEADING;
     }
+    levels
 }

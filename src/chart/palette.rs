@@ -18,11 +18,22 @@ pub const SKY: RGBColor = RGBColor(0x56, 0xb4, 0xe9);
 /// For series that are not contestants, in order.
 pub const SERIES: [RGBColor; 7] = [BLUE, VERMILION, GREEN, PURPLE, ORANGE, SKY, INK];
 
-/// `colour` at `strength` from 0 to 1, on white.
-pub fn tint(RGBColor(red, green, blue): RGBColor, strength: f64) -> RGBColor {
-    let mix = |channel: u8| (255.0 - f64::from(255 - channel) * strength).round() as u8;
-    RGBColor(mix(red), mix(green), mix(blue))
-}
+/// For hash functions, and for contestants that are not of this project's four families.
+pub const RIVALS: [RGBColor; 13] = [
+    RGBColor(0x88, 0x22, 0x55),
+    RGBColor(0x2b, 0x9c, 0xd8),
+    RGBColor(0x80, 0x80, 0x1a),
+    RGBColor(0x7b, 0x4f, 0xc9),
+    RGBColor(0x8c, 0x56, 0x3b),
+    RGBColor(0xd6, 0x4f, 0x9e),
+    RGBColor(0x11, 0x66, 0x33),
+    RGBColor(0x33, 0x22, 0x88),
+    RGBColor(0xc4, 0x1e, 0x3a),
+    RGBColor(0x1f, 0x8f, 0x99),
+    RGBColor(0x55, 0x66, 0x77),
+    RGBColor(0x66, 0xa6, 0x1e),
+    INK,
+];
 
 /// `#rrggbb`.
 pub fn hex(RGBColor(red, green, blue): RGBColor) -> String {

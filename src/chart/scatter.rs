@@ -1,22 +1,35 @@
 //! A scatter plot of two costs, with the Pareto front and a label on each point.
 
-use super::axis::{Axis, Extents};
+use anyhow::Result;
+use plotters::prelude::*;
+
+use super::Label;
+use super::axis::{Axis, Extents, TOP, X_LABELS, draw_grid};
 use super::canvas::{Canvas, Point};
-use super::palette::{GREY, tint};
-use super::{Label, TOP};
-use crate::analysis::stats::Estimate;
+use super::palette::GREY;
+use super::table::with_interval;
+use crate::analysis::Estimate;
 
-const LEFT: f64 = 48.0;
+/// The least distance from a point to its label.
+const NEAREST: i32 = 14;
 
+/// One point.
 pub struct Spot {
+    /// Written near it.
     pub label: Label,
+    /// One cost.
     pub x: Estimate,
+    /// The other.
     pub y: Estimate,
+    /// Whether no other point is less in both.
     pub on_front: bool,
 }
 
+/// A scatter plot.
 pub struct Scatter {
+    /// The horizontal axis.
     pub x: Axis,
+    /// The vertical axis.
     pub y: Axis,
     /// Earlier ones get the better places for their labels.
     pub spots: Vec<Spot>,
@@ -24,130 +37,141 @@ pub struct Scatter {
 
 impl Scatter {
     pub(super) fn extend<'a>(&'a self, extents: &mut Extents<'a>) {
-        extents.add(&self.x, self.spots.iter().flat_map(|spot| [spot.x.low, spot.x.high]));
+        extents.add(&self.x, self.spots.iter().flat_map(|spot| [spot.x.low * 0.8, spot.x.high]));
         extents.add(&self.y, self.spots.iter().flat_map(|spot| [spot.y.low, spot.y.high]));
     }
 
-    pub(super) fn draw(&self, width: f64, extents: &Extents) -> Canvas {
-        let height = width * 0.95;
-        let mut canvas = Canvas::new((width, height));
-        let (right, bottom) = (width - 12.0, height - 34.0);
-        let x = extents.scale(&self.x, (LEFT + 40.0, right - 30.0));
-        let y = extents.scale(&self.y, (bottom, TOP));
-        x.draw_across(&mut canvas, &self.x, &x.ticks_across(), (TOP, bottom));
-        y.draw_up(&mut canvas, &self.y, (LEFT, right));
-        let place = |spot: &Spot| (x.place(spot.x.value), y.place(spot.y.value));
+    pub(super) fn draw(&self, width: i32, extents: &Extents) -> Result<Canvas> {
+        let height = width * 66 / 100;
+        let canvas = Canvas::new((width, height));
+        let (x, y) = (extents.scale(&self.x, 10), extents.scale(&self.y, 10));
+        let left = y.widest_tick() + 42;
+        let root = (&canvas).into_drawing_area();
+        let area = root.margin(TOP, 10, 4, 60);
+        let mut frame = ChartBuilder::on(&area)
+            .x_label_area_size(X_LABELS)
+            .y_label_area_size(left)
+            .build_cartesian_2d(x.clone(), y.clone())?;
+        draw_grid(&mut frame, &x, &y)?;
+        let place = |spot: &Spot| frame.backend_coord(&(spot.x.value, spot.y.value));
 
         let mut front: Vec<_> = self.spots.iter().filter(|spot| spot.on_front).map(place).collect();
-        front.sort_by(|one, other| one.0.total_cmp(&other.0));
-        let mut level = TOP;
-        let mut steps = Vec::new();
+        front.sort_unstable();
+        let (mut steps, mut level) = (Vec::new(), TOP);
         for (x, y) in front {
             steps.extend([(x, std::mem::replace(&mut level, y)), (x, y)]);
         }
-        steps.push((right, level));
-        let mut taken: Vec<_> =
-            steps.windows(2).map(|ends| Room { from: ends[0], to: ends[1] }).collect();
-        canvas.line(steps, GREY, 1.5);
+        steps.push((width - 60, level));
+        let mut taken: Vec<_> = steps.windows(2).map(|ends| Room(ends[0], ends[1])).collect();
+        taken.extend(self.spots.iter().map(|spot| Room::around(place(spot), (9, 9))));
+        root.draw(&PathElement::new(steps, GREY.stroke_width(3)))?;
 
-        taken.extend(self.spots.iter().map(|spot| Room::around(place(spot), (4.5, 4.5))));
-        let plot = Room { from: (LEFT, TOP - 6.0), to: (width - 2.0, bottom) };
-        for spot @ Spot { label, .. } in &self.spots {
-            let (at, pale) = (place(spot), tint(label.colour, 0.35));
-            canvas.layer(&label.tags);
-            canvas.interval((x.place(spot.x.low), at.1), (x.place(spot.x.high), at.1), pale);
-            canvas.interval((at.0, y.place(spot.y.low)), (at.0, y.place(spot.y.high)), pale);
-        }
-        // Points and labels come after every bar, so that none is crossed out.
-        for spot @ Spot { label, .. } in &self.spots {
+        let (plot, bounds) =
+            (frame.plotting_area(), Room((left, TOP - 12), (width - 4, height - X_LABELS - 10)));
+        for spot @ Spot { label, x, y, on_front } in &self.spots {
             let at = place(spot);
-            canvas.layer(&label.tags);
-            canvas.dot(at, if spot.on_front { 5.0 } else { 3.5 }, label.colour);
-            let text = label.fit(170.0);
-            let Some((room, gap)) = free_room(at, label.font().width(&text), &taken, plot) else {
-                continue;
-            };
-            if gap > NEAREST {
-                canvas.line([at, room.nearest(at)], GREY, 0.5);
-            }
-            canvas.text(
-                (room.from.0.midpoint(room.to.0), room.from.1.midpoint(room.to.1)),
-                &text,
-                label.font().centred(),
+            canvas.layer(
+                label,
+                [(at, format!("{} across, {} up", with_interval(*x), with_interval(*y)))],
             );
-            taken.push(room);
+            for bar in
+                [[(x.low, y.value), (x.high, y.value)], [(x.value, y.low), (x.value, y.high)]]
+            {
+                plot.draw(&PathElement::new(bar, label.colour.mix(0.3).stroke_width(3)))?;
+            }
+            root.draw(&Circle::new(at, if *on_front { 10 } else { 7 }, label.colour.filled()))?;
+            let text = label.fit(340);
+            if let Some((room @ Room(from, to), gap)) =
+                free_room(at, label.font().width(&text), &taken, bounds)
+            {
+                if gap > NEAREST {
+                    root.draw(&PathElement::new([at, room.nearest(at)], GREY))?;
+                }
+                canvas.text((from.0, from.1.midpoint(to.1)), &text, label.font());
+                taken.push(room);
+            }
         }
-        canvas
+        drop((frame, area, root));
+        Ok(canvas)
     }
 }
 
-/// The least distance from a point to its label.
-const NEAREST: f64 = 7.0;
-
 /// The nearest free place for a label of `width` around `at`, and how far away it is.
-fn free_room(at: Point, width: f64, taken: &[Room], plot: Room) -> Option<(Room, f64)> {
-    const DIRECTIONS: [Point; 8] = [
-        (1.0, 0.0),
-        (-1.0, 0.0),
-        (1.0, -0.6),
-        (1.0, 0.6),
-        (-1.0, -0.6),
-        (-1.0, 0.6),
-        (0.0, -1.0),
-        (0.0, 1.0),
-    ];
-    let half = (width / 2.0 + 1.0, 6.0);
-    let gaps = (0..30).map(|step| NEAREST + 6.0 * f64::from(step));
-    let candidates = gaps.flat_map(|gap| {
+fn free_room(at: Point, width: i32, taken: &[Room], bounds: Room) -> Option<(Room, i32)> {
+    /// In tenths of the distance.
+    const DIRECTIONS: [Point; 8] =
+        [(10, 0), (-10, 0), (10, -6), (10, 6), (-10, -6), (-10, 6), (0, -10), (0, 10)];
+    let half = (width / 2 + 2, 13);
+    let around = |gap| {
         DIRECTIONS.map(|(across, down)| {
-            let centre = (at.0 + across * (gap + half.0), at.1 + down * (gap + half.1));
+            let centre = (at.0 + across * (gap + half.0) / 10, at.1 + down * (gap + half.1) / 10);
             (Room::around(centre, half), gap)
         })
-    });
+    };
+    let candidates = (NEAREST..400).step_by(12).flat_map(around);
     candidates
-        .filter(|(room, _)| plot.holds(*room))
-        .find(|(room, _)| !taken.iter().any(|other| other.overlaps(*room)))
+        .filter(|(room, _)| bounds.holds(*room))
+        .find(|(room, _)| !taken.iter().any(|it| it.overlaps(*room)))
 }
 
+/// A rectangle's top left and bottom right corners.
 #[derive(Clone, Copy)]
-struct Room {
-    from: Point,
-    to: Point,
-}
+struct Room(Point, Point);
 
 impl Room {
     fn around((x, y): Point, half: Point) -> Self {
-        Self { from: (x - half.0, y - half.1), to: (x + half.0, y + half.1) }
+        Self((x - half.0, y - half.1), (x + half.0, y + half.1))
     }
 
-    fn overlaps(self, other: Self) -> bool {
-        self.from.0 < other.to.0
-            && other.from.0 < self.to.0
-            && self.from.1 < other.to.1
-            && other.from.1 < self.to.1
+    fn overlaps(self, Self(from, to): Self) -> bool {
+        self.0.0 < to.0 && from.0 < self.1.0 && self.0.1 < to.1 && from.1 < self.1.1
     }
 
-    fn holds(self, other: Self) -> bool {
-        self.nearest(other.from) == other.from && self.nearest(other.to) == other.to
+    fn holds(self, Self(from, to): Self) -> bool {
+        self.nearest(from) == from && self.nearest(to) == to
     }
 
     fn nearest(self, (x, y): Point) -> Point {
-        (x.clamp(self.from.0, self.to.0), y.clamp(self.from.1, self.to.1))
+        (x.clamp(self.0.0, self.1.0), y.clamp(self.0.1, self.1.1))
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use super::super::canvas::Shape;
     use super::*;
 
     #[test]
-    fn thirty_labels_of_one_point_all_find_room() {
-        let plot = Room { from: (0.0, 0.0), to: (500.0, 400.0) };
-        let mut taken = Vec::new();
-        for _ in 0..30 {
-            let (room, _) = free_room((250.0, 200.0), 70.0, &taken, plot).unwrap();
-            assert!(plot.holds(room) && !taken.iter().any(|other: &Room| other.overlaps(room)));
-            taken.push(room);
+    fn twenty_points_in_one_place_are_all_labelled_and_no_label_covers_another() {
+        let spot = |index: i32| {
+            let value = Estimate::exact(if index < 0 { 1.0 } else { 30.0 });
+            Spot {
+                label: Label::plain(&format!("table {index:02}")),
+                x: value,
+                y: value,
+                on_front: index < 0,
+            }
+        };
+        let scatter =
+            Scatter { x: Axis::log("x"), y: Axis::log("y"), spots: (-1..20).map(spot).collect() };
+        let mut extents = Extents::default();
+        scatter.extend(&mut extents);
+        let layers = scatter.draw(1400, &extents).unwrap().layers.into_inner();
+        let label = |shape: &Shape| match shape {
+            Shape::Text(at, text, font) if text.starts_with("table") => {
+                Some((*at, font.width(text), font.size))
+            }
+            _ => None,
+        };
+        let labels: Vec<_> =
+            layers.iter().flat_map(|layer| &layer.shapes).filter_map(label).collect();
+        assert_eq!(labels.len(), 21);
+        for (index, &((x, y), width, size)) in labels.iter().enumerate() {
+            assert!(x >= 0 && x + width <= 1400 && y >= size);
+            let covers = |&((left, base), wide, _): &(Point, i32, i32)| {
+                (base - y).abs() < size && left < x + width && x < left + wide
+            };
+            assert!(!labels[..index].iter().any(covers), "label {index}");
         }
     }
 }

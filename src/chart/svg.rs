@@ -1,175 +1,120 @@
-//! A plotters back end for SVG. plotters' own spells out every attribute on every element, which
-//! trebles the page; this one lets a run of shapes in one style share an element.
-
-use std::convert::Infallible;
+//! Canvases as SVG. plotters' own back end cannot group shapes, which the page's controls need, and
+//! spells out every attribute on every element, which would treble the page.
 
 use askama::filters::{Html, escape};
 use plotters::style::RGBColor;
-use plotters_backend::text_anchor::HPos;
-use plotters_backend::{
-    BackendColor, BackendCoord, BackendStyle, BackendTextStyle, DrawingBackend, DrawingErrorKind,
-    FontStyle, FontTransform,
-};
+use plotters::style::text_anchor::HPos;
+use plotters_backend::BackendColor;
 
-use super::canvas::Font;
+use super::canvas::{Canvas, Layer, Point, SCALE, Shape};
 use super::palette::{INK, hex};
+use super::{Font, Tags};
+use crate::printable::printable;
 
-/// Units of the view box to a CSS pixel. plotters takes whole numbers, so this is the precision.
-pub const SCALE: f64 = 2.0;
+/// One panel for the page, with what its script needs.
+pub(super) fn inline(canvas: &Canvas) -> String {
+    let layer = |layer: &Layer| match (layer.tags == Tags::default(), layer.tips.is_empty()) {
+        (true, true) => elements(&layer.shapes),
+        _ => format!("<g{}{}>{}</g>", layer.tags, tips(layer), elements(&layer.shapes)),
+    };
+    let rows =
+        canvas.row_height.map(|height| format!(" data-row=\"{height}\"")).unwrap_or_default();
+    document(canvas.size, &rows, &canvas.layers.borrow().iter().map(layer).collect::<String>())
+}
 
-type Drawn = Result<(), DrawingErrorKind<Infallible>>;
+/// A file of `size`, with each canvas at its top left corner.
+pub(super) fn file(size: Point, canvases: &[(Point, &Canvas)]) -> String {
+    let placed = |((x, y), canvas): &(Point, &Canvas)| {
+        let layers: String = canvas.layers.borrow().iter().map(|it| elements(&it.shapes)).collect();
+        format!("<g transform=\"translate({x} {y})\">{layers}</g>")
+    };
+    let paper = "<rect width=\"100%\" height=\"100%\" fill=\"#FFF\"/>".to_owned();
+    let content: String = [paper].into_iter().chain(canvases.iter().map(placed)).collect();
+    document(size, " xmlns=\"http://www.w3.org/2000/svg\"", &content)
+}
 
-/// An `svg` element of `size` around `elements`, with the defaults that [`Elements`] counts on.
-pub fn document((width, height): (f64, f64), elements: &str) -> String {
+fn document((width, height): Point, attributes: &str, content: &str) -> String {
     format!(
-        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width:.0}\" height=\"{height:.0}\" viewBox=\"0 0 {:.0} {:.0}\" \
-         font-family=\"Helvetica,Arial,sans-serif\" font-size=\"{}\" text-anchor=\"middle\" stroke-linejoin=\"round\" fill=\"{}\">\
-         <rect width=\"100%\" height=\"100%\" fill=\"#FFF\"/>{elements}</svg>",
-        width * SCALE,
-        height * SCALE,
-        Font::LABEL.size * SCALE,
+        "<svg{attributes} width=\"{}\" height=\"{}\" viewBox=\"0 0 {width} {height}\" \
+         font-family=\"Helvetica,Arial,sans-serif\" font-size=\"{}\" stroke-linejoin=\"round\" \
+         fill=\"{}\">{content}</svg>",
+        width / SCALE,
+        height / SCALE,
+        Font::LABEL.size,
         hex(INK),
     )
 }
 
-/// Appends elements to a string. Colours are opaque, and text is placed by its baseline.
-pub struct Elements<'a> {
-    out: &'a mut String,
-    size: (u32, u32),
-    /// The start and the end of the element that is open.
-    open: (String, &'static str),
+/// The layer's name, and then a line of `x y text` for each tip.
+fn tips(layer: &Layer) -> String {
+    let lines = layer.tips.iter().map(|((x, y), text)| format!("\n{x} {y} {}", printable(text)));
+    let Ok(lines) = escape(printable(&layer.name) + &lines.collect::<String>(), Html);
+    if layer.tips.is_empty() { String::new() } else { format!(" data-tips=\"{lines}\"") }
 }
 
-impl<'a> Elements<'a> {
-    pub fn new(out: &'a mut String, size: (u32, u32)) -> Self {
-        Self { out, size, open: Default::default() }
-    }
-
-    /// Puts `content` between `start` and `end`, which the content before it may share.
-    fn add(&mut self, start: String, content: &str, end: &'static str) -> Drawn {
-        if self.open.0 != start {
-            self.out.extend([self.open.1, &start]);
-            self.open = (start, end);
+/// A run of shapes in one style shares an element.
+fn elements(shapes: &[Shape]) -> String {
+    let (mut out, mut open) = (String::new(), (String::new(), ""));
+    for (start, content, end) in shapes.iter().map(element) {
+        if open.0 != start {
+            out.extend([open.1, &start]);
+            open = (start, end);
         }
-        self.out.push_str(content);
-        Ok(())
+        out += &content;
     }
+    out + open.1
+}
 
-    fn fill(&mut self, style: &impl BackendStyle, outline: &str) -> Drawn {
-        self.add(format!("<path fill=\"{}\" d=\"", colour(style.color())), outline, "\"/>")
+/// What shapes of one style start with, what is this one's own, and what they end with.
+fn element(shape: &Shape) -> (String, String, &'static str) {
+    let path = |style: String, outline| (format!("<path{style} d=\""), outline, "\"/>");
+    match shape {
+        Shape::Line(points, colour, width) => {
+            let stroke = paint("stroke", colour);
+            path(format!(" fill=\"none\"{stroke} stroke-width=\"{width}\""), outline(points))
+        }
+        Shape::Polygon(points, colour) => path(paint("fill", colour), outline(points)),
+        Shape::Rectangle([(x, y), (right, bottom)], colour) => {
+            path(paint("fill", colour), format!("M{x} {y}H{right}V{bottom}H{x}"))
+        }
+        // A line of no length with round ends.
+        Shape::Disc((x, y), radius, colour) => {
+            let style = format!(" stroke-linecap=\"round\" stroke-width=\"{}\"", 2 * radius);
+            path(paint("stroke", colour) + &style, format!("M{x} {y}h0"))
+        }
+        Shape::Text((x, y), text, font) => {
+            let differences = [
+                (font.colour != INK).then(|| format!(" fill=\"{}\"", hex(font.colour))),
+                (font.size != Font::LABEL.size).then(|| format!(" font-size=\"{}\"", font.size)),
+                font.bold.then(|| " font-weight=\"bold\"".to_owned()),
+                matches!(font.anchor, HPos::Center).then(|| " text-anchor=\"middle\"".to_owned()),
+                matches!(font.anchor, HPos::Right).then(|| " text-anchor=\"end\"".to_owned()),
+            ];
+            let turn = font.turned.then(|| format!(" transform=\"rotate(-90 {x} {y})\""));
+            let Ok(text) = escape(text, Html);
+            let text =
+                format!("<text x=\"{x}\" y=\"{y}\"{}>{text}</text>", turn.unwrap_or_default());
+            match differences.into_iter().flatten().collect::<String>() {
+                none if none.is_empty() => (none, text, ""),
+                attributes => (format!("<g{attributes}>"), text, "</g>"),
+            }
+        }
     }
 }
 
-fn colour(BackendColor { rgb: (red, green, blue), .. }: BackendColor) -> String {
-    hex(RGBColor(red, green, blue))
+fn paint(
+    property: &str,
+    &BackendColor { rgb: (red, green, blue), alpha }: &BackendColor,
+) -> String {
+    let opacity = (alpha < 1.0).then(|| format!(" opacity=\"{alpha:.2}\"")).unwrap_or_default();
+    format!(" {property}=\"{}\"{opacity}", hex(RGBColor(red, green, blue)))
 }
 
 /// Path data through `points`, each relative to the one before.
-fn outline(points: impl IntoIterator<Item = BackendCoord>) -> String {
-    let mut last = None;
-    let step = |(index, (x, y)): (usize, BackendCoord)| match last.replace((x, y)) {
-        None => format!("M{x} {y}"),
-        Some((from_x, from_y)) => {
-            format!("{}{} {}", if index == 1 { 'l' } else { ' ' }, x - from_x, y - from_y)
-        }
-    };
-    points.into_iter().enumerate().map(step).collect::<String>().replace(" -", "-")
-}
-
-impl DrawingBackend for Elements<'_> {
-    type ErrorType = Infallible;
-
-    fn get_size(&self) -> (u32, u32) {
-        self.size
-    }
-
-    fn ensure_prepared(&mut self) -> Drawn {
-        Ok(())
-    }
-
-    fn present(&mut self) -> Drawn {
-        self.add(String::new(), "", "")
-    }
-
-    fn draw_pixel(&mut self, (x, y): BackendCoord, colour: BackendColor) -> Drawn {
-        self.draw_rect((x, y), (x + 1, y + 1), &colour, true)
-    }
-
-    fn draw_path<S: BackendStyle, I: IntoIterator<Item = BackendCoord>>(
-        &mut self,
-        points: I,
-        style: &S,
-    ) -> Drawn {
-        let width = match style.stroke_width() {
-            1 => String::new(),
-            width => format!(" stroke-width=\"{width}\""),
-        };
-        self.add(
-            format!("<path fill=\"none\" stroke=\"{}\"{width} d=\"", colour(style.color())),
-            &outline(points),
-            "\"/>",
-        )
-    }
-
-    fn fill_polygon<S: BackendStyle, I: IntoIterator<Item = BackendCoord>>(
-        &mut self,
-        points: I,
-        style: &S,
-    ) -> Drawn {
-        self.fill(style, &outline(points))
-    }
-
-    fn draw_rect<S: BackendStyle>(
-        &mut self,
-        (x, y): BackendCoord,
-        (right, bottom): BackendCoord,
-        style: &S,
-        _filled: bool,
-    ) -> Drawn {
-        self.fill(style, &format!("M{x} {y}H{right}V{bottom}H{x}"))
-    }
-
-    fn draw_circle<S: BackendStyle>(
-        &mut self,
-        (x, y): BackendCoord,
-        radius: u32,
-        style: &S,
-        _filled: bool,
-    ) -> Drawn {
-        self.add(
-            String::new(),
-            &format!(
-                "<circle cx=\"{x}\" cy=\"{y}\" r=\"{radius}\" fill=\"{}\"/>",
-                colour(style.color())
-            ),
-            "",
-        )
-    }
-
-    fn draw_text<S: BackendTextStyle>(
-        &mut self,
-        text: &str,
-        style: &S,
-        (x, y): BackendCoord,
-    ) -> Drawn {
-        let fill = colour(style.color());
-        let differences = [
-            (fill != hex(INK)).then(|| format!(" fill=\"{fill}\"")),
-            (style.size() != Font::LABEL.size * SCALE)
-                .then(|| format!(" font-size=\"{}\"", style.size())),
-            matches!(style.style(), FontStyle::Bold).then(|| " font-weight=\"bold\"".to_owned()),
-            matches!(style.anchor().h_pos, HPos::Left).then(|| " text-anchor=\"start\"".to_owned()),
-            matches!(style.anchor().h_pos, HPos::Right).then(|| " text-anchor=\"end\"".to_owned()),
-        ];
-        let turn = match style.transform() {
-            FontTransform::None => String::new(),
-            _ => format!(" transform=\"rotate(-90 {x} {y})\""),
-        };
-        let Ok(text) = escape(text, Html);
-        let element = format!("<text x=\"{x}\" y=\"{y}\"{turn}>{text}</text>");
-        match differences.into_iter().flatten().collect::<String>() {
-            none if none.is_empty() => self.add(none, &element, ""),
-            attributes => self.add(format!("<g{attributes}>"), &element, "</g>"),
-        }
-    }
+fn outline(points: &[Point]) -> String {
+    let steps = points
+        .windows(2)
+        .map(|ends| format!(" {} {}", ends[1].0 - ends[0].0, ends[1].1 - ends[0].1));
+    let steps = steps.collect::<String>().replacen(' ', "l", 1).replace(" -", "-");
+    points.first().map(|(x, y)| format!("M{x} {y}{steps}")).unwrap_or_default()
 }

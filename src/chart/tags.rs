@@ -6,18 +6,19 @@ use askama::filters::{Html, escape};
 
 use crate::printable::printable;
 
-/// The workload, thread count and contestant that something is about, where it is about only one.
+/// The workload, thread count, pattern and contestant that something is about, where it is about only one.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Tags {
     pub workload: Option<String>,
     pub threads: Option<String>,
-    pub strategy: Option<String>,
+    pub pattern: Option<String>,
+    pub contestant: Option<String>,
 }
 
 impl Tags {
     /// The tags of something that is about one contestant.
-    pub fn strategy(name: &str) -> Self {
-        Self { strategy: Some(name.to_owned()), ..Self::default() }
+    pub fn contestant(name: &str) -> Self {
+        Self { contestant: Some(name.to_owned()), ..Self::default() }
     }
 
     /// These tags, with `other`'s where these have none.
@@ -25,7 +26,8 @@ impl Tags {
         Self {
             workload: self.workload.or(other.workload),
             threads: self.threads.or(other.threads),
-            strategy: self.strategy.or(other.strategy),
+            pattern: self.pattern.or(other.pattern),
+            contestant: self.contestant.or(other.contestant),
         }
     }
 }
@@ -33,7 +35,12 @@ impl Tags {
 /// Writes the tags as escaped attributes, each after a space.
 impl fmt::Display for Tags {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for (key, value) in [("w", &self.workload), ("t", &self.threads), ("s", &self.strategy)] {
+        for (key, value) in [
+            ("w", &self.workload),
+            ("t", &self.threads),
+            ("p", &self.pattern),
+            ("s", &self.contestant),
+        ] {
             if let Some(value) = value {
                 let Ok(value) = escape(printable(value), Html);
                 write!(out, " data-{key}=\"{value}\"")?;

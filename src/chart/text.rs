@@ -1,5 +1,7 @@
 //! Numbers, lists and users' labels as the report writes them.
 
+use crate::results::Unit;
+
 /// Stands for a quotient whose divisor was zero.
 const UNDEFINED: &str = "n/a";
 
@@ -59,6 +61,24 @@ pub fn duration(nanoseconds: f64) -> String {
     let (unit, name) =
         units.into_iter().find(|(unit, _)| nanoseconds >= *unit).unwrap_or((1.0, "ns"));
     format!("{} {name}", number(nanoseconds / unit))
+}
+
+/// Bytes in the unit that suits them.
+pub fn bytes(bytes: f64) -> String {
+    let units = [(1e9, "GB"), (1e6, "MB"), (1e3, "kB")];
+    let (unit, name) = units.into_iter().find(|(unit, _)| bytes >= *unit).unwrap_or((1.0, "bytes"));
+    format!("{} {name}", number(bytes / unit))
+}
+
+/// `value` with its `unit`.
+pub fn quantity(value: f64, unit: Unit) -> String {
+    match unit {
+        Unit::NanosecondsPerOperation | Unit::Nanoseconds => duration(value),
+        Unit::Bytes => bytes(value),
+        Unit::Share => percent(value),
+        Unit::Ratio => times(value),
+        Unit::Count | Unit::PerOperation | Unit::ZScore => number(value),
+    }
 }
 
 /// `1 thread`, `2 threads`.

@@ -5,10 +5,13 @@ use std::process::ExitCode;
 
 use anyhow::{Result, anyhow};
 
-use crate::report::Comparison;
-use crate::results::Run;
+use crate::analysis::compare::Verdict;
+use crate::studies::Study;
 
-/// Says which contestants changed beyond noise between two runs; exits with 1 on a regression
+/// Says what changed beyond noise between two runs
+///
+/// Exits with 0 if nothing regressed, 1 on a regression, 2 on an error, and 3 if the runs are too
+/// noisy or too unlike to tell.
 #[derive(clap::Args, Debug)]
 pub(super) struct Args {
     /// The folder of the earlier run
@@ -18,6 +21,9 @@ pub(super) struct Args {
     /// The least change that counts
     #[arg(long, value_name = "PERCENT", default_value = "10", value_parser = parse_share)]
     threshold: f64,
+    /// Print the comparison as JSON, and nothing else, on standard output
+    #[arg(long)]
+    json: bool,
 }
 
 fn parse_share(text: &str) -> Result<f64> {
@@ -26,8 +32,12 @@ fn parse_share(text: &str) -> Result<f64> {
     Ok(percent.ok_or_else(|| anyhow!("give a percentage of zero or more, such as 10"))? / 100.0)
 }
 
-pub(super) fn run(args: &Args) -> Result<ExitCode> {
-    let comparison =
-        Comparison::of(&Run::read(&args.old)?, &Run::read(&args.new)?, args.threshold)?;
-    super::verdict(&comparison, comparison.regressed())
+pub(super) fn run(args: &Args, studies: &[Study]) -> Result<ExitCode> {
+    let verdict =
+        crate::report::compare([&args.old, &args.new], studies, args.threshold, args.json)?;
+    Ok(ExitCode::from(match verdict {
+        Verdict::NoRegression => 0,
+        Verdict::Regression => 1,
+        Verdict::CannotTell => 3,
+    }))
 }

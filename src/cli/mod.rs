@@ -62,8 +62,8 @@ pub fn main_with_args(
     let outcome = match Cli::parse_from(args).command {
         Command::Run(args) => run::run(&args, registry).map(success),
         Command::Scorecard(args) => scorecard::run(&args, registry).map(success),
-        Command::Report(args) => report::run(&args).map(success),
-        Command::Compare(args) => compare::run(&args),
+        Command::Report(args) => report::run(&args, registry.studies()).map(success),
+        Command::Compare(args) => compare::run(&args, registry.studies()),
         Command::Check(args) => check::run(&args, registry),
         Command::List(args) => list::run(&args, registry).map(success),
         Command::Profile(args) => profile::run(&args, registry).map(success),

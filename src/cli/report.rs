@@ -2,9 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::report::{Constraints, publish};
+use crate::report::{Options, publish};
+use crate::studies::Study;
 
-/// Draws the report again from saved results, under new constraints or with several runs side by side
+/// Draws the report again from saved results, for another question or with several runs side by side
 #[derive(clap::Args, Debug)]
 #[command(mut_arg("for_threads", |option| option.visible_alias("threads")))]
 pub(super) struct Args {
@@ -14,14 +15,19 @@ pub(super) struct Args {
     /// Where to write it [default: the run's own folder; for several, reports/side-by-side]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+    /// Judge by this workload; give it again for more [default: all]
+    #[arg(long, value_name = "LABEL")]
+    workload: Vec<String>,
     #[command(flatten)]
-    constraints: Constraints,
+    options: Options,
 }
 
-pub(super) fn run(args: &Args) -> anyhow::Result<()> {
+pub(super) fn run(args: &Args, studies: &[Study]) -> anyhow::Result<()> {
     let out = match (&args.out, &args.runs[..]) {
         (Some(out), _) | (None, [out]) => out,
         (None, _) => Path::new("reports/side-by-side"),
     };
-    publish(&args.runs, out, &args.constraints)
+    let mut options = args.options.clone();
+    options.criteria.workloads.clone_from(&args.workload);
+    publish(&args.runs, out, studies, &options)
 }

@@ -11,7 +11,7 @@ use crate::Registry;
 use crate::contestants::Contestant;
 use crate::printable::{notify, printable};
 use crate::process::interrupt;
-use crate::report::{self, Constraints};
+use crate::report::{self, Options};
 use crate::results::{PlanInfo, PlanKind, SweepInfo};
 use crate::run::Destination;
 use crate::studies::{self, Chosen, Input, Plan, sweep};
@@ -66,7 +66,7 @@ pub(super) struct Args {
     #[arg(long, default_value_t = DEFAULT_SEED)]
     seed: u64,
     #[command(flatten)]
-    constraints: Constraints,
+    options: Options,
 }
 
 pub(super) fn thread_count() -> RangedU64ValueParser<usize> {
@@ -82,7 +82,7 @@ pub(super) fn run(args: &Args, registry: &Registry) -> Result<()> {
     let entered = args.plugins.enter(registry)?;
     let registry = &entered.registry;
     crate::run::run(plan(args, registry)?, registry.studies(), destination, |folder| {
-        report::publish(&[folder], folder, &args.constraints)
+        report::publish(&[folder], folder, registry.studies(), &args.options)
     })
 }
 
@@ -94,7 +94,7 @@ fn plan<'r>(args: &Args, registry: &'r Registry) -> Result<Plan<'r>> {
     };
     let mut threads =
         if args.threads.is_empty() { studies::default_threads(kind) } else { args.threads.clone() };
-    threads.extend(args.constraints.for_threads.map(usize::from));
+    threads.extend(args.options.criteria.for_threads.map(usize::from));
     ensure!(
         threads.iter().all(|&count| count <= MAX_THREADS),
         "the limit is {MAX_THREADS} threads"
@@ -123,7 +123,7 @@ fn plan<'r>(args: &Args, registry: &'r Registry) -> Result<Plan<'r>> {
         rounds: args.rounds.unwrap_or(kind.pick(2, 4, 8)),
         threads,
         studies: chosen_studies(args, registry)?,
-        patterns: args.constraints.patterns.clone(),
+        patterns: args.options.criteria.patterns.clone(),
         named_contestants: named,
         sweeps,
     };

@@ -9,7 +9,7 @@ use super::plugin::PluginArgs;
 use super::run::{round_count, thread_count};
 use crate::Registry;
 use crate::process::interrupt;
-use crate::report::{self, Constraints};
+use crate::report;
 use crate::results::{Pattern, PlanInfo, PlanKind};
 use crate::run::Destination;
 use crate::studies::scorecard::{self, Part};
@@ -53,6 +53,9 @@ pub(super) struct Args {
     /// The seed of the synthetic names and of the order of the rounds
     #[arg(long, default_value_t = DEFAULT_SEED)]
     seed: u64,
+    /// Print the targets as JSON, and nothing else, on standard output
+    #[arg(long)]
+    json: bool,
 }
 
 pub(super) fn run(args: &Args, registry: &Registry) -> Result<()> {
@@ -94,6 +97,6 @@ pub(super) fn run(args: &Args, registry: &Registry) -> Result<()> {
         scorecard: args.only.clone(),
     };
     crate::run::run(plan.checked()?, registry.studies(), destination, |folder| {
-        report::publish(&[folder], folder, &Constraints::default())
+        report::scorecard(folder, registry.studies(), args.json)
     })
 }

@@ -1,24 +1,33 @@
 //! The tables at the end of the page: who took part, what went wrong, and where it ran.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::cells::Cells;
-use super::labels;
-use super::section::{Figure, Section};
-use super::table::Table;
+use crate::analysis::{Cell, Cells};
 use crate::chart::tags::Tags;
 use crate::chart::text::{count, list, number};
+use crate::chart::{Figure, Section, Table, labels, say};
+use crate::results::judged::PASSES;
+use crate::results::metrics::PASS_METRICS;
 use crate::results::{Origin, Role, RunInfo, Status};
 
-pub const SECTION: Section = Section {
-    id: "contestants",
+pub(super) const SECTION: Section = Section {
     title: "Contestants",
     introduction: "Who took part, what went wrong, and where it all ran.",
-    questions: &[contestants, failures, different_jobs, setting],
+    questions: &[contestants, failures, setting],
 };
 
+/// Where a figure comes from, and whether it can be relied on.
+pub(super) fn source(info: &RunInfo) -> String {
+    let doubt = match (info.busy, info.is_provisional()) {
+        (true, _) => " Provisional: the machine was busy.",
+        (_, true) => " Provisional.",
+        _ => "",
+    };
+    format!("Measured by internlab on {}.{doubt}", machine(info))
+}
+
 /// The machine in one line.
-pub fn machine(info: &RunInfo) -> String {
+pub(super) fn machine(info: &RunInfo) -> String {
     let machine = &info.machine;
     let compiler = info.build.compiler.split(" (").next().unwrap_or_default();
     format!("{}, {}, {}, {compiler}", machine.cpu, count(machine.cores, "core"), machine.os)
@@ -33,18 +42,18 @@ fn contestants(run: &Cells) -> Option<Figure> {
         "contestant",
         "design",
         "family",
-        "crate",
+        "source",
         "concurrent",
         "process-wide",
-        "frees",
+        "frees names",
         "ignores case",
-        "find",
-        "len",
-        "live resolve",
+        "finds without adding",
+        "counts names",
+        "resolves while adding",
     ];
     let mut table = Table::new(&words, &["symbol, bytes", "longest name, bytes"]);
     for who in &run.info.contestants {
-        let label = labels::contestant(run.info, &who.name);
+        let label = labels::contestant(run.info, &who.name, false);
         let source = [&who.crate_name, &who.crate_version]
             .into_iter()
             .flatten()
@@ -54,7 +63,7 @@ fn contestants(run: &Cells) -> Option<Figure> {
         let flags = [
             who.concurrent,
             can.process_wide,
-            can.frees_unused,
+            can.frees_unused || can.collects,
             can.ignores_case,
             can.find,
             can.len,
@@ -65,20 +74,29 @@ fn contestants(run: &Cells) -> Option<Figure> {
         let about = [
             label.text,
             who.summary.clone(),
-            labels::family(who.family).0.to_owned(),
+            labels::family(who.family).to_owned(),
             source.join(" "),
         ];
-        table.push(label.tags, about.into_iter().chain(flags.map(yes_or_no)).chain(sizes));
+        table.push_tagged(label.tags, about.into_iter().chain(flags.map(yes_or_no)).chain(sizes));
     }
-    let contenders = || run.info.contestants.iter().filter(|who| who.role == Role::Contender);
-    let from = |origin| contenders().filter(|who| who.origin == origin).count();
-    let answer = format!(
-        "Of {}, this project wrote {} and modelled {} on game engines, and {} come from published crates.",
-        count(contenders().count(), "contender"),
-        from(Origin::Ours),
-        from(Origin::EngineModel),
-        from(Origin::Peer),
-    );
+    let origins = [
+        (Origin::Ours, "this project's own strategies"),
+        (Origin::Peer, "published Rust crates"),
+        (Origin::Assembled, "our interners on published hash maps"),
+        (Origin::Plugin, "C and C++ tables"),
+        (Origin::EngineModel, "our models of game engines"),
+        (Origin::Custom, "registered by the user"),
+    ];
+    let from = |(origin, what): (Origin, &str)| {
+        let ranked = run
+            .info
+            .contestants
+            .iter()
+            .filter(|who| (who.origin, who.role) == (origin, Role::Contender));
+        let names: Vec<_> = ranked.map(|who| &*who.name).collect();
+        (!names.is_empty()).then(|| format!("{what} — {}.", names.join(", ")))
+    };
+    let answer = origins.into_iter().filter_map(from).collect::<Vec<_>>().join("\n");
     Some(Figure {
         id: "abilities",
         question: "What can each contestant do?",
@@ -88,50 +106,52 @@ fn contestants(run: &Cells) -> Option<Figure> {
     })
 }
 
-/// A row for each contestant, experiment, workload and note among `cells`.
-fn notes(cells: &Cells, mut table: Table) -> Table {
-    let mut threads = BTreeMap::<_, std::collections::BTreeSet<_>>::new();
-    for cell in cells.iter() {
-        let key = (
-            cell.strategy,
-            cell.study,
-            cell.experiment,
-            cell.workload,
-            cell.status.as_str(),
-            cell.note,
-        );
-        threads.entry(key).or_default().insert(cell.threads);
-    }
-    for ((strategy, study, experiment, workload, status, note), threads) in threads {
-        let named = |name: &str| (!name.is_empty()).then(|| name.to_owned());
-        let tags = Tags { workload: named(workload), threads: None, strategy: named(strategy) };
-        let cells =
-            [strategy, &format!("{study}: {experiment}"), workload, &list(threads), status, note];
-        table.push(tags, cells.map(str::to_owned));
-    }
-    table
-}
-
-fn failures(run: &Cells) -> Option<Figure> {
+pub(super) fn failures(run: &Cells) -> Option<Figure> {
     let mut table =
-        Table::new(&["contestant", "where", "workload", "threads", "status", "cause"], &[]);
+        Table::new(&["contestant", "where", "workload", "threads", "what", "cause"], &[]);
     for who in &run.info.contestants {
-        if let Some(failure) = &who.conformance_failure {
-            let cells =
-                [&who.name, "conformance suite", "", "", failure.status.as_str(), &failure.note];
-            table.push(Tags::strategy(&who.name), cells.map(str::to_owned));
+        let failure = who
+            .conformance_failure
+            .as_ref()
+            .map(|it| ("conformance suite", say::status(it.status), &it.note));
+        let fault = who.known_fault.as_ref().map(|fault| ("anywhere", "has a known fault", fault));
+        for (place, what, cause) in failure.into_iter().chain(fault) {
+            table.push_tagged(
+                Tags::contestant(&who.name),
+                [&who.name, place, "", "", what, cause].map(str::to_owned),
+            );
         }
     }
-    // What a contestant declares that it cannot do is in the table of abilities, unless it cost it a workload.
-    let failed = run.filter(|cell| !matches!(cell.status, Status::Ok | Status::Unsupported));
-    let table =
-        notes(&failed.and(&run.passes().filter(|cell| cell.status == Status::Unsupported)), table);
-    let names: std::collections::BTreeSet<_> =
-        table.rows.iter().filter_map(|row| row.tags.strategy.as_ref()).collect();
+    // What a contestant cannot do is in the table of abilities, unless it cost it a workload.
+    let is_failure = |cell: &&Cell| match cell.status {
+        Status::Ok => false,
+        Status::Unsupported => cell.is(PASSES) && PASS_METRICS.contains(&cell.metric),
+        _ => true,
+    };
+    let mut threads = BTreeMap::<_, BTreeSet<_>>::new();
+    for cell in run.iter().filter(is_failure) {
+        let place = format!("{} {}", cell.experiment.study, cell.experiment.key);
+        let key = (cell.contestant, place, cell.workload, say::status(cell.status), cell.note);
+        threads.entry(key).or_default().insert(cell.threads);
+    }
+    for ((contestant, place, workload, status, note), threads) in threads {
+        let named = |name: &str| (!name.is_empty()).then(|| name.to_owned());
+        let tags =
+            Tags { workload: named(workload), contestant: named(contestant), ..Tags::default() };
+        table.push_tagged(
+            tags,
+            [contestant, &place, workload, &list(threads), status, note].map(str::to_owned),
+        );
+    }
+    let names: BTreeSet<_> = table
+        .rows
+        .iter()
+        .map(|row| row.tags.contestant.as_deref().unwrap_or("a study's own measurement"))
+        .collect();
     let answer = match (table.rows.is_empty(), run.info.interrupted) {
         (true, false) => "Nothing.".to_owned(),
         (true, true) => "Nothing, up to the point where the run was interrupted.".to_owned(),
-        (false, _) => format!("There are missing values for {}.", list(names)),
+        (false, _) => format!("There are faults or missing values for {}.", list(names)),
     };
     Some(Figure {
         id: "failures",
@@ -139,24 +159,6 @@ fn failures(run: &Cells) -> Option<Figure> {
         answer,
         chart: None,
         table,
-    })
-}
-
-fn different_jobs(run: &Cells) -> Option<Figure> {
-    let noted = run
-        .passes()
-        .filter(|cell| !cell.note.is_empty() && cell.status == Status::Ok)
-        .measured()?;
-    let names: std::collections::BTreeSet<_> = noted.iter().map(|cell| cell.strategy).collect();
-    Some(Figure {
-        id: "different-jobs",
-        question: "Who did a different job?",
-        answer: format!("{}, marked † where it applies.", list(names)),
-        chart: None,
-        table: notes(
-            &noted,
-            Table::new(&["contestant", "where", "workload", "threads", "status", "how"], &[]),
-        ),
     })
 }
 
@@ -176,6 +178,7 @@ fn setting(run: &Cells) -> Option<Figure> {
             ),
         ),
         ("studies", plan.studies.join(", ")),
+        ("disturbed rounds measured again", run.info.repeated_rounds.to_string()),
         ("seed", run.info.seed.to_string()),
         ("threads pinned", yes_or_no(run.info.pinned)),
         (
@@ -193,9 +196,9 @@ fn setting(run: &Cells) -> Option<Figure> {
         ("allocator", build.allocator.clone()),
         ("crates", crates.join(", ")),
     ];
-    let mut table = Table::new(&["what", "was"], &[]);
+    let mut table = Table::new(&["setting", "value"], &[]);
     for (what, was) in facts {
-        table.push(Tags::default(), [what.to_owned(), was]);
+        table.push([what.to_owned(), was]);
     }
     Some(Figure {
         id: "machine",

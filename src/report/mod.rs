@@ -1,72 +1,62 @@
-//! Everything that reads saved results: the page and its charts, the ranking, the recommendation
-//! and the comparison of two runs.
+//! What users read: the page and its charts, the terminal's text, and the same findings as JSON.
 //!
-//! It reads `results.csv` and `run.json` alone, and knows no contestant by name. Rows are gathered
-//! into `cells`, each of the `studies` puts its questions to them, and `page` lays out the answers.
+//! It reads `results.csv` and `run.json` alone, and knows no contestant by name. The
+//! [`analysis`](crate::analysis) decides, each study's figures answer its questions, and this module
+//! puts the outcome into words and lays it out.
 
+mod advice;
 mod appendix;
-mod cells;
-mod compare;
-mod constraints;
-mod engines;
-mod labels;
+mod comparison;
+mod findings;
 mod output;
 mod overview;
 mod page;
-mod plots;
-mod queries;
-mod ranking;
-mod recommendation;
-mod scores;
-mod section;
-mod studies;
-mod table;
+mod standings;
+mod terminal;
+mod views;
+mod workloads;
 
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
+use serde::Serialize;
 
+use crate::analysis::compare::{Comparison, Verdict};
+use crate::analysis::{Cells, Criteria};
 pub use crate::chart::register_font;
 use crate::printable::printable;
-use crate::results::Run;
-use cells::Cells;
-pub use compare::Comparison;
-pub use constraints::Constraints;
-use ranking::Ranking;
-use recommendation::Recommendation;
-use section::Section;
+use crate::results::{Experiment, Run};
+use crate::studies::{Study, scorecard};
+use findings::Findings;
 
-/// The page's sections after the first screen, in order.
-const SECTIONS: &[Section] = &[
-    studies::workloads::SECTION,
-    studies::replay::SECTION,
-    studies::hashing::SECTION,
-    studies::contention::SECTION,
-    studies::events::SECTION,
-    studies::memory::SECTION,
-    studies::latency::SECTION,
-    engines::SECTION,
-    appendix::SECTION,
-];
-
-/// One run, and what follows from it under a user's constraints.
-struct Findings<'a> {
-    /// Tells the run from the others on the page; empty if it is alone.
-    name: String,
-    cells: Cells<'a>,
-    ranking: Ranking<'a>,
-    recommendation: Recommendation,
+/// What a report is judged by, and how it is printed.
+#[derive(Clone, Debug, Default, clap::Args)]
+#[group(skip)]
+#[command(about = None, long_about = None)]
+pub struct Options {
+    /// Print the ranking and the recommendation as JSON, and nothing else, on standard output
+    #[arg(long)]
+    pub json: bool,
+    /// What to judge by, and what the recommended interner must satisfy.
+    #[command(flatten)]
+    pub criteria: Criteria,
 }
 
-/// Writes the report of the runs saved in `folders` into `out`, and prints
-/// each run's ranking and recommendation, and the page's path.
+/// Writes the report of the runs saved in `folders` into `out`, with the figures of `studies`, and
+/// prints each run's ranking and recommendation, and the page's path.
 ///
 /// # Errors
-/// If a run cannot be read, or if writing would replace a user's file or another run's report.
-pub fn publish(folders: &[impl AsRef<Path>], out: &Path, constraints: &Constraints) -> Result<()> {
+/// If a run cannot be read, if it lacks a workload or pattern that `options` name, or if writing
+/// would replace a user's file or another run's report.
+pub fn publish(
+    folders: &[impl AsRef<Path>],
+    out: &Path,
+    studies: &[Study],
+    options: &Options,
+) -> Result<()> {
     let folders: Vec<_> = folders.iter().map(AsRef::as_ref).collect();
-    let runs: Vec<_> = folders.iter().map(|folder| Run::read(folder)).collect::<Result<_>>()?;
+    let runs: Vec<_> = folders.iter().map(|folder| read(folder, studies)).collect::<Result<_>>()?;
     let is_own_folder =
         matches!(folders[..], [only] if only.canonicalize().ok() == out.canonicalize().ok());
     ensure!(
@@ -75,28 +65,83 @@ pub fn publish(folders: &[impl AsRef<Path>], out: &Path, constraints: &Constrain
     );
 
     let findings = runs.iter().zip(&folders).zip(1..).map(|((run, folder), number)| {
-        let cells = Cells::of(run);
-        let ranking = Ranking::of(&cells, constraints);
-        let recommendation = Recommendation::of(&cells, &ranking, constraints);
         let last_part = folder.components().next_back().into_iter().collect::<PathBuf>();
-        let name = if runs.len() > 1 {
-            format!("run {number} ({})", last_part.display())
-        } else {
-            String::new()
-        };
-        Findings { name, cells, ranking, recommendation }
+        let name = (runs.len() > 1).then(|| format!("run {number} ({})", last_part.display()));
+        let cells = Cells::of(run, experiments(studies));
+        Findings::of(run, cells, folder, name.unwrap_or_default(), &options.criteria)
     });
-    let findings: Vec<_> = findings.collect();
-    output::write(out, &page::files(&findings)?)?;
+    let findings: Vec<_> = findings.collect::<Result<_>>()?;
+    output::write(out, &page::files(&findings, studies)?)?;
 
-    let mut terminal = std::io::stdout().lock();
-    for Findings { name, cells, ranking, recommendation } in &findings {
-        let heading = format!("{name}: {}", appendix::machine(cells.info));
-        writeln!(
-            terminal,
-            "{}\n\n{ranking}{recommendation}",
-            printable(heading.trim_start_matches(": "))
-        )?;
+    let page = printable(&out.join(output::PAGE).to_string_lossy());
+    match (options.json, &findings[..]) {
+        (true, [only]) => print_json(only),
+        (true, several) => print_json(&several),
+        (false, all) => print(&format!(
+            "{}Report: {page}\n",
+            all.iter().map(terminal::findings).collect::<String>()
+        )),
     }
-    Ok(writeln!(terminal, "Report: {}", printable(&out.join(output::PAGE).to_string_lossy()))?)
+}
+
+/// Prints how `DefaultInterner` stands against its targets in the run saved in `folder`.
+///
+/// # Errors
+/// If the run cannot be read.
+pub fn scorecard(folder: &Path, studies: &[Study], json: bool) -> Result<()> {
+    let run = read(folder, studies)?;
+    let cells = Cells::of(&run, experiments(studies));
+    if json {
+        let targets = scorecard::targets(&cells);
+        return print_json(
+            &serde_json::json!({ "provisional": run.info.is_provisional(), "targets": targets }),
+        );
+    }
+    // The targets come last, where a terminal leaves them in view.
+    let figures = scorecard::QUESTIONS.iter().rev().filter_map(|question| question(&cells));
+    let figures = figures.chain(appendix::failures(&cells).filter(|it| !it.table.rows.is_empty()));
+    print(&format!(
+        "{}\n\n{}",
+        printable(&appendix::source(&run.info)),
+        figures.map(terminal::figure).collect::<String>()
+    ))
+}
+
+/// Prints what changed between the runs saved in `old` and `new` by more than the share `threshold`.
+pub(crate) fn compare(
+    [old, new]: [&Path; 2],
+    studies: &[Study],
+    threshold: f64,
+    json: bool,
+) -> Result<Verdict> {
+    let (old, new) = (read(old, studies)?, read(new, studies)?);
+    let found = Comparison::of(&old, &new, &experiments(studies).collect::<Vec<_>>(), threshold);
+    if json {
+        print_json(&found)
+    } else {
+        print(&comparison::text(&found, [&old.info, &new.info]))
+    }?;
+    Ok(found.verdict)
+}
+
+fn read(folder: &Path, studies: &[Study]) -> Result<Run> {
+    let run = Run::read(folder)?;
+    run.check_values(experiments(studies)).with_context(|| format!("cannot use {folder:?}"))?;
+    Ok(run)
+}
+
+fn experiments(studies: &[Study]) -> impl Iterator<Item = &'static Experiment> {
+    studies.iter().flat_map(|study| study.experiments).copied()
+}
+
+fn print_json(value: &impl Serialize) -> Result<()> {
+    print(&(serde_json::to_string_pretty(value)? + "\n"))
+}
+
+/// A reader that leaves early, as `head` does, has all that it wants.
+fn print(text: &str) -> Result<()> {
+    match io::stdout().write_all(text.as_bytes()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
+        _ => Ok(()),
+    }
 }

@@ -1,75 +1,60 @@
-//! The first screen's charts: the ranking, speed against memory, and several runs together.
+//! Charts of the ranking: speed against memory, speed alone, and several runs together.
 
-use super::cells::By;
-use super::ranking::{Entry, Ranking};
-use super::section::Figure;
-use super::table::{Table, with_interval};
+use super::Findings;
+use super::standings::{Standings, basis, bytes_kind, label, time_heading};
+use crate::analysis::ranking::Entry;
+use crate::chart::table::with_interval;
 use crate::chart::tags::Tags;
 use crate::chart::text::{duration, list, number, times};
-use crate::chart::{Axis, Chart, Dot, Dots, Panel, Scatter, Spot};
+use crate::chart::{Axis, Chart, Dot, Dots, Figure, Panel, Scatter, Section, Spot, Table, say};
 
-const TIME_AXIS: &str = "ns an operation (less is better)";
+pub(super) const SECTION: Section = Section {
+    title: "Overview",
+    introduction: "The ranking as charts. From here on, answers are for the whole run: the menus only hide \
+        the rows, panels and lines of whatever was not chosen.",
+    questions: &[],
+};
 
-fn dots(entries: &[Entry]) -> Dots {
-    let dot =
-        |entry: &Entry| Dot { label: entry.label.clone(), value: entry.time.clone(), band: None };
-    let places = entries.iter().map(|entry| entry.place.clone()).collect();
-    Dots { places, ..Dots::new(Axis::log(TIME_AXIS), entries.iter().map(dot)) }
+fn dots(run: &Findings) -> Dots {
+    let dot = |entry: &Entry| {
+        let time = entry.time_ns.ok_or_else(|| entry.unranked.map(say::gap).unwrap_or_default());
+        Dot::new(label(entry, run.cells.info), time)
+    };
+    Dots::new(Axis::log(time_heading(&run.ranking)), run.ranking.entries.iter().map(dot))
 }
 
-pub fn ranking(ranking: &Ranking) -> Option<Figure> {
-    let lists = [
-        (ranking.threads(), &ranking.entries),
-        ("1 thread, single-threaded only".to_owned(), &ranking.apart),
-    ];
-    let bytes = format!("{} bytes a name", ranking.bytes_kind);
-    let mut table = Table::new(
-        &["contestant", "on"],
-        &["place", "ns an operation", &bytes, "longest pause, µs"],
-    );
-    let mut panels = Vec::new();
-    for (title, entries) in lists.iter().filter(|(_, entries)| !entries.is_empty()) {
-        panels.push(Panel::new(&format!("On {title}"), dots(entries)));
-        for entry in *entries {
-            let cells = [
-                entry.label.text.clone(),
-                title.clone(),
-                entry.place.clone(),
-                entry.time.clone().map_or_else(|why| why, with_interval),
-                entry.bytes_per_name.map(with_interval).unwrap_or_default(),
-                entry.longest_pause_ns.map(|pause| number(pause / 1e3)).unwrap_or_default(),
-            ];
-            table.push(entry.label.tags.clone(), cells);
-        }
-    }
-    let answer = match ranking.contenders().next() {
-        Some((_, best)) => {
-            let leaders = ranking.contenders().filter(|(_, time)| time.ties(best));
-            let leaders = list(leaders.map(|(entry, _)| &entry.label.text));
-            format!(
-                "{leaders}, at {}: the geometric mean of {}.",
-                duration(best.value),
-                ranking.basis()
-            )
-        }
-        None => "No concurrent contestant finished every case.".to_owned(),
-    };
-    let note = "Bars are 95% intervals; = marks a tie, where they overlap. Bold names are this project's own. \
-                Controls and second views take no place.";
-    (!panels.is_empty()).then(|| Figure {
-        id: "ranking",
-        question: "Which interner is fastest?",
-        answer,
-        chart: Some(Chart::new(panels).note(note)),
-        table,
+/// Those in first place, each with its time.
+fn leaders(run: &Findings) -> Option<String> {
+    let leaders = run.ranking.placed().filter(|(entry, _)| entry.place == Some(1));
+    let leaders: Vec<_> =
+        leaders.map(|(entry, time)| format!("{} ({})", entry.name, duration(time.value))).collect();
+    Some(match leaders.split_first()? {
+        (best, []) => best.clone(),
+        (best, tied) => format!("{best}, tied with {}", list(tied)),
     })
 }
 
-pub fn speed_against_memory(ranking: &Ranking) -> Option<Figure> {
+pub(super) fn ranking(run: &Findings) -> Option<Figure> {
+    let note = "Bars are 95% intervals. Bold names are this project's own strategies.";
+    Some(Figure {
+        id: "ranking",
+        question: "Which interner is fastest?",
+        answer: format!("Fastest: {}.", leaders(run)?),
+        chart: Some(Chart::of(dots(run)).note(&basis(&run.ranking)).note(note)),
+        table: Standings::of(&run.ranking, run.cells.info).table,
+    })
+}
+
+pub(super) fn speed_against_memory(run: &Findings) -> Option<Figure> {
     let spot = |(entry, y): (&Entry, _)| {
-        Some(Spot { label: entry.label.clone(), x: entry.bytes_per_name?, y, on_front: false })
+        Some(Spot {
+            label: label(entry, run.cells.info),
+            x: entry.bytes_per_name?,
+            y,
+            on_front: false,
+        })
     };
-    let mut spots: Vec<_> = ranking.contenders().filter_map(spot).collect();
+    let mut spots: Vec<_> = run.ranking.placed().filter_map(spot).collect();
     // They come fastest first, so each is on the front if it is leaner than all before it.
     let mut leanest = f64::INFINITY;
     for spot in &mut spots {
@@ -77,66 +62,62 @@ pub fn speed_against_memory(ranking: &Ranking) -> Option<Figure> {
         leanest = leanest.min(spot.x.value);
     }
     spots.sort_by_key(|spot| !spot.on_front);
-    let front = spots.iter().filter(|spot| spot.on_front);
-    let front: Vec<_> = front
-        .map(|spot| {
-            format!("{} ({}, {} B)", spot.label.text, duration(spot.y.value), number(spot.x.value))
-        })
-        .collect();
-    let bytes = format!("{} bytes a name", ranking.bytes_kind);
-    let mut table = Table::new(&["contestant", "on the front"], &["ns an operation", &bytes]);
+    let shown = |it: &Spot| {
+        format!("{} ({}, {} bytes)", it.label.text, duration(it.y.value), number(it.x.value))
+    };
+    let front: Vec<_> = spots.iter().filter(|spot| spot.on_front).map(shown).collect();
+    let (time, bytes) =
+        (time_heading(&run.ranking), format!("bytes per name ({})", bytes_kind(&run.ranking)));
+    let mut table = Table::new(&["contestant", "on the front"], &[time, &bytes]);
     for Spot { label, x, y, on_front } in &spots {
         let on_front = if *on_front { "yes" } else { "no" }.to_owned();
-        table.push(
+        table.push_tagged(
             label.tags.clone(),
             [label.text.clone(), on_front, with_interval(*y), with_interval(*x)],
         );
     }
-    let scatter = Scatter {
-        x: Axis::log(&format!("{bytes}, text included")),
-        y: Axis::log(TIME_AXIS),
-        spots,
-    };
+    let scatter =
+        Scatter { x: Axis::log(&format!("{bytes}, text included")), y: Axis::log(time), spots };
+    let note = "Lower and further left is better. The grey steps join those that nothing beats in both: the Pareto front.";
     (!front.is_empty()).then(|| Figure {
         id: "speed-against-memory",
         question: "What does speed cost in memory?",
         answer: format!("Nothing is both faster and smaller than {}.", list(front)),
-        chart: Some(Chart::of(scatter).note("The grey steps are the Pareto front.")),
+        chart: Some(Chart::of(scatter).note(note).note(&basis(&run.ranking))),
         table,
     })
 }
 
-/// Each run's ranking on one axis. Runs are given with their names.
-pub fn side_by_side(runs: &[(&str, &Ranking)]) -> Option<Figure> {
-    let runs: Vec<_> = runs
-        .iter()
-        .filter_map(|(name, ranking)| Some((*name, *ranking, ranking.contenders().next()?)))
-        .collect();
-    let names: Vec<_> = runs.iter().map(|(name, ..)| format!("{name}, × its best")).collect();
-    let mut table = Table::new(
-        &[By::Strategy.heading()],
-        &names.iter().map(String::as_str).collect::<Vec<_>>(),
-    );
-    for (entry, _) in runs.iter().flat_map(|(_, ranking, _)| ranking.contenders()) {
-        let tags = Tags::strategy(&entry.who.name);
+/// Each run's ranking on one axis.
+pub(super) fn side_by_side(runs: &[Findings]) -> Option<Figure> {
+    let runs: Vec<_> =
+        runs.iter().filter_map(|run| Some((run, run.ranking.placed().next()?.1))).collect();
+    let headings: Vec<_> =
+        runs.iter().map(|(run, _)| format!("{}, as a multiple of its best", run.name)).collect();
+    let mut table =
+        Table::new(&["contestant"], &headings.iter().map(String::as_str).collect::<Vec<_>>());
+    for (entry, _) in runs.iter().flat_map(|(run, _)| run.ranking.placed()) {
+        let tags = Tags::contestant(entry.name);
         if table.rows.iter().all(|row| row.tags != tags) {
-            let ratios = runs.iter().map(|(_, ranking, (_, best))| {
-                let same = ranking.contenders().find(|(other, _)| other.who.name == entry.who.name);
-                same.map(|(_, time)| times(time.value / best.value)).unwrap_or_default()
+            let ratios = runs.iter().map(|(run, best)| {
+                let time = run.ranking.entry(entry.name).and_then(|same| same.time_ns);
+                time.map(|time| times(time.value / best.value)).unwrap_or_default()
             });
-            table.push(tags, [entry.label.text.clone()].into_iter().chain(ratios));
+            table.push_tagged(tags, [entry.name.to_owned()].into_iter().chain(ratios));
         }
     }
-    let winners = runs.iter().map(|(name, _, (entry, time))| {
-        format!("{} in {name} ({})", entry.label.text, duration(time.value))
-    });
-    let panels = runs.iter().map(|(name, ranking, _)| Panel::new(name, dots(&ranking.entries)));
-    let note = "Each run is ranked on its own workloads and threads, which are given below.";
+    let winners = runs
+        .iter()
+        .filter_map(|(run, _)| Some(format!("{} — Fastest: {}.", run.name, leaders(run)?)));
+    let panels = runs.iter().map(|(run, _)| Panel::new(&run.name, dots(run)));
     (runs.len() > 1).then(|| Figure {
         id: "side-by-side",
         question: "Does the ranking hold from run to run?",
-        answer: format!("The fastest is {}.", list(winners)),
-        chart: Some(Chart::new(panels.collect()).note(note)),
+        answer: winners.collect::<Vec<_>>().join("\n"),
+        chart: Some(
+            Chart::new(panels.collect())
+                .note("Each run is ranked on its own workloads and threads."),
+        ),
         table,
     })
 }

@@ -1,156 +1,160 @@
 //! Lays the figures out as one self-contained page, and draws their charts.
 
-use std::collections::BTreeSet;
+use std::io::Write;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use askama::Template;
+use base64::prelude::{BASE64_STANDARD, Engine};
+use flate2::Compression;
+use flate2::write::GzEncoder;
 use rayon::prelude::*;
 
 use super::output::{CHARTS, File, PAGE};
-use super::section::Figure;
-use super::studies::workloads::{self, Card};
-use super::{Findings, SECTIONS, Section, appendix, labels, overview};
-use crate::chart::Rendered;
+use super::views::{self, Menu, Views};
+use super::{Findings, appendix, overview, workloads};
 use crate::chart::palette::hex;
+use crate::chart::{Figure, Rendered, Section};
 use crate::printable::printable;
+use crate::studies::Study;
 
-/// A figure of one run, on its way to the page.
+/// One run's answer to one question.
 struct Exhibit {
     figure: Figure,
     /// The run's name, if there are several.
     run: String,
-    /// The path of the chart's files, without an extension.
+    /// The name of the chart's files, without an extension.
     stem: String,
+    /// Where it was measured.
     source: String,
     drawn: Option<Rendered>,
 }
 
 impl Exhibit {
-    fn new(mut figure: Figure, run: &Findings, number: usize) -> Self {
-        figure.chart = figure.chart.map(|chart| labels::explain(chart, run.cells.info));
+    /// `number` counts the runs from 1.
+    fn new(figure: Figure, run: &Findings, number: usize) -> Self {
         let prefix = if run.name.is_empty() { String::new() } else { format!("run-{number}-") };
-        let provisional = if run.cells.info.is_provisional() { " Provisional." } else { "" };
-        Self {
-            stem: format!("{CHARTS}/{prefix}{}", figure.id),
-            source: format!("internlab on {}.{provisional}", appendix::machine(run.cells.info)),
-            figure,
-            run: run.name.clone(),
-            drawn: None,
-        }
+        let (stem, source) = (prefix + figure.id, appendix::source(run.cells.info));
+        Self { figure, run: run.name.clone(), stem, source, drawn: None }
     }
 
-    fn draw(&mut self) -> Result<()> {
-        let drawn = self
-            .figure
-            .chart
-            .as_ref()
-            .map(|chart| chart.render(self.figure.question, &self.source));
-        self.drawn = drawn.transpose()?;
+    fn draw(&mut self, is_open: bool) -> Result<()> {
+        let Figure { chart, question, .. } = &self.figure;
+        self.drawn =
+            chart.as_ref().map(|it| it.render(question, &self.source, is_open)).transpose()?;
         Ok(())
     }
 
-    fn take_files(&mut self) -> Vec<File> {
-        let files = |drawn: Rendered| [("svg", drawn.svg.into_bytes()), ("png", drawn.png)];
-        self.drawn
-            .take()
-            .into_iter()
-            .flat_map(files)
-            .map(|(extension, contents)| (format!("{}.{extension}", self.stem), contents))
-            .collect()
+    fn into_files(self) -> impl Iterator<Item = File> {
+        let files =
+            self.drawn.into_iter().flat_map(|it| [("svg", it.svg.into_bytes()), ("png", it.png)]);
+        files.map(move |(extension, contents)| {
+            (format!("{CHARTS}/{}.{extension}", self.stem), contents)
+        })
     }
 }
 
 /// A section, and for each of its questions the answer of each run that has one.
 struct Part {
-    section: &'static Section,
-    cards: Vec<(String, Card)>,
+    id: &'static str,
+    section: Section,
+    /// Whether the first question is shown unfolded.
+    is_open: bool,
     questions: Vec<Vec<Exhibit>>,
+}
+
+impl Part {
+    fn of(id: &'static str, section: Section, is_open: bool, runs: &[Findings]) -> Self {
+        let answers = |question: &crate::chart::Question| -> Vec<_> {
+            let answer = |(run, number): (&Findings, _)| {
+                Some(Exhibit::new(question(&run.cells)?, run, number))
+            };
+            runs.iter().zip(1..).filter_map(answer).collect()
+        };
+        let questions = section.questions.par_iter().map(answers).filter(|it| !it.is_empty());
+        Self { id, section, is_open, questions: questions.collect() }
+    }
+
+    /// The charts of the ranking.
+    fn overview(runs: &[Findings]) -> Self {
+        let answers = |figure: fn(&Findings) -> Option<Figure>| -> Vec<_> {
+            runs.iter()
+                .zip(1..)
+                .filter_map(|(run, number)| Some(Exhibit::new(figure(run)?, run, number)))
+                .collect()
+        };
+        let together = overview::side_by_side(runs).map(|figure| {
+            let sources = runs
+                .iter()
+                .map(|run| format!("{}: {}", run.name, appendix::source(run.cells.info)));
+            let (stem, source) = (figure.id.to_owned(), sources.collect::<Vec<_>>().join(" "));
+            Exhibit { figure, run: String::new(), stem, source, drawn: None }
+        });
+        let questions = [
+            Vec::from_iter(together),
+            answers(overview::speed_against_memory),
+            answers(overview::ranking),
+        ];
+        let questions = questions.into_iter().filter(|it| !it.is_empty()).collect();
+        Self { id: "overview", section: overview::SECTION, is_open: true, questions }
+    }
 }
 
 #[derive(Template)]
 #[template(path = "page.html")]
 struct Page<'a> {
     runs: &'a [Findings<'a>],
-    /// The first screen's figures, for each run.
-    overviews: Vec<Vec<Exhibit>>,
-    together: Option<Exhibit>,
-    parts: Vec<Part>,
+    menus: &'a [Menu; 3],
+    /// For each run, its first screens and its rows.
+    screens: Vec<(Views, String)>,
+    parts: &'a [Part],
 }
 
 impl Page<'_> {
-    /// Each filter's tag, its name, and the values that it offers.
-    fn filters(&self) -> [(&str, &str, Vec<String>); 3] {
-        let cells = || self.runs.iter().flat_map(|run| run.cells.iter());
-        let names = |names: BTreeSet<&str>| {
-            names.into_iter().filter(|name| !name.is_empty()).map(str::to_owned).collect()
-        };
-        let threads: BTreeSet<_> = cells().map(|cell| cell.threads).collect();
-        let contestants = self.runs.iter().flat_map(|run| &run.cells.info.contestants);
-        [
-            ("w", "Workload", names(cells().map(|cell| cell.workload).collect())),
-            ("t", "Threads", threads.iter().map(usize::to_string).collect()),
-            ("s", "Contestant", names(contestants.map(|who| who.name.as_str()).collect())),
-        ]
-    }
-
-    fn exhibits(&mut self) -> impl Iterator<Item = &mut Exhibit> {
-        let in_parts = self.parts.iter_mut().flat_map(|part| &mut part.questions);
-        self.overviews.iter_mut().chain(in_parts).flatten().chain(&mut self.together)
+    fn contestants(&self) -> Vec<&str> {
+        let all = self.runs.iter().flat_map(|run| &run.cells.info.contestants);
+        let mut names: Vec<_> = all.map(|who| &*who.name).collect();
+        names.sort_unstable();
+        names.dedup();
+        names
     }
 }
 
-fn part(section: &'static Section, runs: &[Findings]) -> Part {
-    let answers = |question: &super::section::Question| -> Vec<_> {
-        runs.iter()
-            .zip(1..)
-            .filter_map(|(run, number)| Some(Exhibit::new(question(&run.cells)?, run, number)))
-            .collect()
-    };
-    let opens_workloads = runs.iter().filter(|_| section.id == workloads::SECTION.id);
-    Part {
-        section,
-        cards: opens_workloads
-            .flat_map(|run| {
-                workloads::cards(&run.cells).into_iter().map(|card| (run.name.clone(), card))
-            })
-            .collect(),
-        questions: section
-            .questions
-            .par_iter()
-            .map(answers)
-            .filter(|answers| !answers.is_empty())
-            .collect(),
-    }
+/// The run's `results.csv`, compressed and in Base64, so that the page can be sent alone.
+fn packed_rows(run: &Findings) -> Result<String> {
+    let path = run.folder.join("results.csv");
+    let mut packed = GzEncoder::new(Vec::new(), Compression::default());
+    packed.write_all(&std::fs::read(&path).with_context(|| format!("cannot read {path:?}"))?)?;
+    Ok(BASE64_STANDARD.encode(packed.finish()?))
+}
+
+fn parts(runs: &[Findings], studies: &[Study]) -> Result<Vec<Part>> {
+    let studies = studies.iter().map(|study| (study.name, study.figures, true));
+    let appendices =
+        [("workloads", workloads::SECTION, false), ("contestants", appendix::SECTION, false)];
+    let sections: Vec<_> = studies.chain(appendices).collect();
+    let mut parts = vec![Part::overview(runs)];
+    parts.par_extend(
+        sections.into_par_iter().map(|(id, section, is_open)| Part::of(id, section, is_open, runs)),
+    );
+    parts.retain(|part| !part.questions.is_empty());
+    let questions = parts.iter_mut().flat_map(|part| part.questions.iter_mut().enumerate());
+    let exhibits =
+        questions.flat_map(|(index, all)| all.iter_mut().map(move |it| (it, index == 0)));
+    exhibits.par_bridge().try_for_each(|(exhibit, is_first)| exhibit.draw(is_first))?;
+    Ok(parts)
 }
 
 /// The page and its charts.
-pub fn files(runs: &[Findings]) -> Result<Vec<File>> {
-    let overview = |(run, number): (&Findings, usize)| {
-        let figures =
-            [overview::ranking(&run.ranking), overview::speed_against_memory(&run.ranking)];
-        figures.into_iter().flatten().map(|figure| Exhibit::new(figure, run, number)).collect()
-    };
-    let rankings: Vec<_> = runs.iter().map(|run| (run.name.as_str(), &run.ranking)).collect();
-    let together = overview::side_by_side(&rankings).map(|figure| {
-        let sources =
-            runs.iter().map(|run| format!("{}: {}.", run.name, appendix::machine(run.cells.info)));
-        let (stem, source) =
-            (format!("{CHARTS}/{}", figure.id), sources.collect::<Vec<_>>().join(" "));
-        Exhibit { stem, source, run: String::new(), ..Exhibit::new(figure, &runs[0], 1) }
-    });
-    let mut page = Page {
-        runs,
-        overviews: runs.iter().zip(1..).map(overview).collect(),
-        together,
-        parts: SECTIONS
-            .par_iter()
-            .map(|section| part(section, runs))
-            .filter(|part| !part.questions.is_empty())
-            .collect(),
-    };
-    page.exhibits().par_bridge().try_for_each(Exhibit::draw)?;
-    let html = page.render()?;
-    let mut files: Vec<_> = page.exhibits().flat_map(Exhibit::take_files).collect();
-    files.push((PAGE.to_owned(), html.into_bytes()));
-    Ok(files)
+pub(super) fn files(runs: &[Findings], studies: &[Study]) -> Result<Vec<File>> {
+    let menus = views::menus(runs);
+    let screen = |run| Ok((Views::of(run, &menus)?, packed_rows(run)?));
+    let (screens, parts) =
+        rayon::join(|| runs.par_iter().map(screen).collect::<Result<_>>(), || parts(runs, studies));
+    let parts = parts?;
+    let html = Page { runs, menus: &menus, screens: screens?, parts: &parts }.render()?;
+    let exhibits = parts.into_iter().flat_map(|part| part.questions).flatten();
+    Ok(exhibits
+        .flat_map(Exhibit::into_files)
+        .chain([(PAGE.to_owned(), html.into_bytes())])
+        .collect())
 }

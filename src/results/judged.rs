@@ -65,3 +65,20 @@ pub const RELEASES: &Experiment = &Experiment::new(
     RESIDENT_BYTES,
     TEXT_BYTES,
 ]);
+
+/// The same trace in stretches: each one's time and longest pause, and the memory at its end.
+pub const TIMELINE: &Experiment = &Experiment::new(
+    "lifetimes",
+    "timeline",
+    "The same trace in stretches: each one's time and longest pause, and the memory at its end.",
+)
+.x(Dimension::linear("operations so far"))
+.metrics(&[
+    OPERATION_NS,
+    MAX_NS,
+    LIVE_BYTES,
+    PEAK_BYTES,
+    ALLOCATIONS_COUNT,
+    RESIDENT_BYTES,
+    TEXT_BYTES,
+]);

@@ -1,8 +1,6 @@
 //! What a run saves, and all that a report reads: `results.csv` and `run.json`.
 
-pub mod catalog;
 mod contestant;
-pub mod engines;
 mod folder;
 pub mod judged;
 pub mod metrics;

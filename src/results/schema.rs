@@ -47,6 +47,8 @@ pub enum Unit {
     PerOperation,
     /// A part of a whole, from 0 to 1.
     Share,
+    /// One value as a multiple of another.
+    Ratio,
     /// Standard deviations from what a random function gives.
     ZScore,
 }

@@ -24,6 +24,7 @@ pub(crate) use round::Round;
 pub use round::{Child, Task, Tasks};
 pub(crate) use schedule::Schedule;
 
+use crate::chart::Section;
 use crate::results::Experiment;
 
 /// One question, and the jobs that answer it.
@@ -39,6 +40,8 @@ pub struct Study {
     pub jobs: fn(&Plan<'_>, &mut Jobs) -> anyhow::Result<()>,
     /// Its own measuring code, if the built-in measurements are not enough.
     pub tasks: Tasks,
+    /// Its part of the report.
+    pub figures: Section,
 }
 
 /// In the order that they run: what the recommendation needs comes first.

@@ -4,7 +4,6 @@ use std::fs;
 use std::path::Path;
 
 use assert_cmd::Command;
-use internlab::results::engines::{experiment, variant};
 use internlab::results::{Failure, Row, Run, RunWriter, Status};
 use tempfile::TempDir;
 
@@ -45,12 +44,10 @@ fn all_twelve_questions_are_answered_from_the_rows() {
     // Other rows give other answers, a failure costs its own answer, and no rows cost the question.
     let crash = Failure::new(Status::Crashed, "made up");
     let page = page_of(&run, |row| match (&*row.experiment, &*row.variant) {
-        (experiment::MAP_KEYS, variant::STRING_KEYS) => Some(row.with(&row.metric, 0.001)),
-        (experiment::MAP_KEYS, _) | (experiment::SLOT_SIZE, variant::COMPACT_SLOTS) => {
-            Some(row.clone())
-        }
-        (experiment::SLOT_SIZE, _) => Some(row.failed(&row.metric, &crash)),
-        (experiment::STORED_PATH, _) | (experiment::CASE, variant::PRESERVING) => Some(row.clone()),
+        ("map-keys", "string-keys") => Some(row.with(&row.metric, 0.001)),
+        ("map-keys", _) | ("slot-size", "compact-slots") => Some(row.clone()),
+        ("slot-size", _) => Some(row.failed(&row.metric, &crash)),
+        ("stored-path", _) | ("case", "preserving") => Some(row.clone()),
         _ => None,
     });
     assert!(page.contains("interning never pays for itself"));

@@ -1,5 +1,6 @@
 //! The `contention` study: what threads cost each other, and why.
 
+mod figures;
 mod jobs;
 
 use super::{Study, Tasks};
@@ -15,6 +16,7 @@ pub(super) const STUDY: Study = Study {
     experiments: &[SCALING, SKEW, HOT_NAMES, OVERLAP, NEW_NAMES, EVENTS],
     jobs: jobs::add_jobs,
     tasks: Tasks::NONE,
+    figures: figures::SECTION,
 };
 
 /// All threads use one table.

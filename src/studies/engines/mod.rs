@@ -4,6 +4,7 @@
 mod calls;
 mod counts;
 mod design;
+mod figures;
 mod godot;
 mod jobs;
 mod unreal;
@@ -41,6 +42,7 @@ pub(super) const STUDY: Study = Study {
     ],
     jobs: jobs::add_jobs,
     tasks: Tasks::of::<EngineTask>(),
+    figures: figures::SECTION,
 };
 
 /// Two `StringName`s.

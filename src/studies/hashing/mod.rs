@@ -1,5 +1,6 @@
 //! The `hashing` study. A row's variant is its hasher.
 
+mod figures;
 mod jobs;
 mod quality;
 mod speed;
@@ -17,6 +18,7 @@ pub(super) const STUDY: Study = Study {
     experiments: &[BY_LENGTH, ON_WORKLOAD, COLLISIONS, SPREAD, AVALANCHE, MATRIX, FLOODING],
     jobs: jobs::add_jobs,
     tasks: Tasks::of::<jobs::HashTask>(),
+    figures: figures::SECTION,
 };
 
 /// Time to hash a name.

@@ -1,5 +1,6 @@
 //! The `latency` study: the times of single calls.
 
+mod figures;
 mod jobs;
 
 use super::{Study, Tasks};
@@ -15,6 +16,7 @@ pub(super) const STUDY: Study = Study {
     experiments: &[CALLS, TIMER, PAUSES, FRAME],
     jobs: jobs::add_jobs,
     tasks: Tasks::NONE,
+    figures: figures::SECTION,
 };
 
 /// The same as `calls` with no call between the clock readings.

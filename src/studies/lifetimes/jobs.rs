@@ -4,6 +4,7 @@ use anyhow::Result;
 
 use super::*;
 use crate::measure::{InUse, Measurement, Prepared};
+use crate::results::metrics::TEXT_BYTES;
 use crate::studies::{Case, Jobs, Plan};
 use crate::workload::Workload;
 use crate::workload::synthetic::{Churn, Levels, Synthetic};

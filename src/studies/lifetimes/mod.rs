@@ -1,11 +1,10 @@
 //! The `lifetimes` study: traces in which names are released as well as interned.
 
+mod figures;
 mod jobs;
 
 use super::{Study, Tasks};
-pub use crate::results::judged::RELEASES;
-use crate::results::metrics::*;
-use crate::results::{Dimension, Experiment};
+pub use crate::results::judged::{RELEASES, TIMELINE};
 
 const NAME: &str = "lifetimes";
 
@@ -15,21 +14,5 @@ pub(super) const STUDY: Study = Study {
     experiments: &[RELEASES, TIMELINE],
     jobs: jobs::add_jobs,
     tasks: Tasks::NONE,
+    figures: figures::SECTION,
 };
-
-/// The same trace in stretches: each one's time and longest pause, and the memory at its end.
-pub const TIMELINE: &Experiment = &Experiment::new(
-    NAME,
-    "timeline",
-    "The same trace in stretches: each one's time and longest pause, and the memory at its end.",
-)
-.x(Dimension::linear("operations so far"))
-.metrics(&[
-    OPERATION_NS,
-    MAX_NS,
-    LIVE_BYTES,
-    PEAK_BYTES,
-    ALLOCATIONS_COUNT,
-    RESIDENT_BYTES,
-    TEXT_BYTES,
-]);

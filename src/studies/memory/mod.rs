@@ -1,5 +1,6 @@
 //! The `memory` study: the bytes that a table holds.
 
+mod figures;
 mod jobs;
 
 use super::{Study, Tasks};
@@ -17,6 +18,7 @@ pub(super) const STUDY: Study = Study {
     experiments: &[FOOTPRINT, GROWTH, EMPTY, CHURN],
     jobs: jobs::add_jobs,
     tasks: Tasks::NONE,
+    figures: figures::SECTION,
 };
 
 /// Memory as new names are added, several times per doubling.

@@ -1,5 +1,6 @@
 //! The `replay` study: every contestant on every workload.
 
+pub(super) mod figures;
 mod jobs;
 
 use super::{Study, Tasks};
@@ -16,6 +17,7 @@ pub(super) const STUDY: Study = Study {
     experiments: &[PASSES, WAYS_OF_CALLING, HANDLE],
     jobs: jobs::add_jobs,
     tasks: Tasks::NONE,
+    figures: figures::SECTION,
 };
 
 /// `intern(&self)` with no handle, in the `loop` pattern.

@@ -1,13 +1,17 @@
 //! The `scorecard` study: `DefaultInterner` against the best rival of each case. It also makes
 //! the measurements of `replay` and `memory` that its targets need, under those studies' names.
 
+mod figures;
 mod jobs;
+mod targets;
 
 use super::{Study, Tasks};
 use crate::results::Experiment;
 use crate::results::judged::DISTINCT_NAMES;
 use crate::results::metrics::*;
+pub(crate) use figures::QUESTIONS;
 pub(crate) use jobs::{Part, has_target, is_rival, standard_workloads};
+pub(crate) use targets::targets;
 
 const NAME: &str = "scorecard";
 
@@ -17,6 +21,7 @@ pub(super) const STUDY: Study = Study {
     experiments: &[SCALE, LONGEST_CALL, TABLE_ALONE],
     jobs: jobs::add_jobs,
     tasks: Tasks::NONE,
+    figures: figures::SECTION,
 };
 
 /// Both passes over new names, from ten thousand to fifty million.

@@ -1,6 +1,7 @@
 //! The `sweep` study: one contestant at several values of a parameter. `plan.sweeps` in
 //! `run.json` says which parameter `x` is.
 
+mod figures;
 mod jobs;
 
 use super::{Study, Tasks};
@@ -15,6 +16,7 @@ pub(super) const STUDY: Study = Study {
     experiments: &[SWEEP_TIME, SWEEP_MEMORY],
     jobs: jobs::add_jobs,
     tasks: Tasks::NONE,
+    figures: figures::SECTION,
 };
 
 const VALUE: Dimension = Dimension::logarithmic("value of the parameter");

@@ -5,8 +5,9 @@ use std::fmt::Write;
 use std::fs;
 
 use assert_cmd::prelude::*;
-use internlab::results::catalog::{experiment, metric};
 use internlab::results::{Row, Run, Status};
+use internlab::results::{judged::FOOTPRINT, metrics::*};
+use internlab::studies::hashing::BIAS_SHARE;
 use tempfile::TempDir;
 
 use super::{entries, internlab};
@@ -38,13 +39,13 @@ fn a_run_saves_every_experiment_of_its_studies_and_a_report() {
     assert_eq!(measured, expected.split(' ').collect());
 
     let footprint = |metric| {
-        let is_it = |row: &&Row| row.experiment == experiment::FOOTPRINT && row.metric == metric;
+        let is_it = |row: &&Row| row.experiment == FOOTPRINT.key && row.metric == metric;
         rows.iter().find(is_it).unwrap().value.unwrap()
     };
-    let text = footprint(metric::TEXT_BYTES);
+    let text = footprint(TEXT_BYTES.key);
     assert_eq!(text, info.workloads[0].profile.distinct_bytes as f64);
-    assert!((text..100.0 * text).contains(&footprint(metric::LIVE_BYTES)));
-    assert!(footprint(metric::LIVE_BYTES) <= footprint(metric::PEAK_BYTES));
+    assert!((text..100.0 * text).contains(&footprint(LIVE_BYTES.key)));
+    assert!(footprint(LIVE_BYTES.key) <= footprint(PEAK_BYTES.key));
 }
 
 #[test]
@@ -52,7 +53,7 @@ fn the_hashing_study_tells_a_weak_hash_from_a_strong_one() {
     let folder = TempDir::new().unwrap();
     let rows = run(&folder, "numbered:ops=3000 --strategies nothing --studies hashing").rows;
     let worst_bias = |hasher: &str| {
-        let biases = rows.iter().filter(|r| r.metric == metric::BIAS_SHARE && r.variant == hasher);
+        let biases = rows.iter().filter(|r| r.metric == BIAS_SHARE.key && r.variant == hasher);
         biases.filter_map(|row| row.value).reduce(f64::max).unwrap()
     };
     assert!(worst_bias("djb2") > 0.9);
@@ -76,7 +77,7 @@ fn a_trace_is_replayed_on_its_own_threads_by_those_who_can() {
     fs::write(folder.path().join("trace.csv"), trace).unwrap();
     let rows = run(&folder, "trace.csv --strategies sharded,internity --studies replay").rows;
 
-    let passes = rows.iter().filter(|row| row.metric == metric::FIRST_PASS_NS);
+    let passes = rows.iter().filter(|row| row.metric == FIRST_PASS_NS.key);
     let cases: BTreeSet<_> =
         passes.map(|row| (&*row.strategy, row.threads, row.status.as_str())).collect();
     let expected = [

@@ -6,3 +6,4 @@ mod compare;
 mod page;
 mod recommendation;
 mod sample;
+mod scorecard;

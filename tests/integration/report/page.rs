@@ -2,11 +2,14 @@
 
 use std::fs;
 
+use internlab::results::metrics::*;
 use internlab::results::{Failure, Row, Run, Status};
+use internlab::studies::memory::GROWTH;
+use internlab::workload::HotName;
 
-use super::sample::{Saved, assert_says, every_study, steady};
+use super::sample::{Saved, assert_says, row, steady, who};
 
-pub const HOSTILE: &str = "=<script>alert(1)</script>\"'&\x1b[2J\u{202e}";
+pub const HOSTILE: &str = "=<!--<script>alert(1)</script>\"'&\x1b[2J\u{202e}";
 
 /// A run in which [`HOSTILE`] is a contestant, a workload, a hot name, a note and the processor.
 pub fn hostile() -> Run {
@@ -16,6 +19,7 @@ pub fn hostile() -> Run {
         row.workload = row.workload.replace("beta", HOSTILE);
         row.note = if row.strategy == "mole" { HOSTILE.into() } else { String::new() };
     }
+    run.info.workloads[1].profile.hottest = vec![HotName { name: String::new(), operations: 1 }];
     let (who, workload) = (&mut run.info.contestants[2], &mut run.info.workloads[1]);
     let texts = [
         &mut who.name,
@@ -51,30 +55,89 @@ fn assert_sound(saved: &Saved) {
 }
 
 #[test]
-fn every_study_gets_its_charts_as_png_and_svg() {
-    let saved = Saved::new(every_study());
+fn every_chart_is_there_as_png_and_svg_and_the_page_needs_no_other_file() {
+    let saved = Saved::new(steady());
     assert_sound(&saved);
-    let drawn = charts(&saved, ".svg");
-    assert_eq!(drawn, charts(&saved, ".png"));
-    let counts = [
-        ("replay", 5),
-        ("hashing", 7),
-        ("contention", 6),
-        ("why", 3),
-        ("memory", 6),
-        ("latency", 3),
-    ];
-    for (section, count) in counts {
-        assert_eq!(
-            drawn.iter().filter(|name| name.starts_with(section)).count(),
-            count,
-            "{drawn:?}"
-        );
-    }
+    assert_eq!(charts(&saved, ".svg"), charts(&saved, ".png"));
     assert!(fs::read(saved.file("charts/ranking.png")).unwrap().starts_with(b"\x89PNG"));
+    let page = saved.read("index.html");
     assert_says(
-        &saved.read("index.html"),
-        &["Abacus", "Nothing is both faster and smaller than", "fox (", "mole ("],
+        &page,
+        &["Abacus", "Nothing is both faster and smaller than hare (4", "fox (", "mole ("],
+    );
+    for link in page.split(" href=\"").skip(1).filter_map(|rest| rest.split('"').next()) {
+        let is_within = link
+            .strip_prefix('#')
+            .is_some_and(|id| id == "top" || page.contains(&format!(" id=\"{id}\"")));
+        assert!(is_within || link.starts_with("data:"), "{link}");
+    }
+}
+
+/// The first answer to the question `id`, without its markup.
+fn answer(saved: &Saved, id: &str) -> String {
+    let page = saved.read("index.html");
+    let figure = page.split_once(&format!(" id=\"{id}\"")).unwrap().1;
+    let markup = figure.split_once("class=\"answer\"").unwrap().1.split("</div>").next().unwrap();
+    markup.split('<').filter_map(|part| Some(part.split_once('>')?.1)).collect()
+}
+
+#[test]
+fn memory_that_the_counter_cannot_see_is_never_called_small() {
+    let mut run = steady();
+    for (name, live, resident) in [("hare", 40.0, 42.0), ("fox", 17.0, 52.0), ("snail", 0.0, 60.0)]
+    {
+        let reading = row(GROWTH, name, "").at(1e6);
+        let totals = [
+            (LIVE_BYTES, live),
+            (PEAK_BYTES, live),
+            (RESIDENT_BYTES, resident),
+            (ALLOCATIONS_COUNT, live / 1e6),
+        ];
+        run.rows.extend(totals.map(|(metric, per_name)| reading.with(metric.key, per_name * 1e6)));
+    }
+    let saved = Saved::new(run);
+    saved.report(&[]);
+    assert_says(
+        &answer(&saved, "memory-growth-each"),
+        &[
+            "live bytes — Only hare (40 bytes) has a value. No value for fox and snail.",
+            "Most: snail (60 bytes",
+        ],
+    );
+}
+
+#[test]
+fn each_of_those_who_tie_has_its_own_figure() {
+    let saved = Saved::new(steady());
+    saved.report(&[]);
+    let ranking = saved.json(&[])["ranking"]["entries"].clone();
+    let shown = |index: usize| {
+        format!(
+            "{} ({:.2} ns)",
+            ranking[index]["name"].as_str().unwrap(),
+            ranking[index]["time_ns"]["value"].as_f64().unwrap()
+        )
+    };
+    assert_eq!(
+        answer(&saved, "ranking"),
+        format!("Fastest: {}, tied with {}.", shown(0), shown(1))
+    );
+}
+
+#[test]
+fn a_comparative_chart_has_the_users_contestant_and_names_one_that_failed() {
+    let mut run = steady();
+    who(&mut run, "solo").origin = internlab::results::Origin::Custom;
+    for row in
+        run.rows.iter_mut().filter(|row| row.experiment == "pauses" && row.strategy == "mole")
+    {
+        *row = Row { x: None, ..row.failed(&row.metric, &Failure::new(Status::TimedOut, "")) };
+    }
+    let saved = Saved::new(run);
+    saved.report(&[]);
+    assert_says(
+        &saved.read("charts/latency-pauses.svg"),
+        &[">solo ‡<", ">fox<", "Did not finish: mole (timed out)"],
     );
 }
 
@@ -95,8 +158,8 @@ fn odd_results_still_give_a_sound_page() {
 }
 
 #[test]
-fn failures_and_zeros_in_every_study_still_give_a_sound_page() {
-    let mut run = every_study();
+fn failures_and_zeros_still_give_a_sound_page() {
+    let mut run = steady();
     run.info.interrupted = true;
     for row in &mut run.rows {
         *row = match row.strategy.as_str() {
@@ -104,7 +167,7 @@ fn failures_and_zeros_in_every_study_still_give_a_sound_page() {
                 x: None,
                 ..row.failed(&row.metric, &Failure::new(Status::Crashed, "signal 9"))
             },
-            _ => row.with(&row.metric, 0.0),
+            _ => row.with(&row.metric, if row.study == "replay" { 1.0 } else { 0.0 }),
         };
     }
     let saved = Saved::new(run);
@@ -119,7 +182,7 @@ fn hostile_labels_stay_text() {
     assert_says(&said, &["alert(1)"]);
     let files = ["index.html", "charts/ranking.svg", "charts/replay-first-pass.svg"]
         .map(|name| saved.read(name));
-    assert!(files.iter().all(|text| !text.contains("<script>a")));
+    assert!(files.iter().all(|text| !text.contains("<script>a") && !text.contains("<!--")));
     assert!(files.iter().chain([&said]).all(|text| !text.contains(['\x1b', '\u{202e}'])));
 }
 
@@ -132,7 +195,7 @@ fn several_runs_stand_side_by_side() {
     first.report(&[second_path, "--out", out.to_str().unwrap()]);
     assert_says(
         &first.read("both/index.html"),
-        &["Abacus", "Slide rule", "run-1-ranking.svg", "run-2-ranking.svg", "side-by-side.svg"],
+        &["Abacus", "Slide rule", "run-1-ranking", "run-2-ranking", "side-by-side"],
     );
     assert_says(&first.command("report", &["--out", second_path], 2), &["holds a run"]);
 }
@@ -172,7 +235,12 @@ fn replaces_its_own_files_and_no_others() {
 #[test]
 fn damaged_results_give_an_error_and_no_page() {
     let saved = Saved::new(steady());
-    fs::write(saved.file("results.csv"), saved.read("results.csv") + "replay,cut off").unwrap();
-    assert_says(&saved.command("report", &[], 2), &["results.csv", "damaged"]);
-    assert!(!saved.file("index.html").exists());
+    let rows = saved.read("results.csv");
+    for damaged in
+        [rows.replacen(",ok,", ",", 1), rows.replacen("first_pass_ns,", "first_pass_ns,-", 1)]
+    {
+        fs::write(saved.file("results.csv"), damaged).unwrap();
+        assert_says(&saved.command("report", &[], 2), &["results.csv", "damaged"]);
+        assert!(!saved.file("index.html").exists());
+    }
 }

@@ -1,41 +1,112 @@
-//! The ranking and the recommendation, as the terminal shows them.
+//! The ranking and the recommendation, in words and as JSON.
 
-use internlab::results::{Failure, Row, Run, Status};
+use internlab::results::judged::PASSES;
+use internlab::results::{ContestantInfo, Failure, Origin, Role, Row, Run, Status};
+use serde_json::{Value, json};
 
-use super::sample::{Saved, assert_says, steady};
+use super::sample::*;
 
-fn without_leveret() -> Run {
-    let mut run = steady();
-    run.rows.retain(|row| row.strategy != "leveret");
-    run
+fn untied() -> Run {
+    without(steady(), "leveret")
+}
+
+fn entry<'j>(json: &'j Value, name: &str) -> &'j Value {
+    json["ranking"]["entries"].as_array().unwrap().iter().find(|it| it["name"] == name).unwrap()
 }
 
 #[test]
-fn names_the_winner_its_ties_and_its_margin_but_no_control_or_single_threaded_peer() {
-    let said = Saved::new(steady()).report(&[]);
+fn ranks_by_added_time_and_gives_the_margin_in_each_pattern_and_its_worth() {
+    let saved = Saved::new(untied());
+    let json = saved.json(&[]);
+    let advice = &json["recommendation"];
+    assert_eq!(advice["winner"], "hare");
+    for (margin, pattern) in [1, 2, 3].into_iter().zip(["lexer", "dependent", "loop"]) {
+        assert_near(&entry(&json, "hare")["time_ns_by_pattern"][pattern]["value"], 4.0);
+        let margin = &advice["margins"][margin];
+        assert_eq!([&margin["pattern"], &margin["over"]], [pattern, "fox"]);
+        assert_near(&margin["ratio"]["value"], 2.0);
+    }
+    // Two million operations of a first pass, at 8 ns against 16 ns and 64 ns.
+    assert_near(&advice["worth"]["winner_ns"], 16e6);
+    assert_near(&advice["worth"]["others"][0]["extra_ns"], 16e6);
+    assert_near(&advice["worth"]["others"][1]["extra_ns"], 112e6);
+    let said = saved.report(&[]);
     assert_says(
         &said,
-        &["1= hare", "1= leveret", " 3 fox", "nothing (control)", "Tied with", "× as fast as fox"],
+        &["Use hare (DefaultInterner).", "ms more with snail.", "hare::Table::new();"],
     );
-    assert_says(&said, &["Ruled out solo: single-threaded", "::Table::new();"]);
-    let (concurrent, apart) = said.split_once("Single-threaded").unwrap();
-    assert!(!concurrent.contains("solo") && apart.contains("1 solo"));
+    assert!(!said.contains("solo") && !said.contains("Provisional"), "{said}");
+}
+
+#[test]
+fn the_table_and_the_recommendation_agree_on_a_tie() {
+    let json = Saved::new(steady()).json(&[]);
+    assert_eq!(["hare", "leveret", "fox"].map(|name| &entry(&json, name)["place"]), [1, 1, 3]);
+    assert_eq!(json["recommendation"]["tied_with"], json!([json["ranking"]["entries"][1]["name"]]));
+    assert_eq!(json["recommendation"]["runner_up"]["over"], "fox");
+}
+
+#[test]
+fn a_pattern_or_a_workload_can_change_the_winner() {
+    let is_weakness =
+        |row: &Row| row.strategy == "hare" && row.variant == "dependent" && row.workload == "beta";
+    let saved = Saved::new(scaled(untied(), 3.0, is_weakness));
+    let cases: [(&[&str], _); 3] = [
+        (&["--pattern", "dependent", "--workload", "beta"], "fox"),
+        (&["--pattern", "lexer,loop", "--workload", "beta"], "hare"),
+        (&["--pattern", "dependent", "--workload", "alpha"], "hare"),
+    ];
+    for (options, winner) in cases {
+        assert_eq!(saved.json(options)["recommendation"]["winner"], winner, "{options:?}");
+    }
+    assert_says(
+        &saved.command("report", &["--workload", "gamma"], 2),
+        &["no workload `gamma`", "alpha"],
+    );
+}
+
+#[test]
+fn a_plug_in_is_charged_only_for_what_it_adds_to_the_plug_in_that_does_nothing() {
+    let mut run = untied();
+    let boundary = ContestantInfo {
+        name: "boundary".into(),
+        role: Role::Boundary,
+        ..who(&mut run, "nothing").clone()
+    };
+    run.info.contestants.push(boundary);
+    who(&mut run, "fox").origin = Origin::Plugin;
+    let floors = run.rows.iter().filter(|row| row.strategy == "nothing");
+    run.rows.extend(
+        floors.map(|row| Row { strategy: "boundary".into(), ..row.clone() }).collect::<Vec<_>>(),
+    );
+    for row in run
+        .rows
+        .iter_mut()
+        .filter(|row| ["fox", "boundary"].contains(&&*row.strategy) && row.study == PASSES.study)
+    {
+        row.value = row.value.map(|time| time + 3.0);
+    }
+    let json = Saved::new(run).json(&[]);
+    assert_near(&entry(&json, "fox")["time_ns"]["value"], 8.0);
+    assert_near(&entry(&json, "hare")["time_ns"]["value"], 4.0);
 }
 
 #[test]
 fn each_constraint_rules_out_the_faster_ones_and_says_why() {
-    let saved = Saved::new(steady());
-    let cases: [(&[&str], &[&str]); 7] = [
-        (&["--for-threads", "1"], &["Use solo"]),
+    let saved = Saved::new(untied());
+    let cases: [(&[&str], &[&str]); 6] = [
+        (&["--for-threads", "1"], &["Use solo", "cannot be shared between threads"]),
         (&["--threads", "8"], &["Nothing was timed on 8 threads, so this rests on 2 threads"]),
         (
             &["--max-bytes-per-name", "65"],
-            &["Use fox", "Ruled out hare: up to 90 resident bytes a name"],
+            &["Use fox", "Ruled out hare: up to 90 bytes per name (resident)"],
         ),
-        (&["--max-pause", "1ms"], &["Use fox", "Ruled out hare: a pause of 9 ms", "fox::Table"]),
-        (&["--must-free"], &["Use snail", "Ruled out mole: never frees a name; ignores case"]),
+        (
+            &["--frame-budget", "10ms"],
+            &["Use fox", "Ruled out hare: 1,000 calls took 18 ms within 1,000,000 names"],
+        ),
         (&["--must-ignore-case"], &["Use mole", "Ruled out hare: does not ignore case"]),
-        (&["--must-free", "--must-ignore-case"], &["No contestant meets the constraints"]),
+        (&["--must-ignore-case", "--max-pause", "1ms"], &["No contestant meets the constraints"]),
     ];
     for (options, phrases) in cases {
         assert_says(&saved.report(options), phrases);
@@ -44,49 +115,102 @@ fn each_constraint_rules_out_the_faster_ones_and_says_why() {
 }
 
 #[test]
+fn every_pause_counts_with_its_size_unless_the_table_stays_smaller() {
+    let saved = Saved::new(untied());
+    assert_says(
+        &saved.report(&["--max-pause", "1ms"]),
+        &["Use fox", "Ruled out hare: a pause of 9 ms within 1,000,000 names"],
+    );
+    let up_to = |names| saved.report(&["--max-pause", "1ms", "--max-names", names]);
+    assert_says(&up_to("100000"), &["Use hare", "pauses for up to 900 µs within 100,000 names"]);
+    assert_says(&up_to("100001"), &["Use fox"]);
+    assert_says(&up_to("5000000"), &["Use fox", "measured only up to 1,000,000 names"]);
+}
+
+#[test]
+fn must_free_is_judged_on_traces_with_releases_and_not_on_a_declaration() {
+    let mut run = steady();
+    for name in ["hare", "fox"] {
+        who(&mut run, name).abilities.collects = true;
+    }
+    let json = Saved::new(run.clone()).json(&["--must-free"]);
+    assert_eq!(json["recommendation"]["winner"], Value::Null);
+
+    let tables =
+        [("leveret", 5.0, 15e3), ("hare", 6.0, 15e3), ("snail", 20.0, 5.2e3), ("fox", 30.0, 5.1e3)];
+    assert_says(
+        &Saved::new(with_releases(run, &tables)).report(&["--must-free"]),
+        &[
+            "Use snail",
+            "Ruled out leveret: does not free names",
+            "Ruled out hare: does not free names",
+            "1.50× as fast as fox",
+        ],
+    );
+}
+
+#[test]
 fn a_constraint_that_was_not_measured_is_not_met() {
     let mut run = steady();
     run.rows.retain(|row| row.study == "replay");
     assert_says(
         &Saved::new(run).report(&["--max-pause", "1s"]),
-        &["No contestant meets", "the latency study has no figure"],
+        &["No contestant meets", "its pauses were not measured"],
     );
 }
 
 #[test]
-fn failing_or_missing_a_case_never_wins() {
-    let hard = |row: &Row| row.strategy == "hare" && row.workload == "beta" && row.threads == 2;
-    let mut missing = without_leveret();
-    missing.rows.retain(|row| !hard(row));
-    assert_says(
-        &Saved::new(missing).report(&[]),
-        &["Use fox", "not ranked: not measured in every case"],
-    );
-
-    let mut failed = without_leveret();
-    let row = failed.rows.iter_mut().find(|row| hard(row)).unwrap();
-    *row = row.failed(&row.metric, &Failure::new(Status::TimedOut, "after 9 s"));
-    let saved = Saved::new(failed);
-    assert_says(&saved.report(&[]), &["Use fox", "Ruled out hare: timed-out on beta"]);
-    assert_says(&saved.read("index.html"), &["after 9 s"]);
+fn a_fast_contestant_that_cannot_be_trusted_never_wins() {
+    fn is_hard(row: &Row) -> bool {
+        row.strategy == "hare" && row.workload == "beta" && row.threads == 2
+    }
+    type Flaw = fn(&mut Run);
+    let flaws: [(Flaw, &str); 5] = [
+        (|run| run.rows.retain(|row| !is_hard(row)), "not measured in every case"),
+        (
+            |run| {
+                let row = run.rows.iter_mut().find(|row| is_hard(row)).unwrap();
+                *row = row.failed(&row.metric, &Failure::new(Status::TimedOut, "after 9 s"));
+            },
+            "timed out on beta",
+        ),
+        (
+            |run| {
+                let elsewhere = Row { strategy: "hare".into(), ..Row::new("contention", "skew") };
+                run.rows.push(
+                    elsewhere.failed("first_pass_ns", &Failure::new(Status::Wrong, "two symbols")),
+                );
+            },
+            "gave a wrong answer",
+        ),
+        (
+            |run| run.rows.iter_mut().for_each(|row| row.merged_spellings = is_hard(row)),
+            "gave one symbol to different names",
+        ),
+        (
+            |run| who(run, "hare").known_fault = Some("a data race".into()),
+            "has a known fault (a data race)",
+        ),
+    ];
+    for (flaw, reason) in flaws {
+        let mut run = untied();
+        flaw(&mut run);
+        assert_says(
+            &Saved::new(run).report(&[]),
+            &["Use fox", &format!("Ruled out hare: {reason}")],
+        );
+    }
 }
 
 #[test]
-fn a_wrong_answer_in_any_study_takes_a_contestant_out() {
-    let mut run = without_leveret();
-    let elsewhere = Row { strategy: "hare".into(), ..Row::new("contention", "skew") };
-    run.rows.push(elsewhere.failed("first_pass_ns", &Failure::new(Status::Wrong, "two symbols")));
-    assert_says(&Saved::new(run).report(&[]), &["Use fox", "not ranked: gave a wrong answer"]);
-}
-
-#[test]
-fn a_different_job_is_marked_and_not_recommended() {
-    let mut run = without_leveret();
-    run.rows
-        .iter_mut()
-        .filter(|row| row.strategy == "hare")
-        .for_each(|row| row.note = "merged 3 spellings".into());
+fn a_busy_machine_is_named_at_the_top_and_makes_the_run_provisional() {
+    let mut run = steady();
+    run.info.busy = true;
     let saved = Saved::new(run);
-    assert_says(&saved.report(&[]), &["hare †", "Use fox", "Ruled out hare: did a different job"]);
-    assert_says(&saved.read("index.html"), &["merged 3 spellings"]);
+    assert_says(saved.report(&[]).lines().next().unwrap(), &["Provisional", "busy"]);
+    assert_says(
+        saved.read("index.html").split("<h2>").next().unwrap(),
+        &["Provisional: the machine was busy"],
+    );
+    assert_eq!(saved.json(&[])["provisional"], true);
 }

@@ -1,34 +1,48 @@
-//! Made-up runs, and a way to put them to the command.
+//! A made-up run whose right answers are known, and a way to put it to the command.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use assert_cmd::Command;
-use internlab::results::catalog::{experiment as e, metric as m, study, variant};
+use internlab::results::judged::*;
+use internlab::results::metrics::*;
 use internlab::results::*;
 use internlab::workload::{Profile, Workload};
 use rand::rngs::SmallRng;
 use rand::{RngExt, SeedableRng};
+use serde_json::Value;
 use tempfile::TempDir;
 
-pub const WORKLOADS: [&str; 2] = ["alpha", "beta"];
+const WORKLOADS: [&str; 2] = ["alpha", "beta"];
 
-/// Each contestant's name, nanoseconds an operation, bytes a name and longest pause.
+/// What the loop costs in each pattern with no interner in it.
+const FLOOR_NS: [(Pattern, f64); 3] =
+    [(Pattern::Lexer, 2.0), (Pattern::Dependent, 1.0), (Pattern::Loop, 0.5)];
+
+/// Each contestant's name, added nanoseconds per operation, bytes per name, and longest pause at a
+/// million names. Only `hare` is ours. `solo` is single-threaded, `mole` ignores case, and `snail`
+/// frees names.
 const FIGURES: [(&str, f64, f64, f64); 7] = [
-    ("nothing", 0.5, 0.0, 1e3),
+    ("nothing", 0.0, 0.0, 1e3),
     ("solo", 2.0, 20.0, 1e6),
     ("hare", 4.0, 90.0, 9e6),
-    ("leveret", 4.01, 95.0, 8e6),
+    ("leveret", 4.02, 95.0, 8e6),
     ("fox", 8.0, 60.0, 1e5),
     ("mole", 16.0, 30.0, 3e6),
     ("snail", 32.0, 70.0, 2e6),
 ];
 
 fn contestant(name: &str) -> ContestantInfo {
+    let (origin, role) = match name {
+        "nothing" => (Origin::Control, Role::Floor),
+        "hare" => (Origin::Ours, Role::Contender),
+        _ => (Origin::Peer, Role::Contender),
+    };
     ContestantInfo {
         name: name.into(),
-        origin: if name == "hare" { Origin::Ours } else { Origin::Peer },
-        role: if name == "nothing" { Role::Floor } else { Role::Contender },
+        origin,
+        role,
+        is_default: name == "hare",
         concurrent: name != "solo",
         abilities: AbilitiesInfo {
             frees_unused: name == "snail",
@@ -36,45 +50,73 @@ fn contestant(name: &str) -> ContestantInfo {
             ..Default::default()
         },
         symbol_bytes: 4,
+        crate_version: Some("1.0.0".into()),
         adoption: format!("let names = {name}::Table::new();"),
         ..Default::default()
     }
 }
 
+/// A million operations on a thousand names.
 fn workload(label: &str) -> WorkloadInfo {
     let profile = Profile::of(&Workload::from_names(label, [label, "b", "c", label]).unwrap());
+    let profile =
+        Profile { operations: 1_000_000, distinct: 1_000, distinct_bytes: 10_000, ..profile };
     WorkloadInfo { label: label.into(), digest: profile.digest.clone(), cut_from: None, profile }
 }
 
-/// Three rounds of the passes, each value up to `noise` off, with footprints and longest calls.
+pub fn row(experiment: &Experiment, strategy: &str, workload: &str) -> Row {
+    Row {
+        strategy: strategy.into(),
+        workload: workload.into(),
+        ..Row::new(experiment.study, experiment.key)
+    }
+}
+
+/// Five rounds of the passes, each time up to `noise` off, with memory and pauses.
 pub fn run(seed: u64, noise: f64) -> Run {
     let mut random = SmallRng::seed_from_u64(seed);
     let mut rows = Vec::new();
-    for ((name, time, bytes, pause), workload) in
-        FIGURES.into_iter().flat_map(|figures| WORKLOADS.map(|workload| (figures, workload)))
-    {
-        let row = |study, experiment| Row {
-            strategy: name.into(),
-            workload: workload.into(),
-            ..Row::new(study, experiment)
-        };
-        for (threads, round) in (1..=if name == "solo" { 1 } else { 2 })
-            .flat_map(|threads| [0, 1, 2].map(|round| (threads, round)))
+    for (name, time, bytes, pause) in FIGURES {
+        for (workload, round) in
+            WORKLOADS.into_iter().flat_map(|it| (0..5).map(move |round| (it, round)))
         {
-            let pass = Row { threads, round, ..row(study::REPLAY, e::PASSES) };
-            let time = time * (1.0 + random.random_range(-noise..=noise));
-            rows.extend([
-                pass.with(m::FIRST_PASS_NS, time * 2.0),
-                pass.with(m::REPEAT_PASS_NS, time / 2.0),
-            ]);
+            let mut noisy = |value: f64| value * (1.0 + random.random_range(-noise..=noise));
+            for (threads, (pattern, floor)) in
+                [1, 2].into_iter().flat_map(|it| FLOOR_NS.map(|floor| (it, floor)))
+            {
+                let pass = Row {
+                    threads,
+                    round,
+                    variant: pattern.variant().key.into(),
+                    ..row(PASSES, name, workload)
+                };
+                let times =
+                    [(FIRST_PASS_NS, time * 2.0), (REPEAT_PASS_NS, time / 2.0), (RESOLVE_NS, 1.0)];
+                let times = times.into_iter().filter(|_| threads == 1 || name != "solo");
+                rows.extend(times.map(|(metric, time)| pass.with(metric.key, noisy(floor + time))));
+            }
+            rows.push(Row { round, ..row(CALLS, name, workload) }.with(MAX_NS.key, noisy(5e4)));
         }
-        rows.push(
-            row(study::MEMORY, e::FOOTPRINT).at(100.0).with(m::RESIDENT_BYTES, bytes * 100.0),
-        );
-        rows.push(row(study::LATENCY, e::CALLS).with(m::MAX_NS, pause));
+        if name != "nothing" {
+            let footprint = |workload| {
+                row(FOOTPRINT, name, workload).at(1e3).with(RESIDENT_BYTES.key, bytes * 1e3)
+            };
+            rows.extend(WORKLOADS.map(footprint));
+            rows.extend(
+                [1e4, 1e5, 1e6].map(|size| {
+                    row(PAUSES, name, "").at(size).with(MAX_NS.key, pause * size / 1e6)
+                }),
+            );
+            rows.push(row(FRAME, name, "").at(1e6).with(WORST_BATCH_NS.key, 2.0 * pause));
+        }
     }
     let info = RunInfo {
-        plan: PlanInfo { rounds: 3, threads: vec![1, 2], ..Default::default() },
+        plan: PlanInfo {
+            rounds: 5,
+            threads: vec![1, 2],
+            patterns: Pattern::ALL.into(),
+            ..Default::default()
+        },
         machine: Machine { cpu: "Abacus".into(), cores: 2, ..Default::default() },
         build: Build { optimized: true, ..Default::default() },
         workloads: WORKLOADS.map(workload).into(),
@@ -89,61 +131,43 @@ pub fn steady() -> Run {
     run(1, 0.02)
 }
 
-/// [`steady`], with a few rows of every other experiment in the catalogue.
-pub fn every_study() -> Run {
-    const BYTES: &[&str] = &[m::LIVE_BYTES, m::ALLOCATIONS_COUNT];
-    const PASSES: &[&str] = &[m::FIRST_PASS_NS, m::REPEAT_PASS_NS];
-    const HASHERS: &[&str] = &["good", "poor"];
-    const TABLES: &[&str] = &["", variant::UNSHARED];
-    // The letters say what a row has: a workload, a strategy, an x, two thread counts.
-    let experiments: [(_, _, _, &[&str], &[&str]); 25] = [
-        (study::REPLAY, e::PASSES, "ws", &[""], &[m::RESOLVE_NS]),
-        (study::REPLAY, e::WAYS_OF_CALLING, "ws", &[variant::PLAIN], PASSES),
-        (study::REPLAY, e::HANDLE, "s", &[""], &[m::HANDLE_NS]),
-        (study::HASHING, e::BY_LENGTH, "x", HASHERS, &[m::HASH_NS]),
-        (study::HASHING, e::ON_WORKLOAD, "w", HASHERS, &[m::HASH_NS]),
-        (study::HASHING, e::COLLISIONS, "w", &["good", variant::IDEAL], &[m::COLLISIONS_32_PAIRS]),
-        (study::HASHING, e::SPREAD, "wx", HASHERS, &[m::LOW_BITS_Z]),
-        (study::HASHING, e::AVALANCHE, "x", HASHERS, &[m::BIAS_SHARE]),
-        (study::HASHING, e::MATRIX, "ws", HASHERS, PASSES),
-        (study::HASHING, e::FLOODING, "sx", &["poor"], &[m::CRAFTED_NS, m::ORDINARY_NS]),
-        (study::CONTENTION, e::SCALING, "wst", TABLES, PASSES),
-        (study::CONTENTION, e::SKEW, "sx", TABLES, PASSES),
-        (study::CONTENTION, e::HOT_NAMES, "sx", TABLES, PASSES),
-        (study::CONTENTION, e::OVERLAP, "sx", TABLES, PASSES),
-        (study::CONTENTION, e::NEW_NAMES, "sx", TABLES, PASSES),
-        (study::CONTENTION, e::EVENTS, "wst", &[""], &[m::PROBES_PER_OP, m::LOCK_WAITS_PER_OP]),
-        (study::CONTENTION, e::EVENTS, "wst", &[""], &[m::HOTTEST_LOCK_SHARE]),
-        (study::MEMORY, e::FOOTPRINT, "wx", &[""], &[m::TEXT_BYTES]),
-        (study::MEMORY, e::FOOTPRINT, "wsx", &[""], BYTES),
-        (study::MEMORY, e::GROWTH, "sx", &[""], BYTES),
-        (study::MEMORY, e::EMPTY, "sx", &[""], BYTES),
-        (study::MEMORY, e::CHURN, "sx", &[""], BYTES),
-        (study::LATENCY, e::TIMER, "", &[""], &[m::P50_NS, m::MAX_NS]),
-        (study::LATENCY, e::PAUSES, "sx", &[""], &[m::MAX_NS]),
-        (study::LATENCY, e::FRAME, "sx", &[""], &[m::WORST_BATCH_NS]),
-    ];
-    let mut run = steady();
-    for (study, experiment, has, variants, metrics) in experiments {
-        let workload = if has.contains('w') { WORKLOADS[0] } else { "" };
-        let base = Row { workload: workload.into(), ..Row::new(study, experiment) };
-        let mut rows: Vec<_> = variants
-            .iter()
-            .map(|&variant| Row { variant: variant.into(), ..base.clone() })
-            .collect();
-        let mut vary = |letter, both: fn(Row) -> [Row; 2]| {
-            if has.contains(letter) {
-                rows = rows.drain(..).flat_map(both).collect();
-            }
-        };
-        vary('s', |row| ["hare", "fox"].map(|name| Row { strategy: name.into(), ..row.clone() }));
-        vary('x', |row| [row.at(10.0), row.at(100.0)]);
-        vary('t', |row| [Row { threads: 4, ..row.clone() }, row]);
-        run.rows.extend(rows.iter().zip(1..).flat_map(|(row, value)| {
-            metrics.iter().map(move |metric| row.with(metric, f64::from(value)))
-        }));
+/// `run` with a workload `churn`, in which each of `tables` takes its time and ends at its bytes.
+pub fn with_releases(mut run: Run, tables: &[(&str, f64, f64)]) -> Run {
+    let mut churn = workload("churn");
+    churn.profile.peak_live = Some(100);
+    run.info.workloads.push(churn);
+    for &(name, time, last_bytes) in tables {
+        let whole = row(RELEASES, name, "churn").at(100.0);
+        run.rows.extend([
+            whole.with(OPERATION_NS.key, time),
+            whole.with(RESIDENT_BYTES.key, last_bytes),
+        ]);
+        let samples = [(3e5, 5e3), (9e5, last_bytes)];
+        run.rows.extend(
+            samples.map(|(x, bytes)| {
+                row(TIMELINE, name, "churn").at(x).with(RESIDENT_BYTES.key, bytes)
+            }),
+        );
     }
     run
+}
+
+/// `run` with the values of the rows that `keep` accepts multiplied by `factor`.
+pub fn scaled(mut run: Run, factor: f64, keep: impl Fn(&Row) -> bool) -> Run {
+    for row in run.rows.iter_mut().filter(|row| keep(row)) {
+        row.value = row.value.map(|value| value * factor);
+    }
+    run
+}
+
+pub fn without(mut run: Run, name: &str) -> Run {
+    run.rows.retain(|row| row.strategy != name);
+    run.info.contestants.retain(|who| who.name != name);
+    run
+}
+
+pub fn who<'r>(run: &'r mut Run, name: &str) -> &'r mut ContestantInfo {
+    run.info.contestants.iter_mut().find(|who| who.name == name).unwrap()
 }
 
 /// A run in a folder of its own.
@@ -182,6 +206,11 @@ impl Saved {
     pub fn report(&self, arguments: &[&str]) -> String {
         self.command("report", arguments, 0)
     }
+
+    /// What `report --json` prints, which must be JSON and nothing else.
+    pub fn json(&self, arguments: &[&str]) -> Value {
+        serde_json::from_str(&self.report(&[arguments, &["--json"]].concat())).unwrap()
+    }
 }
 
 #[track_caller]
@@ -189,4 +218,12 @@ pub fn assert_says(text: &str, phrases: &[&str]) {
     for phrase in phrases {
         assert!(text.contains(phrase), "no {phrase:?} in:\n{text}");
     }
+}
+
+#[track_caller]
+pub fn assert_near(value: &Value, expected: f64) {
+    assert!(
+        value.as_f64().is_some_and(|it| (it / expected - 1.0).abs() < 0.05),
+        "{value} is not near {expected}"
+    );
 }

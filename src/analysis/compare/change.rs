@@ -1,0 +1,306 @@
+//! How each figure changed, and whether that is more than noise.
+//!
+//! A figure is one contestant's geometric mean of one metric, in one experiment, variant and thread
+//! count. Noise is taken only from what is known not to have changed: the rounds of one run, the
+//! controls, and other people's tables at the same version. These last are the *references*.
+
+use std::collections::BTreeMap;
+
+use foldhash::HashMap;
+use serde::Serialize;
+
+use super::is_unchanged;
+use crate::analysis::cells::{Cell, Cells};
+use crate::analysis::stats::{Estimate, Statistic, median};
+use crate::results::judged::PASSES;
+use crate::results::metrics::{MAX_NS, PASS_METRICS, RESIDENT_BYTES, WORST_BATCH_NS};
+use crate::results::{Better, ContestantInfo, Experiment, Metric, Role, RunInfo, Unit};
+
+/// Fewer references than this say little about the noise.
+const ENOUGH_REFERENCES: usize = 4;
+
+/// Resident bytes move by this much with the allocator's mood.
+const RESIDENT_SLACK_BYTES: f64 = 256.0 * 1024.0;
+
+/// The system can add this much to any one call.
+const INTERRUPTION_NS: f64 = 1e6;
+
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Direction {
+    Worse,
+    Better,
+    Level,
+}
+
+#[derive(Serialize)]
+pub struct Change<'a> {
+    /// Empty where no contestant takes part.
+    pub contestant: &'a str,
+    #[serde(serialize_with = "experiment_key")]
+    pub experiment: &'static Experiment,
+    pub metric: &'static Metric,
+    pub variant: &'a str,
+    pub threads: usize,
+    /// Whether it is the change of the worst case, and not of the mean.
+    pub is_worst_case: bool,
+    /// New over old, with the references' change divided out.
+    pub ratio: Estimate,
+    /// New over old, as measured.
+    pub raw_ratio: f64,
+    pub direction: Direction,
+}
+
+fn experiment_key<S: serde::Serializer>(it: &&Experiment, out: S) -> Result<S::Ok, S::Error> {
+    out.collect_str(&format_args!("{}/{}", it.study, it.key))
+}
+
+/// How the passes moved on one number of threads.
+#[derive(Serialize)]
+pub struct Noise {
+    pub threads: usize,
+    /// New time over old for the references, if there are any: what the machine did.
+    pub drift: Option<f64>,
+    /// The least ratio that stands out from the noise in a typical figure.
+    pub resolution: f64,
+}
+
+/// One contestant's old and new cells of one figure.
+struct Pairs<'c, 'a> {
+    who: Option<&'a ContestantInfo>,
+    cells: Vec<[&'c Cell<'a>; 2]>,
+    /// The logarithm of new over old.
+    change: Statistic,
+}
+
+/// The figures that differ only in their contestant.
+struct Group<'c, 'a> {
+    figures: Vec<Pairs<'c, 'a>>,
+    /// The median change of the references.
+    drift: Option<f64>,
+    /// How far each reference strayed from that.
+    strays: Vec<(&'a str, f64)>,
+}
+
+pub(super) fn between<'a>(
+    old: &Cells<'a>,
+    new: &Cells<'a>,
+    threshold: f64,
+) -> (Vec<Change<'a>>, Vec<Noise>) {
+    let groups = groups(old, new);
+    let passes = |threads| {
+        groups.iter().filter(move |group| group.is_ranked_by() && group.cell().threads == threads)
+    };
+    let drift =
+        |threads| median(&mut passes(threads).filter_map(|it| it.drift).collect::<Vec<_>>());
+
+    let mut changes = Vec::new();
+    let mut resolutions = BTreeMap::<_, Vec<_>>::new();
+    for group in &groups {
+        let &Cell { experiment, metric, variant, threads, .. } = group.cell();
+        let drift = match metric.unit {
+            Unit::Bytes => 0.0,
+            _ => group.drift.or_else(|| drift(threads)).unwrap_or(0.0),
+        };
+        let is_judged = |pairs: &&Pairs| {
+            pairs.who.is_none_or(|who| {
+                !matches!(who.role, Role::Floor | Role::Boundary | Role::Duplicate)
+            })
+        };
+        for pairs in group.figures.iter().filter(is_judged) {
+            let contestant = pairs.cells[0][1].contestant;
+            let noise = group.noise(contestant);
+            let bar = noise.max(group.least_bar(pairs)).max(threshold.ln_1p());
+            let mean = pairs.change.estimate().map(|change| change - drift);
+            // Where the system puts the threads can double a contended time for a whole run, which
+            // no round shows. So there, and among the many lesser figures, the whole interval must
+            // clear the bar.
+            let margin =
+                if threads == 1 && group.is_ranked_by() { noise.min(bar) / 2.0 } else { bar };
+            let judge = |change: Estimate, raw: f64, is_worst_case, bar: f64| {
+                let sign = if metric.better == Better::More { -1.0 } else { 1.0 };
+                let clears = |sign: f64| {
+                    let change = change.map(|change| change * sign);
+                    change.value > bar && change.low > margin
+                };
+                let direction = match (clears(sign), clears(-sign)) {
+                    (true, _) => Direction::Worse,
+                    (_, true) => Direction::Better,
+                    _ => Direction::Level,
+                };
+                let (ratio, raw_ratio) = (change.map(f64::exp), raw.exp());
+                Change {
+                    contestant,
+                    experiment,
+                    metric,
+                    variant,
+                    threads,
+                    is_worst_case,
+                    ratio,
+                    raw_ratio,
+                    direction,
+                }
+            };
+            let mut change = judge(mean, pairs.change.value, false, bar);
+            if let Some(worst) =
+                pairs.worst_change().filter(|_| change.direction == Direction::Level)
+            {
+                change =
+                    judge(Estimate::exact(worst - drift.max(0.0)), worst, true, bar.max(5f64.ln()));
+            }
+            changes.push(change);
+            if group.is_ranked_by() {
+                let needed =
+                    noise.max(mean.value - mean.low + if threads == 1 { 0.0 } else { noise });
+                resolutions.entry(threads).or_default().push(needed);
+            }
+        }
+    }
+    let noise = |(threads, mut all): (usize, Vec<f64>)| {
+        Some(Noise {
+            threads,
+            drift: drift(threads).map(f64::exp),
+            resolution: median(&mut all)?.exp(),
+        })
+    };
+    (changes, resolutions.into_iter().filter_map(noise).collect())
+}
+
+fn groups<'c, 'a>(old: &'c Cells<'a>, new: &'c Cells<'a>) -> Vec<Group<'c, 'a>> {
+    let group = |cell: &Cell<'a>| {
+        (cell.experiment.study, cell.experiment.key, cell.metric.key, cell.variant, cell.threads)
+    };
+    let is_judged = |cell: &&Cell| {
+        let Metric { unit, better, .. } = *cell.metric;
+        (unit.is_time() || unit == Unit::Bytes)
+            && better != Better::Neither
+            && !cell.rounds.is_empty()
+    };
+    let place = |cell: &Cell<'a>| (group(cell), cell.contestant, cell.case());
+    let before: HashMap<_, _> =
+        old.iter().filter(is_judged).map(|cell| (place(cell), cell)).collect();
+    let mut gathered = BTreeMap::<_, BTreeMap<_, Vec<_>>>::new();
+    for cell in new.iter().filter(is_judged) {
+        if let Some(&was) = before.get(&place(cell)) {
+            gathered
+                .entry(group(cell))
+                .or_default()
+                .entry(cell.contestant)
+                .or_default()
+                .push([was, cell]);
+        }
+    }
+    let figure = |(name, cells): (&str, Vec<_>)| {
+        let changes: Vec<_> = cells.iter().filter_map(log_change).collect();
+        Some(Pairs { who: new.info.contestant(name), change: Statistic::mean(&changes)?, cells })
+    };
+    let figures =
+        gathered.into_values().map(|all| all.into_iter().filter_map(figure).collect::<Vec<_>>());
+    figures
+        .filter(|figures| !figures.is_empty())
+        .map(|figures| Group::of(figures, old.info))
+        .collect()
+}
+
+/// The logarithm of the new median over the old.
+fn log_change(cells: &[&Cell; 2]) -> Option<Statistic> {
+    // The least slack keeps zero out of the logarithm.
+    let slack = match cells[0].metric {
+        metric if metric == RESIDENT_BYTES => RESIDENT_SLACK_BYTES,
+        metric if metric.unit == Unit::NanosecondsPerOperation => 0.0,
+        _ => 1.0,
+    };
+    let [old, new] = cells.map(|cell| {
+        Statistic::log_median(&cell.rounds.iter().map(|value| value + slack).collect::<Vec<_>>())
+    });
+    let (old, new) = (old?, new?);
+    // A lone round is as noisy as any one round of the other run.
+    let borrowed = match cells.map(|cell| cell.rounds.len() as f64) {
+        [1.0, rounds] => new.error * rounds.sqrt(),
+        [rounds, 1.0] => old.error * rounds.sqrt(),
+        _ => 0.0,
+    };
+    Some(new.minus(old).widened(borrowed))
+}
+
+impl Pairs<'_, '_> {
+    /// The change in the longest pause of all, which a mean over many small tables would hide.
+    fn worst_change(&self) -> Option<f64> {
+        let worst = |side: usize| {
+            let medians = self.cells.iter().filter_map(|cells| cells[side].value());
+            medians.fold(0.0, f64::max) + INTERRUPTION_NS
+        };
+        [MAX_NS, WORST_BATCH_NS]
+            .contains(&self.cells[0][0].metric)
+            .then(|| (worst(1) / worst(0)).ln())
+    }
+
+    fn fewest_rounds(&self) -> usize {
+        self.cells.iter().flatten().map(|cell| cell.rounds.len()).min().unwrap_or(0)
+    }
+}
+
+impl<'c, 'a> Group<'c, 'a> {
+    fn of(figures: Vec<Pairs<'c, 'a>>, old: &RunInfo) -> Self {
+        let changes = |keep: &dyn Fn(&ContestantInfo) -> bool| -> Vec<_> {
+            let change = |pairs: &Pairs<'c, 'a>| {
+                Some((pairs.who.filter(|who| keep(who))?, pairs.change.value))
+            };
+            figures.iter().filter_map(change).collect()
+        };
+        let mut references = changes(&|who| is_unchanged(who, old) && who.role != Role::Boundary);
+        // The control touches no table, so it speaks for the machine only when little else does.
+        if references.len() < ENOUGH_REFERENCES {
+            references.extend(changes(&|who| who.role == Role::Floor));
+        }
+        let drift = median(&mut references.iter().map(|(_, change)| *change).collect::<Vec<_>>());
+        let stray =
+            |(who, change): &(&'a ContestantInfo, f64)| Some((&*who.name, (change - drift?).abs()));
+        let mut strays: Vec<_> = references.iter().filter_map(stray).collect();
+        // A duplicate changes with its original, so what is left between the two is noise.
+        for (duplicate, change) in changes(&|who| who.role == Role::Duplicate) {
+            let original = changes(&|who| duplicate.based_on.as_ref() == Some(&who.name));
+            strays
+                .extend(original.first().map(|(_, own)| (&*duplicate.name, (change - own).abs())));
+        }
+        Self { figures, drift, strays }
+    }
+
+    fn cell(&self) -> &'c Cell<'a> {
+        self.figures[0].cells[0][1]
+    }
+
+    fn is_ranked_by(&self) -> bool {
+        self.cell().is(PASSES) && PASS_METRICS.contains(&self.cell().metric)
+    }
+
+    fn has_references(&self) -> bool {
+        self.strays.len() >= ENOUGH_REFERENCES
+    }
+
+    /// How far the figure of `contestant` can stray by chance, to judge by the other references.
+    fn noise(&self, contestant: &str) -> f64 {
+        let others = self.strays.iter().filter(|(name, _)| *name != contestant);
+        let mut strays: Vec<_> = others.map(|(_, stray)| *stray).collect();
+        strays.sort_by(f64::total_cmp);
+        // Contention moves only those that lock, which the median may not be among.
+        if self.has_references() { 3.0 * strays[(strays.len() - 1) * 3 / 4] } else { 0.0 }
+    }
+
+    /// Among a thousand figures some stray further than any reference, the more so the thinner their
+    /// evidence. This is the least change that counts, whatever the threshold.
+    fn least_bar(&self, pairs: &Pairs) -> f64 {
+        let cell = self.cell();
+        let is_thin = pairs.fewest_rounds() < 3 || cell.threads > 1 || !self.has_references();
+        let factor: f64 = match cell.metric.unit {
+            Unit::Bytes if cell.metric == RESIDENT_BYTES || cell.threads > 1 => 1.25,
+            Unit::Bytes => 1.0,
+            _ if self.is_ranked_by() && is_thin => 1.2,
+            _ if self.is_ranked_by() => 1.0,
+            Unit::Nanoseconds => 4.0,
+            _ if is_thin => 3.0,
+            _ => 1.5,
+        };
+        factor.ln()
+    }
+}

@@ -1,0 +1,135 @@
+//! How contestants, thread counts and metrics are named and coloured, the same everywhere.
+
+use plotters::style::RGBColor;
+
+use super::Label;
+use super::palette::{BLUE, GREEN, GREY, ORANGE, RIVALS, SERIES, VERMILION};
+use super::tags::Tags;
+use super::text::{brief, count, number};
+use crate::analysis::{By, Cells};
+use crate::results::{ContestantInfo, Family, Metric, Origin, Pattern, Role, RunInfo, Unit};
+
+/// Each sign that can follow a contestant's name, and its meaning.
+type Sign = (&'static str, &'static str);
+const MERGES: Sign = (" †", "Gave one symbol to several spellings, and so did a different job.");
+const SINGLE_THREADED: Sign = (" ‡", "Single-threaded.");
+const FAULTY: Sign = (" §", "Has a known fault, and is never recommended.");
+
+/// What the signs in `texts` mean.
+pub fn explain_signs(texts: &[&str]) -> String {
+    let is_used = |(sign, _): &Sign| texts.iter().any(|text| text.contains(sign));
+    let used = [MERGES, SINGLE_THREADED, FAULTY].into_iter().filter(is_used);
+    used.map(|(sign, meaning)| format!("{} {meaning}", sign.trim())).collect::<Vec<_>>().join(" ")
+}
+
+pub fn family(family: Family) -> &'static str {
+    match family {
+        Family::GlobalLock => "one lock",
+        Family::Sharded => "sharded locks",
+        Family::LockFree => "lock-free hits",
+        Family::Cached => "per-thread cache",
+        Family::SingleThreaded => "single-threaded",
+        Family::Engine => "engine model",
+        Family::Other => "other",
+    }
+}
+
+/// This project's four families have a colour each, and every other contestant one of its own.
+fn colour(info: &RunInfo, who: &ContestantInfo) -> RGBColor {
+    let of_family = |who: &ContestantInfo| match (who.origin, who.family) {
+        _ if who.role != Role::Contender => Some(GREY),
+        _ if who.abilities.collects => None,
+        (Origin::Ours, Family::GlobalLock) => Some(ORANGE),
+        (Origin::Ours, Family::Sharded) => Some(BLUE),
+        (Origin::Ours, Family::LockFree) => Some(GREEN),
+        (Origin::Ours, Family::Cached) => Some(VERMILION),
+        _ => None,
+    };
+    let before = info.contestants.iter().take_while(|other| other.name != who.name);
+    let place = before.filter(|other| of_family(other).is_none()).count();
+    of_family(who).unwrap_or(RIVALS[place % RIVALS.len()])
+}
+
+pub fn contestant(info: &RunInfo, name: &str, merged_spellings: bool) -> Label {
+    let mut label = Label { tags: Tags::contestant(name), ..Label::new(name, GREY) };
+    let Some(who) = info.contestant(name) else { return label };
+    if matches!(who.role, Role::Floor | Role::Boundary | Role::Duplicate) {
+        label.text += " (control)";
+    }
+    label.colour = colour(info, who);
+    label.bold = who.origin == Origin::Ours && who.role == Role::Contender;
+    let signs = [
+        merged_spellings.then_some(MERGES),
+        (!who.concurrent).then_some(SINGLE_THREADED),
+        who.known_fault.as_ref().and(Some(FAULTY)),
+    ];
+    label.text.extend(signs.into_iter().flatten().map(|(sign, _)| sign));
+    label
+}
+
+/// The label of `cells`, which are group number `index` of a grouping `by` some column.
+pub fn of(cells: &Cells, by: By, index: usize) -> Label {
+    let mut label = Label::new("", SERIES[index % SERIES.len()]);
+    let Some(cell) = cells.first() else { return label };
+    match by {
+        By::Contestant => {
+            let merged = cells.iter().any(|cell| cell.merged_spellings);
+            label = contestant(cells.info, cell.contestant, merged);
+        }
+        By::Workload => {
+            label.text = by.key(cell);
+            label.tags.workload = cells.info.workload(cell.workload).map(|_| by.key(cell));
+        }
+        By::Threads => {
+            let is_over = cells.info.is_oversubscribed(cell.threads);
+            label.text =
+                count(cell.threads, "thread") + if is_over { " (oversubscribed)" } else { "" };
+            label.tags.threads = Some(by.key(cell));
+        }
+        By::Metric => label.text = cell.metric.label.to_owned(),
+        By::Variant => {
+            label.text = cell.experiment.variants.label(cell.variant).to_owned();
+            label.tags.pattern = Pattern::from_key(cell.variant).map(|_| by.key(cell));
+            let hashers = &cells.info.hashers;
+            if let Some(place) = hashers.iter().position(|hasher| hasher.name == cell.variant) {
+                label.colour = RIVALS[place % RIVALS.len()];
+            }
+        }
+        By::X => {
+            let shown = |x: f64| if x.fract() == 0.0 { number(x) } else { brief(x) };
+            label.text = cell.x.map(shown).unwrap_or_default();
+        }
+    }
+    label
+}
+
+/// What the column `by` of `cells` is called.
+pub fn heading(cells: &Cells, by: By) -> &'static str {
+    let experiments = || cells.iter().map(|cell| cell.experiment);
+    match by {
+        By::Workload => "workload",
+        By::Contestant => "contestant",
+        By::Threads => "threads",
+        By::Metric => "measure",
+        By::Variant => experiments().next().map_or("", |it| it.variants.heading),
+        By::X => experiments().find_map(|it| it.x).map_or("", |x| x.label),
+    }
+}
+
+/// What the values of `cells` are: `first pass, ns per operation`. `metric` is None for several.
+pub fn quantity(cells: &Cells, metric: Option<&Metric>) -> String {
+    let unit = match metric.or(cells.first().map(|cell| cell.metric)).map(|metric| metric.unit) {
+        Some(Unit::NanosecondsPerOperation) if cells.is_added => "ns added per operation",
+        Some(Unit::NanosecondsPerOperation) => "ns per operation",
+        Some(Unit::Bytes) if metric.is_none() => "bytes",
+        Some(Unit::ZScore) => "z-score",
+        _ => "",
+    };
+    let per = match metric.map(|metric| metric.unit) {
+        _ if cells.is_per_name => " per name",
+        Some(Unit::PerOperation) => " per operation",
+        _ => "",
+    };
+    let parts = [metric.map_or("", |metric| metric.label), unit];
+    parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(", ") + per
+}

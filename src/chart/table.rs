@@ -1,0 +1,98 @@
+//! The tables under the charts.
+
+use plotters::style::RGBColor;
+
+use super::tags::Tags;
+use super::text::number;
+use super::{labels, say};
+use crate::analysis::{By, Cells, Estimate};
+use crate::results::Unit;
+
+/// Columns of words, and then columns of numbers.
+#[derive(Clone, Default)]
+pub struct Table {
+    pub(crate) headings: Vec<String>,
+    pub(crate) word_columns: usize,
+    pub(crate) rows: Vec<Row>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Row {
+    pub tags: Tags,
+    pub cells: Vec<String>,
+    /// The length, from 0 to 1, and the colour of a bar behind its first number.
+    pub bar: Option<(f64, RGBColor)>,
+}
+
+impl Table {
+    /// An empty table with these headings.
+    pub fn new(words: &[&str], numbers: &[&str]) -> Self {
+        let headings = words.iter().chain(numbers).map(|&heading| heading.to_owned()).collect();
+        Self { headings, word_columns: words.len(), rows: Vec::new() }
+    }
+
+    /// A row for each combination of `keys` and a column for each metric. Whatever is not a key is
+    /// averaged.
+    pub fn of(cells: &Cells, keys: &[By]) -> Self {
+        let metrics: Vec<_> =
+            cells.groups(By::Metric).iter().filter_map(|it| Some(it.first()?.metric)).collect();
+        let units = metrics.iter().map(|metric| {
+            labels::quantity(cells, Some(metric))
+                + if metric.unit == Unit::Nanoseconds { ", ns" } else { "" }
+        });
+        let mut table = Self {
+            headings: keys
+                .iter()
+                .map(|key| labels::heading(cells, *key).to_owned())
+                .chain(units)
+                .collect(),
+            word_columns: keys.iter().take_while(|key| !matches!(key, By::X | By::Threads)).count(),
+            rows: Vec::new(),
+        };
+        let mut groups = vec![cells.clone()];
+        for key in keys {
+            groups = groups.iter().flat_map(|group| group.groups(*key)).collect();
+        }
+        for group in groups {
+            let (mut tags, mut texts) = (Tags::default(), Vec::new());
+            for label in keys.iter().map(|key| labels::of(&group, *key, 0)) {
+                tags = tags.or(label.tags);
+                texts.push(label.text);
+            }
+            texts.extend(metrics.iter().map(|metric| {
+                let cells = group.metric(metric);
+                let failure =
+                    || cells.failure().map_or("", |cell| say::status(cell.status)).to_owned();
+                cells.estimate().map_or_else(failure, with_interval)
+            }));
+            table.push_tagged(tags, texts);
+        }
+        table
+    }
+
+    /// Adds a row.
+    pub fn push(&mut self, cells: impl IntoIterator<Item = String>) {
+        self.push_tagged(Tags::default(), cells);
+    }
+
+    pub(crate) fn push_tagged(&mut self, tags: Tags, cells: impl IntoIterator<Item = String>) {
+        self.rows.push(Row { tags, cells: cells.into_iter().collect(), bar: None });
+    }
+}
+
+/// `12.3 (11.9–13.0)`: the value first, which is what the page sorts by.
+pub(crate) fn with_interval(estimate: Estimate) -> String {
+    interval(estimate, number)
+}
+
+/// The same with each number written by `show`.
+pub(crate) fn interval(estimate: Estimate, show: impl Fn(f64) -> String) -> String {
+    let [value, low, high] = [estimate.value, estimate.low, estimate.high].map(show);
+    if low == high { value } else { format!("{value} ({low}–{high})") }
+}
+
+/// A number and the brackets that follow it, which the page sets smaller.
+pub(crate) fn split_detail(cell: &str) -> Option<(&str, &str)> {
+    let (value, detail) = cell.split_at(cell.find(" (")?);
+    value.starts_with(|first: char| first.is_ascii_digit()).then_some((value, detail.trim_start()))
+}

@@ -1,0 +1,213 @@
+//! The recommendation in words, for the page and the terminal alike.
+
+use super::standings::{bytes_kind, pause_at, threads};
+use crate::analysis::Criteria;
+use crate::analysis::ranking::{Basis, Entry, Ranking};
+use crate::analysis::recommendation::{Doubt, Margin, Objection, Recommendation, Worth};
+use crate::chart::table::interval;
+use crate::chart::text::{count, duration, list, number, times};
+use crate::chart::{Table, say};
+use crate::results::ContestantInfo;
+
+pub(super) struct Advice {
+    /// Reasons to trust it less, which come first.
+    pub doubts: Vec<String>,
+    /// `Use x`, or that nothing can be recommended.
+    pub verdict: String,
+    /// What was required, and the winner's figures and ties.
+    pub grounds: Vec<String>,
+    /// The winner's lead in each pattern.
+    pub margins: Table,
+    /// What the choice is worth, and what an adopter would not expect.
+    pub consequences: Vec<String>,
+    pub adoption: Vec<String>,
+    /// Each faster contestant, and what rules it out.
+    pub ruled_out: Vec<(String, String)>,
+}
+
+impl Advice {
+    pub fn of(found: &Recommendation, ranking: &Ranking, criteria: &Criteria) -> Self {
+        let winner = found.winner.and_then(|name| ranking.entry(name));
+        let verdict = match winner {
+            Some(Entry { name, who, .. }) if who.is_default => {
+                format!("Use {name} (DefaultInterner)")
+            }
+            Some(Entry { name, .. }) => format!("Use {name}"),
+            None if ranking.placed().next().is_none() => "No recommendation".to_owned(),
+            None => "No contestant meets the constraints".to_owned(),
+        };
+        let grounds = [
+            requirements(criteria),
+            ranking.placed().next().is_none().then(|| nothing_ranked(ranking).to_owned()),
+            winner.map(|winner| figures(winner, ranking)),
+            (!found.tied_with.is_empty())
+                .then(|| format!("It is tied with {}.", list(&found.tied_with))),
+            found.runner_up.as_ref().map(|lead| {
+                format!(
+                    "It is {} as fast as {}, the next that qualifies.",
+                    times(lead.ratio.value),
+                    lead.over
+                )
+            }),
+            winner
+                .filter(|_| found.tied_with.is_empty() && found.runner_up.is_none())
+                .map(|_| "No other contestant qualifies.".to_owned()),
+        ];
+        let consequences = [
+            found.worth.as_ref().zip(winner).map(|(it, winner)| worth(it, winner.name, ranking)),
+            winner.and_then(|winner| limits(winner.who)),
+        ];
+        let ruled_out = found.ruled_out.iter().map(|it| {
+            let objections: Vec<_> =
+                it.objections.iter().map(|it| objection(it, ranking)).collect();
+            (it.name.to_owned(), objections.join("; "))
+        });
+        Self {
+            doubts: found.doubts.iter().map(|it| doubt(it, ranking)).collect(),
+            verdict,
+            grounds: grounds.into_iter().flatten().collect(),
+            margins: margins(&found.margins),
+            consequences: consequences.into_iter().flatten().collect(),
+            adoption: winner
+                .iter()
+                .flat_map(|it| it.who.adoption.lines())
+                .map(str::to_owned)
+                .collect(),
+            ruled_out: ruled_out.collect(),
+        }
+    }
+}
+
+fn nothing_ranked(ranking: &Ranking) -> &'static str {
+    match (ranking.workloads.is_empty(), ranking.basis) {
+        (false, _) => "No contestant finished every case.",
+        (true, Basis::Passes) => {
+            "The replay study timed no contestant that threads can share on these workloads."
+        }
+        (true, Basis::Releases) => {
+            "Freeing is judged on workloads that release names, and none was measured. Run the lifetimes \
+             study on a trace with releases, or on your input with --window."
+        }
+    }
+}
+
+fn requirements(criteria: &Criteria) -> Option<String> {
+    let required = [
+        criteria.max_bytes_per_name.map(|most| format!("at most {} bytes per name", number(most))),
+        criteria.max_pause_ns.map(|most| format!("no pause over {}", duration(most))),
+        criteria
+            .frame_budget_ns
+            .map(|most| format!("1,000 calls in a row within {}", duration(most))),
+        criteria.max_names.map(|most| format!("a table of up to {}", count(most.get(), "name"))),
+        criteria.must_free.then(|| "frees unused names".to_owned()),
+        criteria.must_ignore_case.then(|| "ignores case".to_owned()),
+    ];
+    let required: Vec<_> = required.into_iter().flatten().collect();
+    (!required.is_empty()).then(|| format!("Required: {}.", required.join("; ")))
+}
+
+fn figures(winner: &Entry, ranking: &Ranking) -> String {
+    let verb = if ranking.added_time { "adds" } else { "takes" };
+    let figures = [
+        winner.time_ns.map(|time| format!("{verb} {} per operation", duration(time.value))),
+        winner.bytes_per_name.map(|bytes| {
+            format!("holds {} bytes per name ({})", number(bytes.value), bytes_kind(ranking))
+        }),
+        winner
+            .held_bytes
+            .map(|bytes| format!("holds up to {} at once", crate::chart::text::bytes(bytes.value))),
+        winner.longest_pause.map(|pause| format!("pauses for up to {}", pause_at(pause))),
+    ];
+    format!("It {}.", list(figures.into_iter().flatten()))
+}
+
+fn margins(margins: &[Margin]) -> Table {
+    let has_portable = margins.iter().any(|margin| margin.portable_ratio.is_some());
+    let leads = ["lead", "lead without AVX-512"];
+    let mut table =
+        Table::new(&["call pattern", "fastest rival"], &leads[..=usize::from(has_portable)]);
+    for Margin { pattern, lead, portable_ratio } in margins {
+        let overall = if margins.len() > 1 { "all" } else { "as judged" };
+        let words =
+            [pattern.map_or(overall, |it| it.variant().label), lead.over].map(str::to_owned);
+        let portable =
+            has_portable.then(|| portable_ratio.map(|it| times(it.value)).unwrap_or_default());
+        table.push(words.into_iter().chain([interval(lead.ratio, times)]).chain(portable));
+    }
+    table
+}
+
+fn worth(worth: &Worth, winner: &str, ranking: &Ranking) -> String {
+    let subject = match ranking.workloads[..] {
+        [only] => format!("{only} once"),
+        _ => format!("all {} once", count(ranking.workloads.len(), "workload")),
+    };
+    let others = worth
+        .others
+        .iter()
+        .map(|other| format!("{} more with {}", duration(other.extra_ns), other.name));
+    format!(
+        "Interning {subject} ({} on {}) costs {}.",
+        count(worth.operations, "operation"),
+        count(worth.threads, "thread"),
+        list([format!("{} with {winner}", duration(worth.winner_ns))].into_iter().chain(others))
+    )
+}
+
+/// What an adopter of `who` would not expect of an interner.
+fn limits(who: &ContestantInfo) -> Option<String> {
+    let abilities = who.abilities;
+    let longest = abilities.max_name_bytes.filter(|most| *most < 1 << 16);
+    let limits = [
+        (!who.concurrent).then(|| "cannot be shared between threads".to_owned()),
+        abilities.process_wide.then(|| "is one table for the whole process".to_owned()),
+        (!abilities.find).then(|| "cannot look a name up without adding it".to_owned()),
+        (!abilities.live_resolve).then(|| "resolves symbols only after it is frozen".to_owned()),
+        longest.map(|most| format!("may refuse names over {}", count(most, "byte"))),
+    ];
+    let limits: Vec<_> = limits.into_iter().flatten().collect();
+    (!limits.is_empty()).then(|| format!("{} {}.", who.name, list(limits)))
+}
+
+fn objection(objection: &Objection, ranking: &Ranking) -> String {
+    match *objection {
+        Objection::TooLarge { bytes_per_name } => {
+            format!("up to {} bytes per name ({})", number(bytes_per_name), bytes_kind(ranking))
+        }
+        Objection::MemoryUnknown => "its memory was not measured".to_owned(),
+        Objection::PauseTooLong(pause) => format!("a pause of {}", pause_at(pause)),
+        Objection::OverFrameBudget(batch) => format!("1,000 calls took {}", pause_at(batch)),
+        Objection::PausesUnknown { names_reached: 0 } => "its pauses were not measured".to_owned(),
+        Objection::PausesUnknown { names_reached } => {
+            format!("its pauses were measured only up to {}", count(names_reached, "name"))
+        }
+        Objection::KeepsNames => "does not free names".to_owned(),
+        Objection::HeedsCase => "does not ignore case".to_owned(),
+        Objection::IgnoresCase => "ignores case, which was not asked for".to_owned(),
+        Objection::MergedSpellings => "gave one symbol to different names".to_owned(),
+        Objection::KnownFault { fault } => format!("has a known fault ({fault})"),
+        Objection::Unranked(gap) => say::gap(gap),
+    }
+}
+
+fn doubt(doubt: &Doubt, ranking: &Ranking) -> String {
+    match *doubt {
+        Doubt::Busy => "Provisional: the machine was busy with other work. Run again when it is idle.".to_owned(),
+        Doubt::Unoptimised => "Provisional: an unoptimised build was timed. Build with --release.".to_owned(),
+        Doubt::Interrupted => "Provisional: the run was interrupted.".to_owned(),
+        Doubt::Quick => "Provisional: this was a quick run. Run without --quick before deciding.".to_owned(),
+        Doubt::RawTimes => "The loop was not timed without an interner, so times include the work around the calls.".to_owned(),
+        Doubt::ThreadsNotMeasured { asked } => {
+            format!("Nothing was timed on {}, so this rests on {}.", count(asked, "thread"), threads(ranking))
+        }
+        Doubt::Oversubscribed { cores } => {
+            format!("Some timings used more threads than the machine's {}.", count(cores, "core"))
+        }
+        Doubt::PausesOnlyUpTo { names } => {
+            format!("Pauses were measured only up to {}; a larger table may pause for longer.", count(names, "name"))
+        }
+        Doubt::WinnerFailed { status, experiment } => {
+            format!("The winner {} in the {experiment} experiment.", say::status(status))
+        }
+    }
+}

@@ -1,0 +1,129 @@
+//! What `compare` found, in words.
+
+use super::appendix::machine;
+use super::terminal::{paragraph, table};
+use crate::analysis::compare::{
+    Broken, Change, Comparison, Difference, Direction, Noise, Obstacle, Verdict,
+};
+use crate::chart::table::interval;
+use crate::chart::text::{count, list, percent, times};
+use crate::chart::{Table, say};
+use crate::results::RunInfo;
+
+/// More changes than this in one direction are counted, and listed only by `--json`.
+const MOST_LISTED: usize = 25;
+
+pub(super) fn text(found: &Comparison, runs: [&RunInfo; 2]) -> String {
+    let mut changes =
+        Table::new(&["change", "contestant", "measurement"], &["threads", "new ÷ old"]);
+    let mut unlisted = Vec::new();
+    for (direction, word) in [(Direction::Worse, "WORSE"), (Direction::Better, "better")] {
+        let mut alike: Vec<_> =
+            found.changes.iter().filter(|it| it.direction == direction).collect();
+        let size = |change: &Change| change.ratio.value.ln().abs();
+        alike.sort_by(|one, other| size(other).total_cmp(&size(one)));
+        alike.iter().take(MOST_LISTED).for_each(|it| changes.push(change(it, word)));
+        let more = alike.len().saturating_sub(MOST_LISTED);
+        unlisted.extend(
+            (more > 0).then(|| {
+                format!("{more} more got {}; --json lists them all.", word.to_lowercase())
+            }),
+        );
+    }
+    let judged = count(found.judged, "figure");
+    let verdict = match found.verdict {
+        Verdict::Regression => format!("Regression. Compared {judged}."),
+        Verdict::NoRegression => {
+            format!("No regression beyond {} and the noise, in {judged}.", percent(found.threshold))
+        }
+        Verdict::CannotTell => {
+            format!("Cannot tell: {}.", list(found.obstacles.iter().map(obstacle)))
+        }
+    };
+    [
+        paragraph(found.differences.iter().map(|it| difference(it, runs))),
+        paragraph(found.noise.iter().map(noise)),
+        table(&changes),
+        paragraph(unlisted),
+        paragraph(found.broken.iter().map(broken)),
+        verdict + "\n",
+    ]
+    .concat()
+}
+
+fn change(change: &Change, word: &str) -> [String; 5] {
+    let Change { experiment, metric, .. } = change;
+    let worst = if change.is_worst_case { "worst case" } else { "" };
+    let parts = [metric.label, experiment.variants.label(change.variant), worst];
+    let parts: Vec<_> = parts.into_iter().filter(|part| !part.is_empty()).collect();
+    let measurement = format!("{} {}: {}", experiment.study, experiment.key, parts.join(", "));
+    [
+        word.into(),
+        change.contestant.into(),
+        measurement,
+        change.threads.to_string(),
+        interval(change.ratio, times),
+    ]
+}
+
+fn difference(difference: &Difference, [old, new]: [&RunInfo; 2]) -> String {
+    let both = |what, of: fn(&RunInfo) -> String| {
+        format!("The {what} differ: {}, and then {}.", of(old), of(new))
+    };
+    match difference {
+        Difference::Machine => both("machines", machine),
+        Difference::Build => {
+            both("builds", |it| format!("{} with {}", it.build.compiler, it.build.flags))
+        }
+        Difference::Threads => both("thread counts", |it| list(&it.plan.threads)),
+        Difference::OnlyInOld(names) => format!("Only in the old run: {}.", list(names)),
+        Difference::OnlyInNew(names) => format!("Only in the new run: {}.", list(names)),
+        Difference::WorkloadsLeftOut(labels) => {
+            format!("Left out, since the runs do not share their names: {}.", list(labels))
+        }
+    }
+}
+
+fn noise(noise: &Noise) -> String {
+    let drift = match noise.drift {
+        Some(drift) => {
+            format!("code that did not change took {} as long, which is divided out", times(drift))
+        }
+        None => "nothing is known to be unchanged, so times are compared as they are".to_owned(),
+    };
+    format!(
+        "On {}, {drift}; noise can hide a change of up to {}.",
+        count(noise.threads, "thread"),
+        percent(noise.resolution - 1.0)
+    )
+}
+
+fn broken(broken: &Broken) -> String {
+    let what = match (broken.status, broken.experiment) {
+        (None, _) => "has no rows in the new run".to_owned(),
+        (Some(status), None) => format!("{} in the conformance suite", say::status(status)),
+        (Some(status), Some(experiment)) => {
+            format!("{} in the {experiment} experiment", say::status(status))
+        }
+    };
+    let workload = broken.workload.map(|label| format!(" on {label}")).unwrap_or_default();
+    let note = if broken.note.is_empty() { String::new() } else { format!(" ({})", broken.note) };
+    let who = if broken.contestant.is_empty() { "a measurement" } else { broken.contestant };
+    if broken.is_excused {
+        format!(
+            "{who} {what}{workload}{note}. It is the same published version, so that is no regression."
+        )
+    } else {
+        format!("BROKEN  {who} {what}{workload}{note}.")
+    }
+}
+
+fn obstacle(obstacle: &Obstacle) -> &'static str {
+    match obstacle {
+        Obstacle::NothingShared => "the runs have no measurement in common",
+        Obstacle::UnlikeMachines => "the processors or the optimisation levels differ",
+        Obstacle::Interrupted => "a run was interrupted",
+        Obstacle::Busy => "the machine was busy during a run",
+        Obstacle::Noisy => "the timings are too noisy",
+    }
+}

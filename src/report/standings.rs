@@ -1,0 +1,116 @@
+//! The ranking as one table of speed, memory and pauses.
+
+use crate::analysis::evidence::Pause;
+use crate::analysis::ranking::{Basis, Entry, Ranking};
+use crate::chart::table::{Row, with_interval};
+use crate::chart::text::{brief, count, duration, list, number};
+use crate::chart::{Label, Table, labels, say};
+use crate::results::{Role, RunInfo};
+
+pub(super) struct Standings {
+    pub table: Table,
+    /// What its numbers are, and what its signs mean. Each is a paragraph.
+    pub notes: Vec<String>,
+}
+
+impl Standings {
+    pub fn of(ranking: &Ranking, info: &RunInfo) -> Self {
+        let patterns = if ranking.patterns.len() > 1 { &ranking.patterns[..] } else { &[] };
+        let memory = match ranking.basis {
+            Basis::Passes => "bytes per name",
+            Basis::Releases => "most held, MB",
+        };
+        let each_pattern = patterns.iter().map(|pattern| pattern.variant().label);
+        let numbers = [time_heading(ranking)]
+            .into_iter()
+            .chain(each_pattern)
+            .chain([memory, "longest pause, ms (names)"]);
+        let mut table = Table::new(&["place", "contestant"], &numbers.collect::<Vec<_>>());
+        let slowest = ranking
+            .entries
+            .iter()
+            .filter_map(|entry| Some(entry.time_ns?.value))
+            .fold(0.0, f64::max);
+        for entry in &ranking.entries {
+            let Label { text, colour, tags, .. } = label(entry, info);
+            let place = entry
+                .place
+                .map(|place| format!("{place}{}", if entry.tied { " (tie)" } else { "" }));
+            let time = entry.time_ns.map(with_interval).or(entry.unranked.map(say::gap));
+            let times = patterns
+                .iter()
+                .map(|it| entry.time_ns_by_pattern.get(it).map(|time| number(time.value)));
+            let memory = match ranking.basis {
+                Basis::Passes => entry.bytes_per_name.map(|bytes| number(bytes.value)),
+                Basis::Releases => entry.held_bytes.map(|bytes| number(bytes.value / 1e6)),
+            };
+            let pause = entry
+                .longest_pause
+                .map(|it| format!("{} ({})", number(it.ns / 1e6), brief(it.names as f64)));
+            let cells = [place, Some(text), time].into_iter().chain(times).chain([memory, pause]);
+            let bar = entry.time_ns.map(|time| (time.value / slowest, colour));
+            table.rows.push(Row {
+                tags,
+                cells: cells.map(Option::unwrap_or_default).collect(),
+                bar,
+            });
+        }
+        let names: Vec<_> = table.rows.iter().map(|row| &*row.cells[1]).collect();
+        let has_unranked = ranking.entries.iter().any(|entry| entry.who.role != Role::Contender);
+        let notes = [
+            basis(ranking),
+            "In brackets: the time's 95% interval, and the table's size at the pause. Overlapping intervals are a tie.".to_owned(),
+            format!("Memory is {} bytes, text included.", bytes_kind(ranking)),
+            if has_unranked { "Controls and variants of another contestant are not ranked." } else { "" }.to_owned(),
+            labels::explain_signs(&names),
+        ];
+        Self {
+            notes: notes.into_iter().filter(|note| !note.is_empty() && !names.is_empty()).collect(),
+            table,
+        }
+    }
+}
+
+pub(super) fn label(entry: &Entry, info: &RunInfo) -> Label {
+    labels::contestant(info, entry.name, entry.merged_spellings)
+}
+
+pub(super) fn time_heading(ranking: &Ranking) -> &'static str {
+    if ranking.added_time { "ns added per operation" } else { "ns per operation" }
+}
+
+/// What the times are means of.
+pub(super) fn basis(ranking: &Ranking) -> String {
+    let workloads = match ranking.workloads[..] {
+        [only] => only.to_owned(),
+        _ => count(ranking.workloads.len(), "workload"),
+    };
+    let patterns = list(ranking.patterns.iter().map(|pattern| pattern.variant().label));
+    let what = match (ranking.basis, ranking.patterns.len()) {
+        (Basis::Releases, _) => "with names released as the trace says".to_owned(),
+        (_, 1) => {
+            format!("from an empty table and again from a full one, in the {patterns} pattern")
+        }
+        _ => format!("from an empty table and again from a full one, in the {patterns} patterns"),
+    };
+    let less = if ranking.added_time { ", less the same loop with no interner" } else { "" };
+    format!("Times are geometric means over {workloads} on {}, {what}{less}.", threads(ranking))
+}
+
+/// `1 and 2 threads`.
+pub(super) fn threads(ranking: &Ranking) -> String {
+    match ranking.threads[..] {
+        [only] => count(only, "thread"),
+        _ => format!("{} threads", list(&ranking.threads)),
+    }
+}
+
+pub(super) fn bytes_kind(ranking: &Ranking) -> &'static str {
+    if ranking.resident_bytes { "resident" } else { "allocated" }
+}
+
+/// `39 ms within 2,000,000 names`.
+pub(super) fn pause_at(pause: Pause) -> String {
+    let workload = pause.workload.map(|label| format!(" of {label}")).unwrap_or_default();
+    format!("{} within {}{workload}", duration(pause.ns), count(pause.names, "name"))
+}

@@ -1,0 +1,54 @@
+//! Findings and figures as the terminal shows them.
+
+use comfy_table::{CellAlignment, presets};
+
+use super::advice::Advice;
+use super::standings::Standings;
+use super::{Findings, appendix};
+use crate::chart::{Figure, Table};
+use crate::printable::printable;
+
+/// `table` in columns, and then an empty line.
+pub(super) fn table(table: &Table) -> String {
+    let mut grid = comfy_table::Table::new();
+    grid.load_style(presets::NOTHING).set_header(table.headings.iter().map(|it| printable(it)));
+    grid.add_rows(table.rows.iter().map(|row| row.cells.iter().map(|cell| printable(cell))));
+    for (index, column) in grid.column_iter_mut().enumerate() {
+        let is_words = index < table.word_columns;
+        column.set_padding((0, 2)).set_cell_alignment(if is_words {
+            CellAlignment::Left
+        } else {
+            CellAlignment::Right
+        });
+    }
+    if table.rows.is_empty() { String::new() } else { grid.trim_fmt() + "\n\n" }
+}
+
+/// Each of `texts` on a line of its own, and then an empty line.
+pub(super) fn paragraph(texts: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    let lines: String = texts.into_iter().map(|text| printable(text.as_ref()) + "\n").collect();
+    if lines.is_empty() { lines } else { lines + "\n" }
+}
+
+pub(super) fn figure(figure: Figure) -> String {
+    paragraph([figure.question]) + &table(&figure.table) + &paragraph(figure.answer.lines())
+}
+
+/// The ranking, and below it, where it stays in view, the recommendation.
+pub(super) fn findings(run: &Findings) -> String {
+    let standings = Standings::of(&run.ranking, run.cells.info);
+    let advice = Advice::of(&run.recommendation, &run.ranking, run.criteria);
+    let heading = format!("{}: {}", run.name, appendix::source(run.cells.info));
+    [
+        paragraph([heading.trim_start_matches(": ")]),
+        table(&standings.table),
+        paragraph(&standings.notes),
+        paragraph(advice.ruled_out.iter().map(|(name, why)| format!("Ruled out {name}: {why}."))),
+        paragraph(&advice.doubts),
+        paragraph([&(advice.verdict + ".")].into_iter().chain(&advice.grounds)),
+        table(&advice.margins),
+        paragraph(&advice.consequences),
+        paragraph(advice.adoption.iter().map(|line| format!("    {line}"))),
+    ]
+    .concat()
+}

@@ -1,0 +1,132 @@
+//! The first screen for every workload, thread count and pattern that a reader can choose. They
+//! are all worked out here, so that the page's script only switches between them.
+
+use std::collections::BTreeMap;
+use std::num::NonZeroUsize;
+
+use anyhow::Result;
+use askama::Template;
+use foldhash::HashMap;
+use rayon::prelude::*;
+
+use super::Findings;
+use super::advice::Advice;
+use super::standings::Standings;
+use crate::analysis::ranking::Ranking;
+use crate::analysis::recommendation::Recommendation;
+use crate::analysis::{By, Criteria};
+use crate::chart::text::list;
+use crate::printable::printable;
+use crate::results::Pattern;
+
+#[derive(Template)]
+#[template(path = "view.html")]
+struct View {
+    advice: Advice,
+    standings: Standings,
+}
+
+/// One of the page's menus.
+pub(super) struct Menu {
+    /// Its name in the URL.
+    pub key: &'static str,
+    pub label: &'static str,
+    /// What is judged by until the reader chooses.
+    pub unchosen: String,
+    pub values: Vec<String>,
+}
+
+/// The menus of workloads, thread counts and patterns, with every value that any run timed.
+pub(super) fn menus(runs: &[Findings]) -> [Menu; 3] {
+    let menu = |key, label, by: By, asked: Vec<String>| {
+        let mut values = Vec::new();
+        for run in runs {
+            let groups = run.evidence.passes.and(&run.evidence.releases).groups(by);
+            let keys = groups.iter().filter_map(|group| Some(by.key(group.first()?)));
+            let new: Vec<_> = keys.filter(|key| !key.is_empty() && !values.contains(key)).collect();
+            values.extend(new);
+        }
+        Menu {
+            key,
+            label,
+            unchosen: if asked.is_empty() { "all".to_owned() } else { list(asked) },
+            values,
+        }
+    };
+    let Criteria { workloads, for_threads, patterns, .. } = runs[0].criteria;
+    [
+        menu("workload", "Workload", By::Workload, workloads.clone()),
+        menu(
+            "threads",
+            "Threads",
+            By::Threads,
+            for_threads.iter().map(NonZeroUsize::to_string).collect(),
+        ),
+        menu(
+            "pattern",
+            "Call pattern",
+            By::Variant,
+            patterns.iter().map(|it| it.variant().key.to_owned()).collect(),
+        ),
+    ]
+}
+
+/// One run's first screens.
+pub(super) struct Views {
+    /// The HTML of the one that is shown until the reader chooses.
+    pub first: String,
+    /// `[lines, views]`: the distinct lines of HTML, and for each choice the indexes of its lines. A
+    /// choice is the position in each menu, where 0 is unchosen: `2,0,1`.
+    pub json: String,
+}
+
+impl Views {
+    pub fn of(run: &Findings, [workloads, threads, patterns]: &[Menu; 3]) -> Result<Self> {
+        let positions = |menu: &Menu| 0..=menu.values.len();
+        let choices = positions(workloads).flat_map(|workload| {
+            positions(threads).flat_map(move |count| {
+                positions(patterns).map(move |pattern| [workload, count, pattern])
+            })
+        });
+        let render = |choice @ [workload, count, pattern]: [usize; 3]| {
+            let chosen =
+                |menu: &Menu, position: usize| Some(menu.values[position.checked_sub(1)?].clone());
+            let asked = run.criteria.clone();
+            let pattern = chosen(patterns, pattern).and_then(|key| Pattern::from_key(&key));
+            let criteria = Criteria {
+                workloads: chosen(workloads, workload).map_or(asked.workloads, |label| vec![label]),
+                for_threads: chosen(threads, count)
+                    .and_then(|it| it.parse().ok())
+                    .or(asked.for_threads),
+                patterns: pattern.map_or(asked.patterns, |pattern| vec![pattern]),
+                ..asked
+            };
+            let ranking = Ranking::of(&run.evidence, &criteria);
+            let advice = Advice::of(
+                &Recommendation::of(&run.evidence, &ranking, &criteria),
+                &ranking,
+                &criteria,
+            );
+            let html =
+                View { advice, standings: Standings::of(&ranking, run.cells.info) }.render()?;
+            Ok((choice.map(|position| position.to_string()).join(","), html))
+        };
+        let views: BTreeMap<_, _> = choices.par_bridge().map(render).collect::<Result<_>>()?;
+
+        // Views have most of their lines in common.
+        let (mut lines, mut indexes) = (Vec::new(), HashMap::default());
+        let mut index = |line| {
+            *indexes.entry(line).or_insert_with(|| {
+                lines.push(line);
+                lines.len() - 1
+            })
+        };
+        let indexed: BTreeMap<_, Vec<_>> = views
+            .iter()
+            .map(|(choice, html)| (choice, html.lines().map(&mut index).collect()))
+            .collect();
+        // The lines are escaped HTML, so only our own closing tags could end the script's element.
+        let json = serde_json::to_string(&(lines, indexed))?.replace("</s", "<\\/s");
+        Ok(Self { first: views["0,0,0"].clone(), json })
+    }
+}

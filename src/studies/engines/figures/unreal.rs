@@ -1,0 +1,215 @@
+//! What each part of Unreal's pool buys: questions 8 to 12.
+
+use super::{Quote, as_long, by_design, figure, table};
+use crate::analysis::{By, Cell, Cells};
+use crate::chart::text::{duration, number, percent, times};
+use crate::chart::{Chart, Figure, Panel, Table, plot, say};
+use crate::results::metrics::*;
+use crate::results::{Metric, Unit};
+use crate::studies::engines::*;
+
+const BYTES_PER_NAME: &Metric = &Metric::new("bytes_per_name", "bytes per name", Unit::Count);
+
+/// The live bytes of `cells`, or the resident ones if those are all there is, for each name.
+fn bytes_per_name<'a>(cells: &Cells<'a>) -> Cells<'a> {
+    let bytes = cells.metric(LIVE_BYTES).measured().unwrap_or_else(|| cells.metric(RESIDENT_BYTES));
+    bytes.map(|cell, bytes| Some(bytes / cell.x?)).named(BYTES_PER_NAME)
+}
+
+pub fn hash_bits(run: &Cells) -> Option<Figure> {
+    let cells = run.experiment(HASH_BITS).measured()?;
+    let answer = || {
+        let (load, fullest) = cells.greatest_x()?;
+        let change = |metric, without| {
+            let [from, to] = [without, BOTH_BITS].map(|bits| fullest.get(bits, metric));
+            Some(format!("from {} to {}", number(from?.value), number(to?.value)))
+        };
+        Some(format!(
+            "At {} load the slot's bits take the entries read {} in a miss and {} in a hit, and the \
+             header's then take the texts compared {} in a miss and {} in a hit.",
+            percent(load),
+            change(MISS_ENTRY_READS_PER_OP, HEADER_BITS)?,
+            change(HIT_ENTRY_READS_PER_OP, HEADER_BITS)?,
+            change(MISS_TEXT_COMPARISONS_PER_OP, SLOT_BITS)?,
+            change(HIT_TEXT_COMPARISONS_PER_OP, SLOT_BITS)?,
+        ))
+    };
+    let in_a_miss = |metric| {
+        let shown =
+            cells.metric(metric).filter(|cell| cell.rounds.iter().all(|&steps| steps > 0.0));
+        by_design(&shown)
+    };
+    let chart = Chart::new(vec![
+        Panel::new("entries read", in_a_miss(MISS_ENTRY_READS_PER_OP)),
+        Panel::new("texts compared", in_a_miss(MISS_TEXT_COMPARISONS_PER_OP)),
+    ]);
+    figure(
+        "engines-hash-bits",
+        "Unreal: how many entry reads do the slot's hash bits save, and how many text comparisons the header's?",
+        answer,
+        Some(chart.note(
+            "Looking for absent names, as every insert does. The header's bits cannot save reading \
+             the entry, so on the left the lines coincide in pairs. A header always holds the length.",
+        )),
+        table(&cells),
+    )
+}
+
+pub fn slot_size(run: &Cells) -> Option<Figure> {
+    let cells = run.experiment(SLOT_SIZE).measured()?;
+    let (bytes, pauses) = (bytes_per_name(&cells), cells.metric(MAX_NS));
+    let answer = || {
+        let (names, largest) = cells.greatest_x()?;
+        // Memory is a sawtooth, so one size could flatter either design.
+        let last_doubling = bytes.filter(|cell| cell.x.is_some_and(|x| x > names / 2.0));
+        let size = |slots| Some(number(last_doubling.variant(slots).value()?));
+        let pause = |slots| Some(duration(pauses.variant(slots).greatest()?.1));
+        let first_pass = |slots| largest.get(slots, FIRST_PASS_NS);
+        Some(format!(
+            "Growing to {} names, 8-byte slots take {} bytes per name against {}, with a \
+             longest pause of {} against {} and inserts that take {}.",
+            number(names),
+            size(HASHED_SLOTS)?,
+            size(COMPACT_SLOTS)?,
+            pause(HASHED_SLOTS)?,
+            pause(COMPACT_SLOTS)?,
+            as_long(first_pass(HASHED_SLOTS)?, first_pass(COMPACT_SLOTS)?),
+        ))
+    };
+    let chart = Chart::new(vec![
+        Panel::new("memory", by_design(&bytes)),
+        Panel::new("longest call in each doubling", by_design(&pauses)),
+    ]);
+    let shown = bytes.and(&cells.metrics(&[MAX_NS, FIRST_PASS_NS, REPEAT_PASS_NS]));
+    figure(
+        "engines-slot-size",
+        "Unreal: is an 8-byte slot that keeps the hash worth it?",
+        answer,
+        Some(chart.note("The answer's bytes are the mean over the last doubling.")),
+        table(&shown),
+    )
+}
+
+/// `cells` as if measured on a workload called `workload`, to tell two experiments apart in a table.
+fn on<'a>(cells: &Cells<'a>, workload: &'a str) -> Cells<'a> {
+    cells.with(cells.iter().map(|cell| Cell { workload, ..cell.clone() }))
+}
+
+pub fn shards(run: &Cells) -> Option<Figure> {
+    const ENGINE_SHARDS: f64 = 16.0;
+    /// A number of shards is enough if it is this close to the best.
+    const CLOSE: f64 = 1.1;
+    let [many, hot] = [SHARDS, SHARDS_HOT].map(|experiment| run.experiment(experiment));
+    let shown = on(&many, "many names").and(&on(&hot, "two hot names"));
+    let shown =
+        shown.metrics(&[REPEAT_PASS_NS, HOTTEST_LOCK_SHARE, LOCK_WAITS_PER_OP]).measured()?;
+    let answer = || {
+        let hit = |shards| many.at(shards).get(WRITE_LOCK, REPEAT_PASS_NS).map(|time| time.value);
+        let best = many.xs().into_iter().filter_map(hit).reduce(f64::min)?;
+        let is_enough = |shards: &f64| hit(*shards).is_some_and(|time| time <= CLOSE * best);
+        let write_against_read = |cells: &Cells| {
+            let time = |lock| cells.near(ENGINE_SHARDS)?.1.get(lock, REPEAT_PASS_NS);
+            Some(as_long(time(WRITE_LOCK)?, time(READ_FIRST)?))
+        };
+        Some(format!(
+            "On {}, the fewest shards that bring hits within {} of their best are {}; with {}, the \
+             write lock makes a hit take {} on many names and {} on two hot ones.",
+            say::name(&many, By::Threads),
+            percent(CLOSE - 1.0),
+            number(many.xs().into_iter().find(is_enough)?),
+            number(many.near(ENGINE_SHARDS)?.0),
+            write_against_read(&many)?,
+            write_against_read(&hot)?,
+        ))
+    };
+    let hits = |cells: &Cells| by_design(&cells.metric(REPEAT_PASS_NS)).linear();
+    let chart = Chart::new(vec![
+        Panel::new("many names", hits(&many)),
+        Panel::new("two hot names", hits(&hot)),
+    ]);
+    let note = format!(
+        "Wall time on {}, divided by the hits of all. More cores may need more shards.",
+        say::name(&shown, By::Threads)
+    );
+    figure(
+        "engines-shards",
+        "Unreal: how many shards are enough, and what does write-locking a hit cost?",
+        answer,
+        Some(chart.note(&note)),
+        Table::of(&shown, &[By::Workload, By::Variant, By::X]),
+    )
+}
+
+/// Both passes and the bytes per name, of designs that were timed and weighed.
+fn times_and_bytes<'a>(cells: &Cells<'a>) -> Cells<'a> {
+    cells.metrics(&[FIRST_PASS_NS, REPEAT_PASS_NS]).and(&bytes_per_name(cells))
+}
+
+pub fn numbers(run: &Cells) -> Option<Figure> {
+    let [numbered, rare] =
+        [NUMBERS, NUMBERS_RARE].map(|experiment| times_and_bytes(&run.experiment(experiment)));
+    let both = on(&numbered, "Actor_0 and up").and(&on(&rare, "Godot's API")).measured()?;
+    let answer = || {
+        let compared =
+            |cells: &Cells, pass| Some(as_long(cells.get(SPLIT, pass)?, cells.get(WHOLE, pass)?));
+        Some(format!(
+            "With the number split off, {} names from Actor_0 up take {} bytes each against {}, and \
+             adding them takes {}; on Godot's API, where numbers are rare, a hit takes {}.",
+            number(numbered.greatest_x()?.0),
+            number(numbered.get(SPLIT, BYTES_PER_NAME)?.value),
+            number(numbered.get(WHOLE, BYTES_PER_NAME)?.value),
+            compared(&numbered, FIRST_PASS_NS)?,
+            compared(&rare, REPEAT_PASS_NS)?,
+        ))
+    };
+    let question = "Unreal: what does splitting the number save?";
+    figure(
+        "engines-numbers",
+        question,
+        answer,
+        None,
+        Table::of(&both, &[By::Workload, By::Variant, By::X]),
+    )
+}
+
+pub fn case(run: &Cells) -> Option<Figure> {
+    let [api, growth] = [CASE, CASE_GROWTH].map(|experiment| run.experiment(experiment));
+    let (cells, growth) = (times_and_bytes(&api).measured()?, bytes_per_name(&growth));
+    let answer = || {
+        let pair = |cells: &Cells, metric| {
+            cells.get(PRESERVING, metric).zip(cells.get(FIRST_SPELLING, metric))
+        };
+        let memory = |cells: &Cells| {
+            pair(cells, BYTES_PER_NAME).map(|(on, off)| times(on.value / off.value))
+        };
+        let time = |pass| pair(&cells, pass).map(|(on, off)| as_long(on, off));
+        let ((names, largest), (on, off)) = (growth.greatest_x()?, pair(&api, SYMBOL_BYTES)?);
+        Some(format!(
+            "Preserving case makes a name {} bytes against {} and the pool {} the size on Godot's API \
+             ({} at {} names); there, the first pass takes {} and a hit {}.",
+            number(on.value),
+            number(off.value),
+            memory(&cells)?,
+            memory(&largest)?,
+            number(names),
+            time(FIRST_PASS_NS)?,
+            time(REPEAT_PASS_NS)?,
+        ))
+    };
+    let time = |pass| plot::dots(&cells.metric(pass), By::Variant).linear();
+    let chart = Chart::new(vec![
+        Panel::new("first pass", time(FIRST_PASS_NS)),
+        Panel::new("repeat pass", time(REPEAT_PASS_NS)),
+        Panel::new("memory", by_design(&growth)),
+    ]);
+    figure(
+        "engines-case",
+        "Unreal: what does preserving case cost?",
+        answer,
+        Some(chart.note(
+            "The passes are over Godot's API, and the memory is for random names. A preserving pool \
+             finds a known spelling without lower-casing it, and has 1,024 shards in each of two sets.",
+        )),
+        table(&cells.and(&api.metric(SYMBOL_BYTES))),
+    )
+}

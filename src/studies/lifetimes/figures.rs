@@ -1,0 +1,122 @@
+//! Bytes, time and pauses over a run in which names are released.
+
+use super::{RELEASES, TIMELINE};
+use crate::analysis::memory::{frees, held_bytes};
+use crate::analysis::{By, Cells};
+use crate::chart::say::{self, FASTEST, LEAST};
+use crate::chart::text::{list, number};
+use crate::chart::{Chart, Figure, Section, Table, plot};
+use crate::results::metrics::*;
+use crate::results::{ContestantInfo, Metric};
+
+pub(super) const SECTION: Section = Section {
+    title: "Names that die",
+    introduction: "These workloads release names as well as intern them. A reference-counted contestant drops \
+        its symbols, a collecting one is told from time to time which symbols are still in use, and the rest \
+        keep growing. Dropping, marking and collecting are all timed.",
+    questions: &[bytes, time, pauses],
+};
+
+fn offers_to_free(who: &ContestantInfo) -> bool {
+    who.abilities.frees_unused || who.abilities.collects
+}
+
+/// A panel for each workload, with a line for `DefaultInterner` and each contestant that frees.
+fn over_the_run(timeline: &Cells) -> Option<Chart> {
+    let is_shown = |who: &ContestantInfo| {
+        offers_to_free(who) || who.is_default || plot::is_users(timeline.info, who)
+    };
+    let shown = timeline.ranked().contestants(is_shown).threads_near(1).measured()?;
+    let chart = |cells: &Cells| {
+        plot::panels(cells, By::Workload, |it| plot::lines(it, By::Contestant, By::X))
+    };
+    Some(chart(&shown).or_chosen_from(chart(&timeline.ranked().threads_near(1))))
+}
+
+/// `extremes` for each workload, among the contestants that free names and then among the rest.
+fn by_workload(
+    run: &Cells,
+    cells: &Cells,
+    words: [&str; 2],
+    setting: fn(&Cells) -> String,
+) -> String {
+    let freeing =
+        |who: &ContestantInfo| frees(who, &run.experiment(TIMELINE).contestant(&who.name));
+    let cells = cells.concurrent().threads_near(1);
+    let kinds =
+        [("free", cells.contestants(freeing)), ("keep", cells.contestants(|who| !freeing(who)))];
+    let lines = kinds.iter().flat_map(|(verb, cells)| {
+        cells.groups(By::Workload).into_iter().map(move |cells| {
+            let (workload, ends) =
+                (say::name(&cells, By::Workload), say::extremes(&cells, By::Contestant, words));
+            format!("{workload}{}, among those that {verb} names — {ends}", setting(&cells))
+        })
+    });
+    lines.collect::<Vec<_>>().join("\n")
+}
+
+fn whole<'a>(run: &Cells<'a>, metrics: &[&Metric]) -> Option<Cells<'a>> {
+    run.experiment(RELEASES).metrics(metrics).measured()
+}
+
+fn bytes(run: &Cells) -> Option<Figure> {
+    let all = whole(run, &[LIVE_BYTES, RESIDENT_BYTES])?.ranked();
+    let timeline = run.experiment(TIMELINE);
+    let offered = all.contestants(offers_to_free).groups(By::Contestant);
+    let offered = offered.iter().filter_map(|own| run.info.contestant(own.first()?.contestant));
+    let (freeing, failing): (Vec<_>, Vec<_>) =
+        offered.partition(|who| frees(who, &timeline.contestant(&who.name)));
+    let mut answer =
+        format!("These give memory back: {}.", list(freeing.iter().map(|who| &who.name)));
+    if !failing.is_empty() {
+        answer += &format!(
+            " These claim to, but keep growing: {}.",
+            list(failing.iter().map(|who| &who.name))
+        );
+    }
+    let held = held_bytes(&all);
+    let metric = held.first()?.metric;
+    answer += &format!(
+        "\nThe most {} held at once:\n{}",
+        metric.label,
+        by_workload(run, &held, LEAST, |_| String::new())
+    );
+    Some(Figure {
+        id: "lifetimes-bytes",
+        question: "Who gives back the memory of names that are no longer used?",
+        answer,
+        chart: over_the_run(&timeline.metric(metric)),
+        table: Table::of(&all, &[By::Contestant, By::Workload, By::Threads]),
+    })
+}
+
+fn time(run: &Cells) -> Option<Figure> {
+    let cells = whole(run, &[OPERATION_NS])?.added();
+    Some(Figure {
+        id: "lifetimes-time",
+        question: "What does freeing cost in time?",
+        answer: by_workload(run, &cells, FASTEST, |_| String::new()),
+        chart: over_the_run(&run.experiment(TIMELINE).metric(OPERATION_NS))
+            .map(|chart| chart.note("The mean since the sample before, with nothing subtracted.")),
+        table: Table::of(&cells, &[By::Contestant, By::Workload, By::Threads]),
+    })
+}
+
+fn pauses(run: &Cells) -> Option<Figure> {
+    let all = whole(run, &[MAX_NS, WORST_BATCH_NS])?.ranked();
+    let size = |cells: &Cells| {
+        let profile =
+            cells.first().and_then(|cell| cells.info.workload(cell.workload)).map(|it| &it.profile);
+        let sizes = profile
+            .and_then(|it| Some([it.peak_live?, it.distinct].map(|size| number(size as f64))));
+        sizes.map(|[live, all]| format!(" ({all} names, up to {live} in use)")).unwrap_or_default()
+    };
+    Some(Figure {
+        id: "lifetimes-pauses",
+        question: "How long can one call or one collection stall the program?",
+        answer: by_workload(run, &all.metric(MAX_NS), ["Shortest", "Longest"], size),
+        chart: over_the_run(&run.experiment(TIMELINE).metric(MAX_NS))
+            .map(|chart| chart.note("The longest since the sample before.")),
+        table: Table::of(&all, &[By::Contestant, By::Workload, By::Threads]),
+    })
+}
