@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Records every bundled workload again from pinned packages, and copies their licences.
-# Needs Debian 12 (for one package), cargo, Python 3 with pip, and binutils.
+# Needs Debian 12 on x86-64, with cargo, Python 3 and pip, a C compiler, binutils and dpkg-dev.
 set -euo pipefail
 export LC_ALL=C # Globs and `sort` must give the same order everywhere.
 
@@ -45,6 +45,9 @@ nm --no-sort --format=just-symbols --quiet \
     grep '^_Z' | internlab record - -o out/mangled-symbols.txt.gz
 
 python3 "$datasets/extract.py" words python/django | internlab record - -o out/non-ascii.txt.gz
+
+# shellcheck source=datasets/tracing/traces.sh
+source "$datasets/tracing/traces.sh"
 
 cp "$tokio/LICENSE" out/licences/tokio.txt
 cp "$syn/LICENSE-MIT" out/licences/syn.txt

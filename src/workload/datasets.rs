@@ -15,6 +15,8 @@ pub enum Kind {
     MangledSymbols,
     /// Names that are mostly outside ASCII.
     NonAscii,
+    /// The calls that a running program made to its own table: finds, resolves or releases too.
+    Trace,
 }
 
 /// A recorded workload.
@@ -26,16 +28,24 @@ pub struct Dataset {
     pub kind: Kind,
     /// One line on what it holds and where that comes from.
     pub about: &'static str,
-    gzipped_list: &'static [u8],
+    format: Format,
+    gzipped: &'static [u8],
 }
 
 macro_rules! dataset {
+    ($name:literal, Trace, $about:literal) => {
+        dataset!($name, Trace, $about, Csv, ".csv.gz")
+    };
     ($name:literal, $kind:ident, $about:literal) => {
+        dataset!($name, $kind, $about, List, ".txt.gz")
+    };
+    ($name:literal, $kind:ident, $about:literal, $format:ident, $extension:literal) => {
         Dataset {
             name: $name,
             kind: Kind::$kind,
             about: $about,
-            gzipped_list: include_bytes!(concat!("../../datasets/", $name, ".txt.gz")),
+            format: Format::$format,
+            gzipped: include_bytes!(concat!("../../datasets/", $name, $extension)),
         }
     };
 }
@@ -55,6 +65,9 @@ pub static ALL: &[Dataset] = &[
     dataset!("json-keys", JsonKeys, "keys of the service models in botocore 1.38.0"),
     dataset!("mangled-symbols", MangledSymbols, "C++ linker symbols of Clang 14's checkers"),
     dataset!("non-ascii", NonAscii, "words of the translations in Django 5.2.1"),
+    dataset!("lua-trace", Trace, "interns and releases of Lua 5.4.9 running Luacheck 1.1.0"),
+    dataset!("tcc-trace", Trace, "interns and resolves of the Tiny C Compiler compiling Lua"),
+    dataset!("ld-trace", Trace, "interns and finds of GNU ld 2.40 linking Clang's parser"),
 ];
 
 /// Each package that the datasets come from, with the text of its licence. SQLite, which is in the
@@ -64,6 +77,10 @@ pub static LICENCES: &[(&str, &str)] = &[
     licence!("clang"),
     licence!("django"),
     licence!("godot"),
+    licence!("lua"),
+    licence!("luacheck"),
+    licence!("musl"),
+    licence!("penlight"),
     licence!("syn"),
     licence!("tokio"),
 ];
@@ -81,8 +98,8 @@ pub fn of_kind(kind: Kind) -> impl Iterator<Item = &'static Dataset> {
 impl Dataset {
     /// Unpacks the workload.
     pub fn load(&self) -> Workload {
-        let options = ReadOptions { format: Some(Format::List), ..ReadOptions::default() };
-        let reading = options.read_stream(self.gzipped_list).expect("a dataset is a sound list");
+        let options = ReadOptions { format: Some(self.format), ..ReadOptions::default() };
+        let reading = options.read_stream(self.gzipped).expect("a bundled dataset is valid");
         reading.workload.with_label(self.name)
     }
 }

@@ -114,3 +114,12 @@ fn every_dataset_loads_and_repeats_its_names() {
         assert!((1000..40_000).contains(&sample.distinct), "{}", dataset.name);
     }
 }
+
+#[test]
+fn the_traces_between_them_have_every_operation() {
+    let traces: Vec<_> = datasets::of_kind(datasets::Kind::Trace).map(|it| it.load()).collect();
+    for op in Op::ALL {
+        let count = |trace: &Workload| trace.ops().unwrap().iter().filter(|&&it| it == op).count();
+        assert!(traces.iter().any(|trace| count(trace) > 1000), "{op:?}");
+    }
+}
