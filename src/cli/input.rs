@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, bail, ensure};
 use encoding_rs::Encoding;
 
-use crate::printable::printable;
+use crate::printable::{notify, printable};
 use crate::workload::label::{Named, labels};
 use crate::workload::{
     Format, LANGUAGES, Language, ReadOptions, Reading, Workload, datasets, synthetic,
@@ -140,7 +140,7 @@ impl<'a> Origin<'a> {
             Self::Path(path) => options.read_path(path)?,
         };
         for line in format!("{label}: {account}").lines() {
-            eprintln!("{}", printable(line));
+            notify(printable(line));
         }
         Ok(workload.private())
     }

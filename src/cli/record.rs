@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use anyhow::Context;
 
 use super::input::InputArgs;
-use crate::printable::printable;
+use crate::printable::{notify, printable};
+use crate::process::interrupt::{self, Interrupted};
 use crate::workload::synthetic::DEFAULT_SEED;
 use crate::workload::{Builder, output_format};
 
@@ -39,7 +40,9 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
     if args.anonymize {
         workload = workload.anonymized();
     }
-    workload.save(&args.output)?;
-    eprintln!("{}: wrote {} operations", printable(&path), workload.len());
+    // From here on there is an unfinished file to remove.
+    interrupt::catch();
+    workload.save_while(&args.output, || Ok(Interrupted::check()?))?;
+    notify(format_args!("{}: wrote {} operations", printable(&path), workload.len()));
     Ok(())
 }

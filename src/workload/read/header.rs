@@ -21,6 +21,8 @@ pub(super) struct Header {
     /// Where the row starts in the text.
     pub offset: usize,
     pub delimiter: u8,
+    /// Whether a space follows each delimiter, as in `thread, op, name`.
+    pub is_spaced: bool,
     pub headings: Vec<String>,
     pub name: usize,
     pub thread: Option<usize>,
@@ -71,7 +73,9 @@ impl Header {
             letters.position(|it| it == *wanted).filter(|&at| at != name)
         };
         let (thread, op) = (THREAD.iter().find_map(position), OP.iter().find_map(position));
-        Some(Self { offset, delimiter, name, thread, op, headings, ..Self::default() })
+        let is_spaced = line.split(char::from(delimiter)).skip(1).all(|it| it.starts_with(' '));
+        let is_spaced = is_spaced && name > 0;
+        Some(Self { offset, delimiter, is_spaced, name, thread, op, headings, ..Self::default() })
     }
 
     /// A log may have an `op` of its own, which never says `intern`, and a trace may have any

@@ -72,6 +72,8 @@ struct Trace {
 
 impl Trace {
     fn add(&mut self, row: &StringRecord, written: &str, out: &mut Builder) -> anyhow::Result<()> {
+        let is_misquoted = self.header.is_spaced && row.iter().any(|cell| cell.starts_with(" \""));
+        ensure!(!is_misquoted, "a quote must come right after its delimiter; remove the space");
         // A cell under no heading is most likely the second half of an unquoted name, unless every
         // row ends in a delimiter.
         let (headings, width) = (self.header.headings.len(), *self.width.get_or_insert(row.len()));
@@ -90,10 +92,12 @@ impl Trace {
         // A row starts with a byte-order mark where another file was appended.
         let mark = written.len() - written.trim_start_matches(BYTE_ORDER_MARK).len();
         let cell = |column| row.get(column)?.get(if column == 0 { mark } else { 0 }..);
-        let name = cell(self.header.name).context("the row ends before its name; complete it")?;
+        let mut name =
+            cell(self.header.name).context("the row ends before its name; complete it")?;
         let op = self.header.op.map(|column| parse_op(cell(column).unwrap_or_default()));
         self.rows += 1;
         if !is_quoted {
+            name = name.strip_prefix(' ').filter(|_| self.header.is_spaced).unwrap_or(name);
             self.unquoted += 1;
             self.empty += usize::from(name.is_empty());
             self.padded += usize::from(name.starts_with(' ') || name.ends_with(' '));

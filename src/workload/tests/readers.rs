@@ -74,6 +74,7 @@ fn threads_may_be_hexadecimal() {
 fn how_a_trace_is_laid_out_makes_no_difference() {
     let forms = [
         TRACE.replace(',', ";"),
+        TRACE.replace(',', ", "),
         TRACE.replace(',', "\t"),
         TRACE.replace("thread,op,name", " Thread , OP ,\"Name\""),
         TRACE.replace("Player", "\"Player\"").replace("intern", "Intern"),
@@ -111,6 +112,7 @@ fn a_doubtful_trace_is_refused_with_its_line() {
         ("name\n\"a\"b\n", "line 2: a quote is not closed"),
         ("thread,name\n1,a\n2\n", "line 3: the row ends before its name"),
         ("thread,name\n1, a\n2, b\n", "line 2: every name has a space"),
+        ("thread, name\n1, \"a,b\"\n", "line 2: a quote must come right after"),
         ("thread,name\n1,\n2,\n", "line 2: the name is empty in every row"),
         ("thread,name\n1,a\nTotal,1\n", "line 3: the thread \"Total\""),
         ("thread,name\n,a\n", "line 2: the thread is empty"),

@@ -117,6 +117,23 @@ fn record_anonymizes_and_keeps_threads_and_operations() {
     assert!(alias.len() == 6 && alias != "Secret");
 }
 
+#[cfg(unix)]
+#[test]
+fn interrupting_record_leaves_no_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let files = || fs::read_dir(&folder).unwrap().count();
+    let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_internlab"));
+    command.current_dir(&folder).args(["record", "uniform:names=1000,ops=3e6", "-o", "a.csv.gz"]);
+    let mut child = command.spawn().unwrap();
+    while files() == 0 {
+        assert_eq!(child.try_wait().unwrap(), None);
+        std::thread::sleep(std::time::Duration::from_millis(1));
+    }
+    // SAFETY: this only sends a signal, to a child that has not been waited for.
+    unsafe { libc::kill(child.id() as libc::pid_t, libc::SIGINT) };
+    assert_eq!((child.wait().unwrap().code(), files()), (Some(130), 0));
+}
+
 #[test]
 fn a_refusal_says_what_to_do_and_changes_no_file() {
     let trace = "thread,name\n1,a\n";
