@@ -476,8 +476,10 @@ struct HandleOrTable<Table, true> {
 template <class Table>
 struct Adapter {
     static_assert(has<Interned, Table>, "the table needs a public `Symbol intern(std::string_view)`");
-    static_assert(has<Found, Table>, "the table needs a public `std::optional<Symbol> find(std::string_view)`");
-    static_assert(has<Resolved, Table>, "the table needs a public `std::string_view resolve(Symbol)`");
+    static_assert(!has<Interned, Table> || has<Found, Table>,
+                  "the table needs a public `std::optional<Symbol> find(std::string_view)`");
+    static_assert(!has<Interned, Table> || has<Resolved, Table>,
+                  "the table needs a public `std::string_view resolve(Symbol)`");
 
     using Symbol = Interned<Table>;
     using Handle = typename HandleOrTable<Table>::Type;

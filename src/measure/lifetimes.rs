@@ -160,7 +160,7 @@ fn replay(
     let mut table = factory.prepare(&[], 0);
     table.add_thread(0, 0, held_at_end.len());
 
-    let gauge = weigh.then(|| Gauge::start(factory, true));
+    let gauge = weigh.then(Gauge::start);
     table.create();
     while progress.lock().unwrap().done < steps.len() {
         table.work(&|_, worker| {

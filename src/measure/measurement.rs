@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::setup::Setup;
 use super::{
     COMMON_CALLS, Call, EVERY_CALL, Factory, Prepared, Reading, Repertoire, Series, WorkloadFile,
-    latency, lifetimes, memory, parts, passes, threads,
+    latency, lifetimes, memory, native_memory, parts, passes, threads,
 };
 use crate::results::metrics::*;
 use crate::results::{Failure, Metric, Pattern};
@@ -58,6 +58,13 @@ impl Measurement {
         let has_releases = matches!(self, Self::LifetimeSpeed | Self::LifetimePausesAndMemory);
         let parts = &if has_releases { Vec::new() } else { parts::deal(workload, threads) };
         let setup = &Setup { factory, parts, file };
+        // Before the rehearsal, in which a plug-in's allocator may reserve its pools.
+        match self {
+            _ if !factory.is_native => {}
+            Self::Footprint(_) | Self::Growth { .. } => native_memory::watch(false),
+            Self::LifetimePausesAndMemory => native_memory::watch(true),
+            _ => {}
+        }
         factory.rehearse();
         threads::lead(threads, || match self {
             Self::Passes(call) => passes::both(setup, *call),

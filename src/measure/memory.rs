@@ -7,7 +7,7 @@ use super::allocator::{self, Allocated};
 use super::latency::FRAME_BATCH;
 use super::passes::replays;
 use super::setup::Setup;
-use super::{Call, Factory, Reading, Series, native_memory};
+use super::{Call, Reading, Series, native_memory};
 use crate::process::os;
 use crate::results::Failure;
 use crate::results::metrics::*;
@@ -33,11 +33,8 @@ pub(super) enum Coverage {
 }
 
 impl Gauge {
-    /// `is_timed` says that a clock runs meanwhile, so that counting must cause no pause.
-    pub fn start(factory: &Factory, is_timed: bool) -> Self {
-        if factory.is_native {
-            native_memory::watch(is_timed);
-        }
+    pub fn start() -> Self {
+        native_memory::count_mapped_pages();
         let counting = allocator::is_installed();
         os::release_freed_heap();
         let resident_before = os::resident_bytes();
@@ -128,7 +125,7 @@ pub(super) fn footprint(setup: &Setup<'_>, call: Call) -> Result<Vec<Reading>, F
     let (resumed, usage) = (OnceLock::new(), OnceLock::new());
     let replays = replays(setup.parts, call);
     let mut table = setup.factory.prepare(setup.parts, 1);
-    let gauge = Gauge::start(setup.factory, false);
+    let gauge = Gauge::start();
     table.create();
     let resume = gauge.suspend();
     table.work(&|thread, worker| {
@@ -147,7 +144,7 @@ pub(super) fn growth(setup: &Setup<'_>, series: &Series, keep: bool) -> Vec<Read
     let samples = Mutex::new(os::touched_buffer(series.sizes.len()));
     let mut table = setup.factory.prepare(setup.parts, 1);
     let deadline = Instant::now() + series.patience;
-    let gauge = Gauge::start(setup.factory, false);
+    let gauge = Gauge::start();
     table.create();
     table.work(&|_, worker| {
         let mut done = 0;

@@ -2,7 +2,7 @@
 //!
 //! A shared library calls `malloc` and `mmap` through pointers in its own data. [`watch`] replaces
 //! those with counting functions, as heap profilers do. So a plug-in needs no special build, the
-//! libraries under it are counted too, and nothing is added to a process that measures time.
+//! libraries under it are counted too, and nothing is added to a process that measures speed.
 //!
 //! A heap block counts with the size that `malloc` made usable. Address space is often reserved
 //! far ahead of need, so an anonymous mapping counts with the pages of it that are in memory.
@@ -28,6 +28,7 @@ static MAPPINGS: Mutex<Mappings> = Mutex::new(Mappings { ranges: Vec::new(), cou
 static IS_TIMED: AtomicBool = AtomicBool::new(false);
 
 /// Makes every shared library that is loaded now count its memory, for the rest of this process.
+/// `is_timed` says that single calls are timed meanwhile, so that counting must cause no pause.
 pub(super) fn watch(is_timed: bool) {
     IS_TIMED.store(is_timed, Relaxed);
     // Room for as many as the kernel allows, so that the list's growth is not counted.

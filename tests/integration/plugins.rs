@@ -143,6 +143,16 @@ fn memory_from_new_malloc_and_mmap_is_counted_and_a_reservation_is_not() {
 }
 
 #[test]
+fn a_table_is_held_to_the_options_that_it_declares() {
+    let folder = Folder::with(&["tests/data/plugins/name_pool.cpp"]);
+    let source = include_str!("../data/plugins/name_pool.cpp");
+    folder.write("undeclared.cpp", source.replace(".ignores_case = true,", ""));
+    let output = folder.output("check --plugin .", 1);
+    assert_says(&output, "name_pool   ok");
+    assert_says(&output, "undeclared  wrong");
+}
+
+#[test]
 fn an_exception_a_crash_or_a_wrong_answer_is_a_failed_row() {
     let folder = Folder::with(&[]);
     ["THROWS", "CRASHES", "CUTS_AT_NUL"].into_iter().for_each(|fault| folder.write_faulty(fault));

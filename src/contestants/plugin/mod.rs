@@ -85,7 +85,9 @@ impl Plugin {
     }
 
     fn erased<S: abi::Symbol>(&self, calls: Option<&'static Calls>) -> Contestant {
-        let make = move || PluginTable::<S>::new(calls.expect("`Roster::find` has loaded it"));
+        let limit = self.description.abilities().max_name_bytes;
+        let make =
+            move || PluginTable::<S>::new(calls.expect("`Roster::find` has loaded it"), limit);
         let (factory, erased) = if self.description.concurrent {
             let factory = Factory::concurrent_through::<EVERY_CALL, PluginLoops, _>(make);
             (factory, Erased::concurrent(make))

@@ -10,7 +10,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use internlab_strategies::{Abilities, InternError, Interner, Local};
 
-use super::abi::{Calls, Pointer, Symbol, Trace, pattern_number};
+use super::abi::{Calls, Name, Pointer, Symbol, Trace, pattern_number};
 use crate::measure::loops::{Answers, HeldStep, Loops, OpenLoops};
 use crate::measure::names::Names;
 use crate::measure::parts::Part;
@@ -19,6 +19,8 @@ use crate::results::Pattern;
 pub(super) struct PluginTable<S> {
     calls: &'static Calls,
     table: Pointer,
+    /// The table is promised no longer name. No timed loop gets a workload that has one.
+    max_name_bytes: usize,
     symbol: PhantomData<S>,
 }
 
@@ -26,10 +28,21 @@ pub(super) struct PluginTable<S> {
 unsafe impl<S> Sync for PluginTable<S> {}
 
 impl<S: Symbol> PluginTable<S> {
-    pub fn new(calls: &'static Calls) -> Self {
+    pub fn new(calls: &'static Calls, max_name_bytes: Option<usize>) -> Self {
         assert_eq!(calls.symbol_bytes, size_of::<S>());
+        let max_name_bytes = max_name_bytes.unwrap_or(usize::MAX);
         // SAFETY: it takes no arguments.
-        Self { calls, table: unsafe { (calls.create)() }, symbol: PhantomData }
+        Self { calls, table: unsafe { (calls.create)() }, max_name_bytes, symbol: PhantomData }
+    }
+
+    #[inline]
+    fn admit(&self, name: &str) -> Result<Name, InternError> {
+        let (length, limit) = (name.len(), self.max_name_bytes);
+        if length > limit {
+            Err(InternError::NameTooLong { length, limit })
+        } else {
+            Ok(name.into())
+        }
     }
 
     fn handle(&self) -> Handle<'_, S> {
@@ -57,12 +70,12 @@ impl<S: Symbol> Interner for PluginTable<S> {
     #[inline]
     fn try_intern(&self, name: &str) -> Result<S, InternError> {
         // SAFETY: the table and the name are live.
-        interned(unsafe { (self.calls.intern)(self.table, name.into()) })
+        interned(unsafe { (self.calls.intern)(self.table, self.admit(name)?) })
     }
 
     fn find(&self, name: &str) -> Option<S> {
         // SAFETY: the table and the name are live.
-        S::from_bits(unsafe { (self.calls.find)(self.table, name.into()) })
+        S::from_bits(unsafe { (self.calls.find)(self.table, self.admit(name).ok()?) })
     }
 
     fn with_text<R>(&self, symbol: &S, read: impl FnOnce(&str) -> R) -> R {
@@ -122,7 +135,7 @@ impl<S: Symbol> Local for Handle<'_, S> {
     #[inline]
     fn try_intern(&mut self, name: &str) -> Result<S, InternError> {
         // SAFETY: the handle and the name are live.
-        interned(unsafe { (self.owner.calls.handle_intern)(self.handle, name.into()) })
+        interned(unsafe { (self.owner.calls.handle_intern)(self.handle, self.owner.admit(name)?) })
     }
 
     fn find(&mut self, name: &str) -> Option<S> {

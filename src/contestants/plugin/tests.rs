@@ -18,7 +18,7 @@ type Table = PluginTable<Symbol>;
 
 /// What every loop of `O` answers, and the calls that reach the table meanwhile.
 fn work<O: OpenLoops<Table>>(library: Library) -> (Vec<Symbol>, Vec<Option<Symbol>>, String) {
-    let table = Table::new(library.table());
+    let table = Table::new(library.table(), None);
     let mut loops = O::open(&table);
     let names = NameList::from_iter(["", "a", "two\nlines", "a", "名前", "", "z"]).leak();
     let mut answers = Answers { symbols: Vec::new(), found: Vec::new(), held: vec![None; 3] };
