@@ -89,6 +89,12 @@ adoption! {
         "let mut names = string_interner::StringInterner::default();"
         r#"let symbol = names.get_or_intern("Player");"#
         r#"assert_eq!(names.resolve(symbol), Some("Player"));"#;
+    STRING_INTERNER_BUFFER:
+        "// cargo add string-interner"
+        "use string_interner::{StringInterner, backend::BufferBackend};"
+        "let mut names = StringInterner::<BufferBackend>::new();"
+        r#"let symbol = names.get_or_intern("Player");"#
+        r#"assert_eq!(names.resolve(symbol), Some("Player"));"#;
     SYMBOL_TABLE:
         "// cargo add symbol_table"
         "let names = symbol_table::SymbolTable::new();"

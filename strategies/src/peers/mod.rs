@@ -3,7 +3,8 @@
 //!
 //! An adapter calls its crate's fastest idiom and adds no storage of its own. Where the crate
 //! accepts a hasher, the adapter is generic over it and defaults to a fast one; where the crate's
-//! own default differs, an `AsShipped` alias has that.
+//! own default differs, an `AsShipped` alias has that. Where a setting trades speed for memory or
+//! for shorter pauses, each choice has an alias.
 //!
 //! Adapters are always inlined, so that they add no call and return no `Result` through memory.
 //!
@@ -32,7 +33,7 @@ pub use self::lasso::{Lasso, LassoAsShipped, LassoLocal, LassoLocalAsShipped};
 pub use self::papaya::{Papaya, PapayaAsShipped, PapayaBlocking};
 pub use self::sinter::Sinter;
 pub use self::string_cache::StringCache;
-pub use self::string_interner::StringInterner;
+pub use self::string_interner::{StringInterner, StringInternerBuffer};
 pub use self::symbol_table::SymbolTable;
 pub use self::ustr::Ustr;
 

@@ -2,17 +2,21 @@
 
 use std::hash::BuildHasher;
 
+use string_interner::backend::{Backend, BufferBackend};
 use string_interner::{DefaultBackend, DefaultHashBuilder, DefaultSymbol};
 
 use super::{Exclusive, ExclusiveTable};
 use crate::InternError;
 
-type Table<S> = string_interner::StringInterner<DefaultBackend, S>;
+type Table<B, S> = string_interner::StringInterner<B, S>;
 
 /// string-interner's single-threaded table, on its default back end. It ships with foldhash.
-pub type StringInterner<S = DefaultHashBuilder> = Exclusive<Table<S>>;
+pub type StringInterner<S = DefaultHashBuilder> = Exclusive<Table<DefaultBackend, S>>;
 
-impl<S: BuildHasher + Default> ExclusiveTable for Table<S> {
+/// [`StringInterner`] on its leanest back end, where a symbol is the offset of a length and the text.
+pub type StringInternerBuffer = Exclusive<Table<BufferBackend, DefaultHashBuilder>>;
+
+impl<B: Backend<Symbol = DefaultSymbol>, S: BuildHasher + Default> ExclusiveTable for Table<B, S> {
     type Symbol = DefaultSymbol;
 
     fn empty() -> Self {
