@@ -10,20 +10,22 @@ pub(super) fn register(r: &mut Roster) {
     peer(r.concurrent::<Papaya>("papaya"), LockFree, adoption::PAPAYA)
         .origin(Origin::Assembled, "papaya")
         .summary(
-            "our code on a papaya map and a boxcar list; resizes incrementally, for short pauses",
+            "our code on papaya, boxcar and foldhash; resizes incrementally, for short pauses",
         );
     peer(r.concurrent::<PapayaBlocking>("papaya-blocking"), LockFree, adoption::PAPAYA_BLOCKING)
         .origin(Origin::Assembled, "papaya")
-        .summary("the same with blocking resizes, for throughput");
+        .summary("our code on papaya, boxcar and foldhash; blocking resizes, for throughput");
     peer(r.concurrent::<Sinter>("sinter"), LockFree, adoption::SINTER)
         .summary("two copies of a global table, read and written in turn")
         .known_fault("0.1.1 has a data race");
-    peer(r.concurrent::<Internity>("internity"), Sharded, adoption::INTERNITY)
-        .summary("ThreadedLexicon: locked shards, each with its text in one buffer");
-    peer(r.concurrent::<Inturn>("inturn"), Sharded, adoption::INTURN)
-        .summary("a sharded map that keeps each hash, with an arena for each thread");
+    peer(r.concurrent::<Internity>("internity"), Sharded, adoption::INTERNITY).summary(
+        "ThreadedLexicon: locked shards, each with its text in one buffer; set to foldhash",
+    );
+    peer(r.concurrent::<Inturn>("inturn"), Sharded, adoption::INTURN).summary(
+        "a sharded map that keeps each hash, with an arena for each thread; set to foldhash",
+    );
     peer(r.concurrent::<Lasso>("lasso"), Sharded, adoption::LASSO)
-        .summary("ThreadedRodeo: a sharded map each way, and an arena");
+        .summary("ThreadedRodeo: a sharded map each way, and an arena; set to foldhash");
     peer(r.concurrent::<SymbolTable>("symbol_table"), Sharded, adoption::SYMBOL_TABLE)
         .summary("16 shards behind mutexes, with a box for each name");
     peer(r.concurrent::<Ustr>("ustr"), Sharded, adoption::USTR)
@@ -32,7 +34,7 @@ pub(super) fn register(r: &mut Roster) {
         "up to 7 bytes in the symbol, or a reference-counted entry in 4,096 locked chains",
     );
     peer(r.concurrent::<Blazinterner>("blazinterner"), Sharded, adoption::BLAZINTERNER)
-        .summary("ArenaStr: locked shards of ids, and all text in one buffer");
+        .summary("ArenaStr: locked shards of ids, and all text in one buffer; set to foldhash");
     peer(r.concurrent::<Internment>("internment"), GlobalLock, adoption::INTERNMENT)
         .summary("Intern<str>: a global set of leaked boxes behind one lock");
     peer(r.concurrent::<InternmentArc>("internment-arc"), Sharded, adoption::INTERNMENT_ARC)
@@ -41,14 +43,18 @@ pub(super) fn register(r: &mut Roster) {
 
     let local = r.single_threaded::<InternityLocal>("internity-local");
     peer(local, SingleThreaded, adoption::INTERNITY_LOCAL)
-        .summary("LocalLexicon: a table of ids, and all text in one buffer");
+        .summary("LocalLexicon: a table of ids, and all text in one buffer; set to foldhash");
     let local = r.single_threaded::<StringInterner>("string-interner");
     peer(local, SingleThreaded, adoption::STRING_INTERNER)
-        .summary("StringBackend: a table of ids, and all text in one buffer");
+        .summary("StringBackend, for speed: a table of ids, and all text in one buffer");
+    let local = r.single_threaded::<StringInternerBuffer>("string-interner-buffer");
+    peer(local, SingleThreaded, adoption::STRING_INTERNER_BUFFER)
+        .origin(Origin::Peer, "string-interner")
+        .summary("BufferBackend, for memory: a symbol is an offset into one buffer");
     peer(r.single_threaded::<InturnLocal>("inturn-local"), SingleThreaded, adoption::INTURN_LOCAL)
-        .summary("unsync::Interner: a map that keeps each hash, and an arena");
+        .summary("unsync::Interner: a map that keeps each hash, and an arena; set to foldhash");
     peer(r.single_threaded::<LassoLocal>("lasso-local"), SingleThreaded, adoption::LASSO_LOCAL)
-        .summary("Rodeo: a table of keys, and an arena");
+        .summary("Rodeo: a table of keys, and an arena; set to foldhash");
 
     // The others ship with the hasher that is measured, or accept no other.
     as_shipped(r, "papaya", "SipHash", Roster::concurrent::<PapayaAsShipped>);

@@ -1,5 +1,6 @@
 //! The harness, through its public API and its command line.
 
+mod adoption;
 mod conformance;
 mod engines;
 mod measuring;
