@@ -41,6 +41,16 @@ fn all_twelve_questions_are_answered_from_the_rows() {
     assert_eq!((questions(&page), page.contains(UNANSWERED)), (12, false));
     assert!(page.contains("79.4% on Node0 to Node99999") && page.contains("has left 0 live bytes"));
 
+    for compared in [
+        "copying the same text as UTF-8",
+        "if the literal is interned at each call",
+        "and hits take",
+        "not writing to the pool-wide count",
+        "the same total of slots",
+    ] {
+        assert!(page.contains(compared), "{compared}");
+    }
+
     // Other rows give other answers, a failure costs its own answer, and no rows cost the question.
     let crash = Failure::new(Status::Crashed, "made up");
     let page = page_of(&run, |row| match (&*row.experiment, &*row.variant) {

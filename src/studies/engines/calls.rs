@@ -14,7 +14,7 @@ use crate::measure::{Reading, nanoseconds_each};
 use crate::workload::synthetic::{Length, NameMaker, Random};
 
 /// How long each operation is repeated for.
-const SPELL: Duration = Duration::from_millis(1);
+const TIME_PER_OPERATION: Duration = Duration::from_millis(1);
 /// Few enough texts that even long ones stay in the cache.
 const PAIRS: usize = 16;
 const KEYS_IN_MAP: usize = 256;
@@ -64,7 +64,7 @@ fn time<T, R>(items: &[T], call: impl Fn(&T) -> R) -> f64 {
     let pass = || black_box(&batch).iter().for_each(|item| drop(black_box(call(item))));
     pass();
     let (start, mut calls) = (Instant::now(), 0);
-    while calls == 0 || start.elapsed() < SPELL {
+    while calls == 0 || start.elapsed() < TIME_PER_OPERATION {
         pass();
         calls += BATCH;
     }
@@ -158,12 +158,14 @@ fn strings(length: usize, random: &mut Random) -> Vec<Finding> {
 }
 
 /// What an input handler does: is this action the one that is written here?
-fn static_name() -> [Finding; 2] {
+fn static_name() -> [Finding; 3] {
     const LITERAL: &str = "ui_accept";
     let actions = [LITERAL, "ui_cancel"].map(StringName::from);
+    let look_up = || StringName::from(black_box(LITERAL));
     let build = || StringName::from(&CowString::from(black_box(LITERAL)));
     [
         (KEPT, CALL_NS, time(&actions, |action| action == sname!(LITERAL))),
+        (FROM_LITERAL, CALL_NS, time(&actions, |action| *action == look_up())),
         (BUILT, CALL_NS, time(&actions, |action| *action == build())),
     ]
 }

@@ -1,10 +1,10 @@
 //! The steps that look-ups take, which are the same on every machine.
 
 use internlab_strategies::godot::NameTable;
-use internlab_strategies::unreal::PoolOptions;
-use internlab_strategies::{Event, Interner};
+use internlab_strategies::unreal::{ALLOCATOR_LOCK, PoolOptions};
+use internlab_strategies::{Counting, Event, EventCounts, Interner, Observer};
 
-use super::design::{HashBits, counting_pool};
+use super::design::{HashBits, counting_pool, sharded};
 use super::*;
 use crate::measure::Reading;
 
@@ -45,7 +45,7 @@ pub(super) fn look_ups(
     loads: &[f64],
     names: &[&str],
 ) -> Vec<Reading> {
-    let pool = counting_pool(PoolOptions {
+    let pool = counting_pool::<Counting>(PoolOptions {
         shards: Some(1),
         initial_slots: slots,
         slot_hash_bits: bits.slot,
@@ -72,6 +72,32 @@ pub(super) fn look_ups(
     loads.iter().flat_map(at_load).collect()
 }
 
+/// Counts the shards' locks, and not the entry allocator's, which every insert takes.
+#[derive(Default)]
+struct ShardLocks(Counting);
+
+impl Observer for ShardLocks {
+    fn record(&self, _: Event, _: usize) {}
+
+    fn record_lock(&self, lock: usize, waited: bool) {
+        if lock != ALLOCATOR_LOCK {
+            self.0.record_lock(lock, waited);
+        }
+    }
+
+    fn counts(&self) -> Option<EventCounts> {
+        self.0.counts()
+    }
+}
+
+/// The share of the calls on `names` that go to the busiest of Unreal's `shards`.
+pub(super) fn hottest_shard(shards: usize, names: &[&str]) -> Reading {
+    let pool = counting_pool::<ShardLocks>(sharded(shards));
+    pool.intern_batch(names, &mut Vec::new());
+    let share = pool.events().and_then(|counts| counts.hottest_lock_share());
+    Reading::new(HOTTEST_SHARD_SHARE, share.expect("each call locks a shard")).at(shards as f64)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -87,6 +113,21 @@ mod tests {
         let names = Workload::from_names("", (0..100_000).map(|n| format!("Node{n}"))).unwrap();
         let found = values(chains(1 << 16, &Vec::from_iter(names.names())));
         assert_eq!((found[0], (found[1] / 100.0).round()), (40_717.0, 513.0));
+    }
+
+    #[test]
+    fn shards_share_the_same_slots_and_the_calls_but_not_the_allocator() {
+        let names = AllNew { names: 10_000, ..AllNew::default() }.generate(1).unwrap();
+        let names = Vec::from_iter(names.names());
+        let slot_bytes = [1, 16, 1024].map(|shards| {
+            let pool = counting_pool::<ShardLocks>(sharded(shards));
+            pool.intern_batch(&names, &mut Vec::new());
+            pool.stats().slot_bytes
+        });
+        assert_eq!(slot_bytes, [4 << 15; 3]);
+        // The allocator's lock would have half of all acquisitions here.
+        let shares = values(vec![hottest_shard(1, &names), hottest_shard(16, &names)]);
+        assert!(shares[0] == 1.0 && (0.0625..0.075).contains(&shares[1]), "{shares:?}");
     }
 
     #[test]

@@ -4,7 +4,7 @@ use internlab_strategies::godot::{NameTable, RetainedNameTable};
 use internlab_strategies::unreal::{
     CaseMode, CompactSlot, FirstSpelling, HashedSlot, Pool, PoolOptions, Preserving, Slot,
 };
-use internlab_strategies::{Counting, Unobserved};
+use internlab_strategies::{Counting, Observer, Unobserved};
 use serde::{Deserialize, Serialize};
 
 use crate::measure::{COMMON_CALLS, Factory, LOOP_ONLY};
@@ -23,6 +23,7 @@ pub(crate) enum Design {
     UnrealSharded {
         shards: usize,
         read_first: bool,
+        count_on_hits: bool,
     },
     /// With an observer, and the engine's locking.
     UnrealShardedCounting {
@@ -40,8 +41,6 @@ pub(crate) struct HashBits {
 impl Design {
     pub(super) fn factory(self) -> Factory {
         let engine = PoolOptions::default();
-        let sharded =
-            |shards, read_first| PoolOptions { shards: Some(shards), read_first, ..engine };
         let plain = pool::<FirstSpelling, CompactSlot>;
         match self {
             Self::Godot { buckets } => {
@@ -52,12 +51,26 @@ impl Design {
             Self::UnrealPreserving => pool::<Preserving, CompactSlot>(engine),
             Self::UnrealHashedSlots => pool::<FirstSpelling, HashedSlot>(engine),
             Self::UnrealWholeNumbers => plain(PoolOptions { split_numbers: false, ..engine }),
-            Self::UnrealSharded { shards, read_first } => plain(sharded(shards, read_first)),
+            Self::UnrealSharded { shards, read_first, count_on_hits } => {
+                plain(PoolOptions { read_first, count_on_hits, ..sharded(shards) })
+            }
             Self::UnrealShardedCounting { shards } => {
-                let options = sharded(shards, false);
-                Factory::concurrent::<LOOP_ONLY, _>(move || counting_pool(options))
+                Factory::concurrent::<LOOP_ONLY, _>(move || {
+                    counting_pool::<Counting>(sharded(shards))
+                })
             }
         }
+    }
+}
+
+/// A pool with the same slots in all for any number of shards, so that more shards do not also mean
+/// a lower load. They are enough that 10,000 names make no shard resize.
+pub(super) fn sharded(shards: usize) -> PoolOptions {
+    const TOTAL_SLOTS: usize = 1 << 15;
+    PoolOptions {
+        shards: Some(shards),
+        initial_slots: TOTAL_SLOTS / shards,
+        ..PoolOptions::default()
     }
 }
 
@@ -69,6 +82,6 @@ fn pool<C: CaseMode, S: Slot + 'static>(options: PoolOptions) -> Factory {
     })
 }
 
-pub(super) fn counting_pool(options: PoolOptions) -> Pool<FirstSpelling, Counting> {
+pub(super) fn counting_pool<O: Observer + Default>(options: PoolOptions) -> Pool<FirstSpelling, O> {
     Pool::with_options(options).expect(IN_RANGE)
 }

@@ -20,6 +20,7 @@ pub(super) enum EngineTask {
     Table { design: Design, measurement: Measurement, workload: WorkloadFile },
     Calls { calls: Calls, sizes: Vec<usize>, seed: u64 },
     Chains { buckets: usize, names: WorkloadFile },
+    HottestShard { shard_counts: Vec<usize>, names: WorkloadFile },
     LookUps { bits: HashBits, slots: usize, loads: Vec<f64>, names: WorkloadFile },
 }
 
@@ -32,6 +33,14 @@ impl Task for EngineTask {
             Self::Calls { calls, sizes, seed } => child.timed(|| calls.time(&sizes, seed)),
             Self::Chains { buckets, names } => {
                 counts::chains(buckets, &names.load().distinct_names())
+            }
+            Self::HottestShard { shard_counts, names } => {
+                let workload = names.load();
+                let names = Vec::from_iter(workload.names());
+                shard_counts
+                    .into_iter()
+                    .map(|shards| counts::hottest_shard(shards, &names))
+                    .collect()
             }
             Self::LookUps { bits, slots, loads, names } => {
                 counts::look_ups(bits, slots, &loads, &names.load().distinct_names())

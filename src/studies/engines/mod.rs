@@ -72,15 +72,17 @@ pub const COLLIDING: &Variant = &Variant::new("colliding", "Ez/FY collisions");
 /// Godot's table.
 pub const FIXED_BUCKETS: &Variant = &Variant::new("fixed-buckets", "65,536 buckets");
 /// The same with at least as many buckets as names.
-pub const AMPLE_BUCKETS: &Variant = &Variant::new("ample-buckets", "a bucket a name");
+pub const AMPLE_BUCKETS: &Variant = &Variant::new("ample-buckets", "one bucket per name");
 /// The last drop frees an entry.
 pub const FREED: &Variant = &Variant::new("freed", "freed");
 /// The table keeps every entry.
 pub const RETAINED: &Variant = &Variant::new("retained", "retained");
 /// The name or path is made once.
-pub const KEPT: &Variant = &Variant::new("kept", "kept");
-/// It is decoded and interned at each call.
-pub const BUILT: &Variant = &Variant::new("built", "built at each call");
+pub const KEPT: &Variant = &Variant::new("kept", "made once");
+/// The name is looked up by its narrow text at each call, with no decoding and no allocation.
+pub const FROM_LITERAL: &Variant = &Variant::new("from-literal", "from the literal at each call");
+/// The literal is decoded to a UTF-32 string at each call, and the name or path is made from that.
+pub const BUILT: &Variant = &Variant::new("built", "from a new string at each call");
 /// Hash bits in the slot and in the header, as in Unreal.
 pub const BOTH_BITS: &Variant = &Variant::new("both-bits", "both");
 /// Hash bits in the slot alone.
@@ -93,10 +95,12 @@ pub const NO_BITS: &Variant = &Variant::new("no-bits", "neither");
 pub const COMPACT_SLOTS: &Variant = &Variant::new("compact-slots", "4-byte slots");
 /// A slot that keeps the hash.
 pub const HASHED_SLOTS: &Variant = &Variant::new("hashed-slots", "8-byte slots");
-/// Adding takes the write lock even on a hit, as in Unreal.
-pub const WRITE_LOCK: &Variant = &Variant::new("write-lock", "write lock");
+/// Even a hit takes the write lock and writes to the pool-wide count, as in Unreal.
+pub const WRITE_LOCK: &Variant = &Variant::new("write-lock", "as in Unreal");
 /// Adding looks under the read lock first.
 pub const READ_FIRST: &Variant = &Variant::new("read-first", "read lock first");
+/// A hit does not write to the pool-wide count of entries.
+pub const UNCOUNTED_HITS: &Variant = &Variant::new("uncounted-hits", "no count on hits");
 /// The number is kept in the name, as in Unreal.
 pub const SPLIT: &Variant = &Variant::new("split", "split");
 /// The number is part of the entry.
@@ -121,34 +125,37 @@ pub const KNOWN_NAME_NS: &Metric =
 pub const NEW_NAME_NS: &Metric =
     &Metric::new("new_name_ns", "new name", Unit::NanosecondsPerOperation);
 /// A `CowString`'s buffer.
-pub const UTF32_BYTES: &Metric = &Metric::new("utf32_bytes", "utf32 bytes", Unit::Bytes);
+pub const UTF32_BYTES: &Metric = &Metric::new("utf32_bytes", "UTF-32 size", Unit::Bytes);
 /// A `String`'s buffer.
-pub const UTF8_BYTES: &Metric = &Metric::new("utf8_bytes", "utf8 bytes", Unit::Bytes);
+pub const UTF8_BYTES: &Metric = &Metric::new("utf8_bytes", "UTF-8 size", Unit::Bytes);
 /// Reading a `CowString`'s character at a random position.
 pub const UTF32_INDEX_NS: &Metric =
-    &Metric::new("utf32_index_ns", "utf32 index", Unit::NanosecondsPerOperation);
+    &Metric::new("utf32_index_ns", "indexing UTF-32", Unit::NanosecondsPerOperation);
 /// The same for a `String`, which must be scanned.
 pub const UTF8_INDEX_NS: &Metric =
-    &Metric::new("utf8_index_ns", "utf8 index", Unit::NanosecondsPerOperation);
+    &Metric::new("utf8_index_ns", "indexing UTF-8", Unit::NanosecondsPerOperation);
 /// Cloning and dropping a `CowString`.
 pub const SHARED_CLONE_NS: &Metric =
-    &Metric::new("shared_clone_ns", "shared clone", Unit::NanosecondsPerOperation);
+    &Metric::new("shared_clone_ns", "sharing the buffer", Unit::NanosecondsPerOperation);
 /// The same with a write, which copies the buffer.
 pub const WRITTEN_CLONE_NS: &Metric =
-    &Metric::new("written_clone_ns", "written clone", Unit::NanosecondsPerOperation);
+    &Metric::new("written_clone_ns", "sharing, then writing", Unit::NanosecondsPerOperation);
 /// Copying and dropping a `CowString`'s characters, as a clone would without sharing.
 pub const UTF32_COPY_NS: &Metric =
-    &Metric::new("utf32_copy_ns", "utf32 copy", Unit::NanosecondsPerOperation);
+    &Metric::new("utf32_copy_ns", "copying UTF-32", Unit::NanosecondsPerOperation);
 /// Cloning and dropping a `String`.
 pub const UTF8_COPY_NS: &Metric =
-    &Metric::new("utf8_copy_ns", "utf8 copy", Unit::NanosecondsPerOperation);
+    &Metric::new("utf8_copy_ns", "copying UTF-8", Unit::NanosecondsPerOperation);
 /// Buckets that hold a name.
 pub const FILLED_BUCKETS_COUNT: &Metric =
     &Metric::new("filled_buckets_count", "filled buckets", Unit::Count).better(Better::More);
 /// What a random function would fill, on average.
-pub const RANDOM_BUCKETS_COUNT: &Metric =
-    &Metric::new("random_function_buckets_count", "random function buckets", Unit::Count)
-        .better(Better::Neither);
+pub const RANDOM_BUCKETS_COUNT: &Metric = &Metric::new(
+    "random_function_buckets_count",
+    "buckets that a random function fills",
+    Unit::Count,
+)
+.better(Better::Neither);
 /// The entries in the fullest bucket.
 pub const LONGEST_CHAIN_COUNT: &Metric =
     &Metric::new("longest_chain_count", "longest chain", Unit::Count);
@@ -156,18 +163,21 @@ pub const LONGEST_CHAIN_COUNT: &Metric =
 pub const CALL_NS: &Metric = &Metric::new("call_ns", "call", Unit::NanosecondsPerOperation);
 /// Entries read to find a name that is present.
 pub const HIT_ENTRY_READS_PER_OP: &Metric =
-    &Metric::new("hit_entry_reads_per_op", "hit entry reads", Unit::PerOperation);
+    &Metric::new("hit_entry_reads_per_op", "entries read in a hit", Unit::PerOperation);
 /// Entries read to learn that a name is absent.
 pub const MISS_ENTRY_READS_PER_OP: &Metric =
-    &Metric::new("miss_entry_reads_per_op", "miss entry reads", Unit::PerOperation);
+    &Metric::new("miss_entry_reads_per_op", "entries read in a miss", Unit::PerOperation);
 /// Texts compared to find a name that is present.
 pub const HIT_TEXT_COMPARISONS_PER_OP: &Metric =
-    &Metric::new("hit_text_comparisons_per_op", "hit text comparisons", Unit::PerOperation);
+    &Metric::new("hit_text_comparisons_per_op", "texts compared in a hit", Unit::PerOperation);
 /// Texts compared to learn that a name is absent.
 pub const MISS_TEXT_COMPARISONS_PER_OP: &Metric =
-    &Metric::new("miss_text_comparisons_per_op", "miss text comparisons", Unit::PerOperation);
+    &Metric::new("miss_text_comparisons_per_op", "texts compared in a miss", Unit::PerOperation);
+/// The busiest shard's share of all acquisitions of a shard's lock.
+pub const HOTTEST_SHARD_SHARE: &Metric =
+    &Metric::new("hottest_shard_share", "calls that go to the busiest shard", Unit::Share);
 /// The size of a name.
-pub const SYMBOL_BYTES: &Metric = &Metric::new("handle_bytes", "symbol bytes", Unit::Bytes);
+pub const SYMBOL_BYTES: &Metric = &Metric::new("handle_bytes", "size of a symbol", Unit::Bytes);
 
 const CHARACTERS: Dimension = Dimension::logarithmic("characters");
 const SHARD_COUNT: Dimension = Dimension::logarithmic("shards");
@@ -191,11 +201,11 @@ const SHARD_METRICS: &[&Metric] = &[
     CACHE_HITS_PER_OP,
     REHASHED_BYTES_PER_OP,
     HOTTEST_LOCK_SHARE,
+    HOTTEST_SHARD_SHARE,
 ];
 const TIME_AND_MEMORY: &[&Metric] =
     &[FIRST_PASS_NS, REPEAT_PASS_NS, LIVE_BYTES, PEAK_BYTES, ALLOCATIONS_COUNT, RESIDENT_BYTES];
-const CALL_SITES: Variants = Variants::of("call site", &[KEPT, BUILT]);
-const LOCKING: Variants = Variants::of("locking", &[WRITE_LOCK, READ_FIRST]);
+const LOCKING: Variants = Variants::of("locking", &[WRITE_LOCK, READ_FIRST, UNCOUNTED_HITS]);
 const NUMBERING: Variants = Variants::of("number", &[SPLIT, WHOLE]);
 const SPELLINGS: Variants = Variants::of("case", &[FIRST_SPELLING, PRESERVING]);
 
@@ -256,14 +266,14 @@ pub const THROW_AWAY: &Experiment =
 /// What does a static name save?
 pub const STATIC_NAME: &Experiment =
     &Experiment::new(NAME, "static-name", "What does a static name save?")
-        .variants(CALL_SITES)
+        .variants(Variants::of("call site", &[KEPT, FROM_LITERAL, BUILT]))
         .metrics(&[CALL_NS]);
 
 /// What does a stored path save?
 pub const STORED_PATH: &Experiment =
     &Experiment::new(NAME, "stored-path", "What does a stored path save?")
         .x(Dimension::logarithmic("names in the path"))
-        .variants(CALL_SITES)
+        .variants(Variants::of("call site", &[KEPT, BUILT]))
         .metrics(&[CALL_NS]);
 
 /// What do the hash bits save?

@@ -11,7 +11,7 @@ use crate::workload::Workload;
 use crate::workload::synthetic::{AllNew, Synthetic, Uniform};
 
 const FIRST_SIZE: usize = 1000;
-/// Enough to show the sawtooth of growth.
+/// Enough to show how the bytes per name jump at each resize.
 const SIZES_PER_DOUBLING: usize = 4;
 
 pub(super) fn add_jobs(planner: &mut Planner<'_>) -> Result<()> {
@@ -53,7 +53,7 @@ fn hash_bits(planner: &mut Planner<'_>, new: &Workload) -> Result<()> {
 }
 
 fn slot_size(planner: &mut Planner<'_>, names: &Prepared, growth: &Series) {
-    // Every shard grows once in a doubling, so each point has a pause.
+    // Every shard resizes once as the names double, so each point has a pause.
     let doublings: Vec<_> = growth.sizes.iter().copied().step_by(SIZES_PER_DOUBLING).collect();
     for (variant, design) in
         [(COMPACT_SLOTS, Design::Unreal), (HASHED_SLOTS, Design::UnrealHashedSlots)]
@@ -86,24 +86,27 @@ fn shards(planner: &mut Planner<'_>) -> Result<()> {
     for (experiment, names) in [(SHARDS, 10_000), (SHARDS_HOT, 2)] {
         let names = Uniform { names, ops, ..Uniform::default() }.generate(planner.plan.seed)?;
         let names = planner.jobs.prepare(&names)?;
+        let case = |variant| Case::of(experiment).variant(variant).threads(threads);
         for &shards in counts {
-            for (variant, read_first) in [(WRITE_LOCK, false), (READ_FIRST, true)] {
-                let case = Case::of(experiment).variant(variant).at(shards as f64).threads(threads);
-                planner.measure(
-                    &case,
-                    Design::UnrealSharded { shards, read_first },
-                    BOTH_PASSES,
-                    &names,
-                );
+            for (variant, read_first, count_on_hits) in [
+                (WRITE_LOCK, false, true),
+                (READ_FIRST, true, true),
+                (UNCOUNTED_HITS, false, false),
+            ] {
+                let design = Design::UnrealSharded { shards, read_first, count_on_hits };
+                planner.measure(&case(variant).at(shards as f64), design, BOTH_PASSES, &names);
             }
-            let case = Case::of(experiment).variant(WRITE_LOCK).at(shards as f64).threads(threads);
+            let design = Design::UnrealShardedCounting { shards };
             planner.measure(
-                &case,
-                Design::UnrealShardedCounting { shards },
+                &case(WRITE_LOCK).at(shards as f64),
+                design,
                 Measurement::Events,
                 &names,
             );
         }
+        let task = EngineTask::HottestShard { shard_counts: counts.to_vec(), names: names.file() };
+        let job = planner.jobs.task(&case(WRITE_LOCK), &task, names.size);
+        job.metrics(&[HOTTEST_SHARD_SHARE]).size.operations *= counts.len();
     }
     Ok(())
 }
@@ -112,8 +115,8 @@ fn numbers(planner: &mut Planner<'_>, api: &Prepared) -> Result<()> {
     let actors = (0..planner.kind.pick(100_000, 500_000, 4_000_000)).map(|n| format!("Actor_{n}"));
     let actors = planner.jobs.prepare(&Workload::from_names("actors", actors)?)?;
     for (experiment, names) in [(NUMBERS, &*actors), (NUMBERS_RARE, api)] {
-        time_and_weigh(planner, &Case::of(experiment).variant(SPLIT), Design::Unreal, names);
-        time_and_weigh(
+        time_and_memory(planner, &Case::of(experiment).variant(SPLIT), Design::Unreal, names);
+        time_and_memory(
             planner,
             &Case::of(experiment).variant(WHOLE),
             Design::UnrealWholeNumbers,
@@ -129,14 +132,14 @@ fn letter_case(planner: &mut Planner<'_>, api: &Prepared, many: &Prepared, growt
         (PRESERVING, Design::UnrealPreserving, size_of::<PreservedName>()),
     ] {
         let on_api = Case::of(CASE).variant(variant);
-        time_and_weigh(planner, &on_api, design, api);
+        time_and_memory(planner, &on_api, design, api);
         planner.jobs.fact(&on_api.at(api.size.distinct as f64), SYMBOL_BYTES, symbol_bytes as f64);
         let measurement = Measurement::Growth { series: growth.clone(), keep: true };
         planner.measure(&Case::of(CASE_GROWTH).variant(variant), design, measurement, many);
     }
 }
 
-fn time_and_weigh(planner: &mut Planner<'_>, case: &Case, design: Design, names: &Prepared) {
+fn time_and_memory(planner: &mut Planner<'_>, case: &Case, design: Design, names: &Prepared) {
     for measurement in [BOTH_PASSES, Measurement::Footprint(Call::LOOP)] {
         planner.measure(&case.at(names.size.distinct as f64), design, measurement, names);
     }

@@ -90,36 +90,43 @@ pub fn map_keys(run: &Cells) -> Option<Figure> {
 }
 
 pub fn utf32(run: &Cells) -> Option<Figure> {
-    const SWELLING: &Metric =
-        &Metric::new("swelling", "size, as a multiple of UTF-8's", Unit::Ratio);
+    const SIZE_RATIO: &Metric =
+        &Metric::new("size_ratio", "size, as a multiple of UTF-8's", Unit::Ratio);
     let cells = run.experiment(UTF32).measured()?;
     let in_utf8 = |cell: &Cell| {
         cells.at(cell.x?).filter(|it| it.variant == cell.variant).metric(UTF8_BYTES).value()
     };
-    let swelling =
-        cells.metric(UTF32_BYTES).map(|cell, bytes| Some(bytes / in_utf8(cell)?)).named(SWELLING);
+    let size_ratio =
+        cells.metric(UTF32_BYTES).map(|cell, bytes| Some(bytes / in_utf8(cell)?)).named(SIZE_RATIO);
     let answer = || {
         let ((length, usual), (longest, long)) = (cells.near(TYPICAL_LENGTH)?, cells.greatest_x()?);
-        let ratio = |script| Some(times(swelling.at(length).variant(script).value()?));
+        let ratio = |script| Some(times(size_ratio.at(length).variant(script).value()?));
         let time = |cells: &Cells, metric| Some(duration(cells.metric(metric).value()?));
+        let clones = |length, cells: &Cells| {
+            Some(format!(
+                "At {} characters, sharing a string takes {}, copying it as UTF-32 {}, and copying \
+                 the same text as UTF-8 {}.",
+                number(length),
+                time(cells, SHARED_CLONE_NS)?,
+                time(cells, UTF32_COPY_NS)?,
+                time(cells, UTF8_COPY_NS)?,
+            ))
+        };
         Some(format!(
-            "At {} characters UTF-32 takes {} the bytes of UTF-8 in Latin and {} in Chinese, indexes \
-             in {} against {}, and is shared in {} against {} for a copy ({} against {} at {} characters).",
+            "At {} characters, UTF-32 takes {} the bytes of UTF-8 in Latin text and {} in Chinese. \
+             Reading a character by its position takes {} in UTF-32 and {} in UTF-8.\n{} {}",
             number(length),
             ratio(LATIN)?,
             ratio(CHINESE)?,
             time(&usual, UTF32_INDEX_NS)?,
             time(&usual, UTF8_INDEX_NS)?,
-            time(&usual, SHARED_CLONE_NS)?,
-            time(&usual, UTF32_COPY_NS)?,
-            time(&long, SHARED_CLONE_NS)?,
-            time(&long, UTF32_COPY_NS)?,
-            number(longest),
+            clones(length, &usual)?,
+            clones(longest, &long)?,
         ))
     };
     let timings = |metrics: &[&Metric]| plot::lines(&cells.metrics(metrics), By::Metric, By::X);
     let chart = Chart::new(vec![
-        Panel::new("bytes", by_design(&swelling).linear()),
+        Panel::new("bytes", by_design(&size_ratio).linear()),
         Panel::new("indexing", timings(&[UTF32_INDEX_NS, UTF8_INDEX_NS])),
         Panel::new(
             "a clone",
@@ -131,7 +138,8 @@ pub fn utf32(run: &Cells) -> Option<Figure> {
         "Godot: what does UTF-32 cost in bytes and gain in indexing, and what does copy-on-write save?",
         answer,
         Some(chart.note(
-            "Times are geometric means over the scripts. A buffer is a header and a power of two.",
+            "Times are geometric means over the scripts. A UTF-32 buffer has a 16-byte header, and its \
+             text is rounded up to a power of two.",
         )),
         table(&cells),
     )
@@ -146,21 +154,20 @@ pub fn call_sites(run: &Cells) -> Option<Figure> {
     let both = path.named(PATH_NS).and(&name.named(NAME_NS)).measured()?;
     let answer = || {
         let (depth, usual) = path.near(TYPICAL_DEPTH)?;
-        let against = |cells: &Cells| {
-            let (kept, built) = (cells.get(KEPT, CALL_NS)?.value, cells.get(BUILT, CALL_NS)?.value);
-            Some(format!(
-                "{} against {} ({})",
-                duration(kept),
-                duration(built),
-                times(built / kept)
-            ))
-        };
+        let time = |cells: &Cells, variant| Some(duration(cells.get(variant, CALL_NS)?.value));
+        // Runs of format 1 did not measure it.
+        let from_literal = time(&name, FROM_LITERAL)
+            .map(|time| format!(", {time} if the literal is interned at each call,"));
         Some(format!(
-            "Set against building it at each call, a static name is compared in {}, and a stored \
-             path of {} names is resolved in {}.",
-            against(&name)?,
+            "Comparing with a literal takes {} with a static name{} and {} if it is decoded to a \
+             string and interned at each call. Resolving a path of {} names takes {} if the path is \
+             stored, and {} if it is parsed at each call.",
+            time(&name, KEPT)?,
+            from_literal.unwrap_or_default(),
+            time(&name, BUILT)?,
             number(depth),
-            against(&usual)?,
+            time(&usual, KEPT)?,
+            time(&usual, BUILT)?,
         ))
     };
     let chart = Chart::new(vec![
@@ -171,7 +178,8 @@ pub fn call_sites(run: &Cells) -> Option<Figure> {
         "engines-call-sites",
         "Godot: what do a static name and a stored path save over building them at each call?",
         answer,
-        Some(chart.note("Building includes decoding to UTF-32 and dropping; the names are already in the table.")),
+        Some(chart.note("The names are already in the table. A literal is hashed and compared as it is; a path is \
+             always decoded to a UTF-32 string first. Each time includes dropping what was made.")),
         table(&both),
     )
 }

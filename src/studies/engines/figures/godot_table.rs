@@ -1,4 +1,4 @@
-//! How Godot's fixed buckets and counted entries hold up: questions 4, 5 and 6.
+//! How Godot's fixed buckets and reference-counted entries hold up: questions 4, 5 and 6.
 
 use super::{Quote, as_long, by_design, figure, table};
 use crate::analysis::{By, Cell, Cells, Scores};
@@ -57,7 +57,7 @@ pub fn djb2_spread(run: &Cells) -> Option<Figure> {
 }
 
 pub fn fixed_buckets(run: &Cells) -> Option<Figure> {
-    /// The buckets are no longer enough once a hit takes this many times as long as it need.
+    /// The buckets are no longer enough once a hit takes this many times as long as with enough of them.
     const TOO_SLOW: f64 = 1.5;
     let metrics = [FIRST_PASS_NS, REPEAT_PASS_NS, HIT_ENTRY_READS_PER_OP, LONGEST_CHAIN_COUNT];
     let cells = run.experiment(BUCKETS);

@@ -25,8 +25,9 @@ pub fn hash_bits(run: &Cells) -> Option<Figure> {
             Some(format!("from {} to {}", number(from?.value), number(to?.value)))
         };
         Some(format!(
-            "At {} load the slot's bits take the entries read {} in a miss and {} in a hit, and the \
-             header's then take the texts compared {} in a miss and {} in a hit.",
+            "At {} load, the hash bits in the slot change the number of entries read {} in a miss, \
+             and {} in a hit. Adding those in the header changes the number of texts compared {} in \
+             a miss, and {} in a hit.",
             percent(load),
             change(MISS_ENTRY_READS_PER_OP, HEADER_BITS)?,
             change(HIT_ENTRY_READS_PER_OP, HEADER_BITS)?,
@@ -60,20 +61,24 @@ pub fn slot_size(run: &Cells) -> Option<Figure> {
     let (bytes, pauses) = (bytes_per_name(&cells), cells.metric(MAX_NS));
     let answer = || {
         let (names, largest) = cells.greatest_x()?;
-        // Memory is a sawtooth, so one size could flatter either design.
+        // Bytes per name jump at each resize, so one size could flatter either design.
         let last_doubling = bytes.filter(|cell| cell.x.is_some_and(|x| x > names / 2.0));
         let size = |slots| Some(number(last_doubling.variant(slots).value()?));
         let pause = |slots| Some(duration(pauses.variant(slots).greatest()?.1));
-        let first_pass = |slots| largest.get(slots, FIRST_PASS_NS);
+        let time = |pass| {
+            Some(as_long(largest.get(HASHED_SLOTS, pass)?, largest.get(COMPACT_SLOTS, pass)?))
+        };
         Some(format!(
-            "Growing to {} names, 8-byte slots take {} bytes per name against {}, with a \
-             longest pause of {} against {} and inserts that take {}.",
+            "Up to {} names, a pool takes {} bytes per name with 8-byte slots and {} with 4-byte \
+             slots. Its longest pause is {} with 8-byte slots and {} with 4-byte slots. With 8-byte \
+             slots, inserts take {} and hits take {}.",
             number(names),
             size(HASHED_SLOTS)?,
             size(COMPACT_SLOTS)?,
             pause(HASHED_SLOTS)?,
             pause(COMPACT_SLOTS)?,
-            as_long(first_pass(HASHED_SLOTS)?, first_pass(COMPACT_SLOTS)?),
+            time(FIRST_PASS_NS)?,
+            time(REPEAT_PASS_NS)?,
         ))
     };
     let chart = Chart::new(vec![
@@ -100,47 +105,66 @@ pub fn shards(run: &Cells) -> Option<Figure> {
     /// A number of shards is enough if it is this close to the best.
     const CLOSE: f64 = 1.1;
     let [many, hot] = [SHARDS, SHARDS_HOT].map(|experiment| run.experiment(experiment));
-    let shown = on(&many, "many names").and(&on(&hot, "two hot names"));
+    let shown = on(&many, "many names").and(&on(&hot, "two names"));
     let shown =
-        shown.metrics(&[REPEAT_PASS_NS, HOTTEST_LOCK_SHARE, LOCK_WAITS_PER_OP]).measured()?;
+        shown.metrics(&[REPEAT_PASS_NS, HOTTEST_SHARD_SHARE, LOCK_WAITS_PER_OP]).measured()?;
     let answer = || {
         let hit = |shards| many.at(shards).get(WRITE_LOCK, REPEAT_PASS_NS).map(|time| time.value);
         let best = many.xs().into_iter().filter_map(hit).reduce(f64::min)?;
         let is_enough = |shards: &f64| hit(*shards).is_some_and(|time| time <= CLOSE * best);
-        let write_against_read = |cells: &Cells| {
-            let time = |lock| cells.near(ENGINE_SHARDS)?.1.get(lock, REPEAT_PASS_NS);
-            Some(as_long(time(WRITE_LOCK)?, time(READ_FIRST)?))
+        let against_unreal = |variant, change| {
+            let time = |cells: &Cells| {
+                let usual = cells.near(ENGINE_SHARDS)?.1;
+                Some(as_long(
+                    usual.get(variant, REPEAT_PASS_NS)?,
+                    usual.get(WRITE_LOCK, REPEAT_PASS_NS)?,
+                ))
+            };
+            Some(format!(
+                "\nWith {} shards, {change} makes a hit take {} on many names, and {} on two.",
+                number(many.near(ENGINE_SHARDS)?.0),
+                time(&many)?,
+                time(&hot)?,
+            ))
         };
+        let enough = many.xs().into_iter().find(is_enough)?;
         Some(format!(
-            "On {}, the fewest shards that bring hits within {} of their best are {}; with {}, the \
-             write lock makes a hit take {} on many names and {} on two hot ones.",
+            "On {} and many names, hits are within {} of their best time with {} shard{}.{}{}",
             say::name(&many, By::Threads),
             percent(CLOSE - 1.0),
-            number(many.xs().into_iter().find(is_enough)?),
-            number(many.near(ENGINE_SHARDS)?.0),
-            write_against_read(&many)?,
-            write_against_read(&hot)?,
+            number(enough),
+            if enough == 1.0 { "" } else { "s" },
+            against_unreal(READ_FIRST, "searching under the read lock first")?,
+            against_unreal(UNCOUNTED_HITS, "not writing to the pool-wide count")
+                .unwrap_or_default(),
         ))
     };
     let hits = |cells: &Cells| by_design(&cells.metric(REPEAT_PASS_NS)).linear();
     let chart = Chart::new(vec![
         Panel::new("many names", hits(&many)),
-        Panel::new("two hot names", hits(&hot)),
+        Panel::new("two names", hits(&hot)),
     ]);
+    // Runs of format 1 lack this variant, and gave every shard the same slots.
+    let slots = match many.variant(UNCOUNTED_HITS).measured() {
+        Some(_) => "The pool has the same total of slots for every number of shards.",
+        None => {
+            "In this run more shards also had more slots, so part of their gain is a lower load."
+        }
+    };
     let note = format!(
-        "Wall time on {}, divided by the hits of all. More cores may need more shards.",
+        "Wall time on {}, divided by the hits of all threads. {slots} More cores may need more shards.",
         say::name(&shown, By::Threads)
     );
     figure(
         "engines-shards",
-        "Unreal: how many shards are enough, and what does write-locking a hit cost?",
+        "Unreal: how many shards are enough, and what do a hit's write lock and shared count cost?",
         answer,
         Some(chart.note(&note)),
         Table::of(&shown, &[By::Workload, By::Variant, By::X]),
     )
 }
 
-/// Both passes and the bytes per name, of designs that were timed and weighed.
+/// Both passes and the bytes per name, of designs whose time and memory were measured.
 fn times_and_bytes<'a>(cells: &Cells<'a>) -> Cells<'a> {
     cells.metrics(&[FIRST_PASS_NS, REPEAT_PASS_NS]).and(&bytes_per_name(cells))
 }
@@ -153,8 +177,8 @@ pub fn numbers(run: &Cells) -> Option<Figure> {
         let compared =
             |cells: &Cells, pass| Some(as_long(cells.get(SPLIT, pass)?, cells.get(WHOLE, pass)?));
         Some(format!(
-            "With the number split off, {} names from Actor_0 up take {} bytes each against {}, and \
-             adding them takes {}; on Godot's API, where numbers are rare, a hit takes {}.",
+            "{} names from Actor_0 up take {} bytes each with the number split off, and {} without. \
+             With the split, adding them takes {}; on Godot's API, where numbers are rare, a hit takes {}.",
             number(numbered.greatest_x()?.0),
             number(numbered.get(SPLIT, BYTES_PER_NAME)?.value),
             number(numbered.get(WHOLE, BYTES_PER_NAME)?.value),
@@ -185,8 +209,9 @@ pub fn case(run: &Cells) -> Option<Figure> {
         let time = |pass| pair(&cells, pass).map(|(on, off)| as_long(on, off));
         let ((names, largest), (on, off)) = (growth.greatest_x()?, pair(&api, SYMBOL_BYTES)?);
         Some(format!(
-            "Preserving case makes a name {} bytes against {} and the pool {} the size on Godot's API \
-             ({} at {} names); there, the first pass takes {} and a hit {}.",
+            "A symbol takes {} bytes with case preserved, and {} without. Preserving case makes the \
+             pool {} as large on Godot's API, and {} as large at {} random names. On Godot's API, the \
+             first pass then takes {} and a hit {}.",
             number(on.value),
             number(off.value),
             memory(&cells)?,
