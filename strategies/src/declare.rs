@@ -6,7 +6,7 @@
 /// [starts with](crate::Options::names) that list, and mean nothing to any other.
 ///
 /// ```
-/// use internlab_strategies::{DefaultInterner, Interner, symbols};
+/// use internlab_strategies::{DefaultInterner, symbols};
 ///
 /// symbols! {
 ///     /// The keywords of our language.

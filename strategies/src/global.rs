@@ -2,9 +2,11 @@
 
 use std::cmp::Ordering;
 use std::fmt;
+use std::ops::Deref;
+use std::str::FromStr;
 use std::sync::LazyLock;
 
-use crate::{Interner, LockFreeInterner, Symbol};
+use crate::{InternError, LockFreeInterner, Symbol};
 
 static TABLE: LazyLock<LockFreeInterner> = LazyLock::new(LockFreeInterner::new);
 
@@ -50,10 +52,28 @@ impl GlobalSymbol {
     }
 }
 
-impl From<&str> for GlobalSymbol {
+/// The empty name.
+impl Default for GlobalSymbol {
+    fn default() -> Self {
+        Self::new("")
+    }
+}
+
+impl FromStr for GlobalSymbol {
+    type Err = InternError;
+
+    fn from_str(name: &str) -> Result<Self, InternError> {
+        TABLE.try_intern(name).map(Self)
+    }
+}
+
+/// There is no `Borrow<str>`, because a symbol hashes as its index and not as its text.
+impl Deref for GlobalSymbol {
+    type Target = str;
+
     #[inline]
-    fn from(name: &str) -> Self {
-        Self::new(name)
+    fn deref(&self) -> &str {
+        self.as_str()
     }
 }
 
@@ -63,6 +83,40 @@ impl AsRef<str> for GlobalSymbol {
         self.as_str()
     }
 }
+
+macro_rules! conversions {
+    (from: $($source:ty),*; into: $($target:ty),*; equals: $($text:ty),*) => {
+        $(impl From<$source> for GlobalSymbol {
+            #[inline]
+            fn from(name: $source) -> Self {
+                Self::new(&name)
+            }
+        })*
+
+        $(impl From<GlobalSymbol> for $target {
+            #[inline]
+            fn from(symbol: GlobalSymbol) -> Self {
+                symbol.as_str().into()
+            }
+        })*
+
+        $(impl PartialEq<$text> for GlobalSymbol {
+            #[inline]
+            fn eq(&self, text: &$text) -> bool {
+                self.as_str() == &text[..]
+            }
+        }
+
+        impl PartialEq<GlobalSymbol> for $text {
+            #[inline]
+            fn eq(&self, symbol: &GlobalSymbol) -> bool {
+                symbol == self
+            }
+        })*
+    };
+}
+
+conversions!(from: &str, &String, String; into: &'static str, String; equals: str, &str, String);
 
 impl Ord for GlobalSymbol {
     fn cmp(&self, other: &Self) -> Ordering {
@@ -93,7 +147,7 @@ mod as_text {
     use serde::de::{Error, Visitor};
     use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-    use super::{GlobalSymbol, Interner, TABLE, fmt};
+    use super::{GlobalSymbol, fmt};
 
     impl Serialize for GlobalSymbol {
         fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
@@ -118,7 +172,7 @@ mod as_text {
         }
 
         fn visit_str<E: Error>(self, name: &str) -> Result<GlobalSymbol, E> {
-            TABLE.try_intern(name).map(GlobalSymbol).map_err(E::custom)
+            name.parse().map_err(E::custom)
         }
     }
 }

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::hash::Hash;
 use std::ops::Range;
+use std::sync::Arc;
 
 use crate::{Abilities, EventCounts, InternError};
 
@@ -11,7 +12,7 @@ use crate::{Abilities, EventCounts, InternError};
 /// A strategy needs `try_intern`, `find`, `with_text` and `len`. `Sync` is not required, so
 /// single-threaded tables fit too.
 pub trait Interner {
-    /// The handle that stands for a name: an index, a pointer, a counted reference.
+    /// What stands for a name: an index, a pointer, or a reference-counted pointer.
     type Symbol: Clone + Eq + Hash;
 
     /// How this strategy differs from an ordinary table.
@@ -88,6 +89,61 @@ pub trait Interner {
         None
     }
 }
+
+/// Implements [`Interner`] for a pointer to one. Freezing and collecting need the table itself.
+macro_rules! through_pointer {
+    ($pointer:ty) => {
+        impl<I: Interner + ?Sized> Interner for $pointer {
+            type Symbol = I::Symbol;
+
+            const ABILITIES: Abilities = Abilities { collects: false, ..I::ABILITIES };
+
+            #[inline(always)]
+            fn try_intern(&self, name: &str) -> Result<I::Symbol, InternError> {
+                I::try_intern(self, name)
+            }
+
+            #[inline(always)]
+            fn intern(&self, name: &str) -> I::Symbol {
+                I::intern(self, name)
+            }
+
+            #[inline(always)]
+            fn find(&self, name: &str) -> Option<I::Symbol> {
+                I::find(self, name)
+            }
+
+            #[inline]
+            fn with_text<R>(&self, symbol: &I::Symbol, read: impl FnOnce(&str) -> R) -> R {
+                I::with_text(self, symbol, read)
+            }
+
+            fn len(&self) -> usize {
+                I::len(self)
+            }
+
+            fn intern_batch(&self, names: &[&str], symbols: &mut Vec<I::Symbol>) {
+                I::intern_batch(self, names, symbols);
+            }
+
+            #[inline]
+            fn local(&self) -> impl Local<Symbol = I::Symbol> {
+                I::local(self)
+            }
+
+            fn canonical(name: &str) -> Cow<'_, str> {
+                I::canonical(name)
+            }
+
+            fn events(&self) -> Option<EventCounts> {
+                I::events(self)
+            }
+        }
+    };
+}
+
+through_pointer!(&I);
+through_pointer!(Arc<I>);
 
 /// One thread's handle on an [`Interner`]. It gives the same symbols as the table itself.
 pub trait Local {

@@ -14,56 +14,52 @@ use hashbrown::HashTable;
 use crate::error::Full;
 use crate::store::Writer;
 use crate::sync::{Mutex, lock_observed};
-use crate::table::{Design, Query, Table};
-use crate::{Event, Exact, KeyPolicy, Observer, Symbol, Unobserved};
+use crate::table::{Index, Query, Settings, Table};
+use crate::{Event, Exact, Symbol, Unobserved};
 
 /// One hash table behind one lock: the baseline.
 pub type MutexInterner<K = Exact, O = Unobserved> = Table<OneLock, K, O>;
 
-/// The index of a [`MutexInterner`].
+/// The [`Design`](crate::Design) of a [`MutexInterner`].
 pub struct OneLock(Mutex<HashTable<Symbol>>);
 
 #[inline(always)]
-fn search<K: KeyPolicy, O: Observer>(
-    symbols: &HashTable<Symbol>,
-    query: Query<'_, K, O>,
-) -> Option<Symbol> {
+fn search(symbols: &HashTable<Symbol>, query: impl Query) -> Option<Symbol> {
     // hashbrown does not say how many groups it reads; it is nearly always one.
     query.record(Event::Probe);
-    #[expect(clippy::manual_find, reason = "a closure would not be compiled for the vector path")]
-    for &symbol in symbols.iter_hash(query.hash) {
-        if query.is(symbol) {
-            return Some(symbol);
-        }
-    }
-    None
+    symbols
+        .find(
+            query.hash(),
+            #[inline(always)]
+            |&symbol| query.is(symbol),
+        )
+        .copied()
 }
 
-impl Design for OneLock {
+impl Index for OneLock {
     const HITS_LOCK: bool = true;
 
-    fn with_capacity(names: usize) -> Self {
-        Self(Mutex::new(HashTable::with_capacity(names)))
+    fn new(settings: &Settings) -> Self {
+        Self(Mutex::new(HashTable::with_capacity(settings.capacity)))
+    }
+
+    fn memory_bytes(&self) -> usize {
+        self.0.lock().allocation_size()
     }
 
     #[inline(always)]
-    fn find<K: KeyPolicy, O: Observer>(&self, query: Query<'_, K, O>) -> Option<Symbol> {
-        search(&lock_observed(&self.0, 0, &query.context.observer), query)
+    fn find(&self, query: impl Query) -> Option<Symbol> {
+        search(&lock_observed(&self.0, 0, query.observer()), query)
     }
 
     #[inline(always)]
-    fn intern<K: KeyPolicy, O: Observer>(
-        &self,
-        query: Query<'_, K, O>,
-        writer: &mut Writer<'_>,
-    ) -> Result<Symbol, Full> {
-        let context = query.context;
-        let mut symbols = lock_observed(&self.0, 0, &context.observer);
+    fn intern(&self, query: impl Query, writer: &mut Writer<'_>) -> Result<Symbol, Full> {
+        let mut symbols = lock_observed(&self.0, 0, query.observer());
         if let Some(symbol) = search(&symbols, query) {
             return Ok(symbol);
         }
-        let staged = writer.stage(query.cpu, query.name)?;
-        symbols.insert_unique(query.hash, staged.symbol, |&symbol| context.rehash(symbol));
+        let staged = query.stage(writer)?;
+        symbols.insert_unique(query.hash(), staged.symbol, |&symbol| query.rehash(symbol));
         Ok(staged.commit())
     }
 }

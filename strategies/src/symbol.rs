@@ -1,4 +1,4 @@
-//! The handle that our own tables give out.
+//! What this crate's tables give out for a name.
 
 use std::fmt;
 use std::num::NonZeroU32;
@@ -16,11 +16,12 @@ impl Symbol {
     /// A small number, fit to index a side table.
     ///
     /// Every index is below the table's [`index_bound`](crate::Table::index_bound). One writer
-    /// numbers its names 0, 1, 2 and so on. Writers take numbers 64 at a time, so the bound is at
-    /// most `len() + 64 * w`, where `w` is the most writers that one of them has found at work,
-    /// itself included. A writer is a live handle that has added a name, or a call to `intern` that
-    /// is adding one. A loaded table also keeps the gaps that it was saved with, and `par_intern`
-    /// leaves one for each name that another thread adds first.
+    /// numbers its names 0, 1, 2 and so on. Writers take indexes 64 at a time, so the bound is at
+    /// most `len() + 64 * w`, where `w` is the peak number of concurrent writers. A writer is a
+    /// live handle that has added a name, or a call to `intern` that is adding one.
+    ///
+    /// Removed names leave gaps too, as do those that a table was saved with. New names fill
+    /// them, lowest first. `par_intern` leaves one for each name that another thread adds first.
     #[inline]
     pub const fn index(self) -> usize {
         self.0.get() as usize - 1
@@ -47,18 +48,34 @@ impl Symbol {
     }
 }
 
+/// The index plus one, for a program whose own symbol type wraps a `NonZeroU32`.
+impl From<Symbol> for NonZeroU32 {
+    #[inline]
+    fn from(symbol: Symbol) -> Self {
+        symbol.0
+    }
+}
+
+/// The symbol whose index is one less.
+impl From<NonZeroU32> for Symbol {
+    #[inline]
+    fn from(bits: NonZeroU32) -> Self {
+        Self(bits)
+    }
+}
+
 impl fmt::Debug for Symbol {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "Symbol({})", self.index())
     }
 }
 
-/// What may be the bits of a symbol. Nothing need test for [`NONE`](Self::NONE) on the way to the
-/// store, because its index is past the end of any.
+/// A candidate symbol, not yet verified. Nothing need test for [`NONE`](Self::NONE) on the way to
+/// the store, because its index is past the end of any.
 #[derive(Clone, Copy)]
-pub struct Guess(pub(crate) u32);
+pub struct Candidate(pub(crate) u32);
 
-impl Guess {
+impl Candidate {
     pub(crate) const NONE: Self = Self(0);
 
     #[inline(always)]

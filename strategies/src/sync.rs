@@ -5,6 +5,7 @@ use std::ops::DerefMut;
 use crate::Observer;
 
 #[cfg(not(loom))]
+#[cfg_attr(not(feature = "engines"), expect(unused_imports))]
 pub(crate) use {parking_lot::Mutex, std::sync::Arc, std::sync::atomic};
 
 #[cfg(loom)]
@@ -50,13 +51,9 @@ pub(crate) enum Step {
     Staged,
     /// The symbol is in the index, and not yet committed.
     Indexed,
-    /// This thread was first to need the next generation, and has not yet made it.
-    Allocating,
-    /// A part is sealed and read.
+    /// A segment is sealed, and not yet copied.
     Sealed,
-    /// A part is about to be written.
-    Drafted,
-    /// Every part is written, and the new generation is not yet the current one.
+    /// A segment's halves are filled, and have not yet replaced it.
     Copied,
 }
 

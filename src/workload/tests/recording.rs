@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use crate::workload::{Builder, Op, ReadOptions, Recorder, Workload};
-use internlab_strategies::{DefaultInterner, Interner};
+use internlab_strategies::DefaultInterner;
 use proptest::prelude::*;
 
 use super::{names, seeded};

@@ -1,113 +1,85 @@
-//! The few operations that decide a table's speed, on a vector path and on a portable one.
+//! The few operations that decide a table's speed, with a portable and an AVX-512 back end.
 //!
-//! A table picks its path once. [`Cpu::run`] then compiles a whole look-up once for each path, so
-//! the choice costs one predictable branch a call and every operation here is inlined.
-
-/// Calls the back end's function of the given name.
-macro_rules! on_path {
-    ($cpu:expr, $($call:tt)*) => {
-        match $cpu.0 {
-            Path::Portable => portable::$($call)*,
-            #[cfg(target_arch = "x86_64")]
-            Path::Avx512(vector) => vector.$($call)*,
-        }
-    };
-}
+//! A table chooses its back end once, so each operation costs one predictable branch, and none
+//! where the compiler can see the choice.
 
 #[cfg(target_arch = "x86_64")]
 mod avx512;
-mod lines;
 mod portable;
 mod seed;
+#[cfg_attr(all(target_arch = "x86_64", not(any(loom, miri))), path = "slots_sse2.rs")]
+mod slots;
 #[cfg(all(test, not(loom)))]
 mod tests;
+mod text;
 
-use crate::sync::atomic::{AtomicU64, Ordering::Acquire};
-pub(crate) use lines::{Lines, Place, Reading};
+use crate::sync::atomic::AtomicU32;
 pub(crate) use seed::Seed;
+pub(crate) use slots::Slots;
+pub(crate) use text::{Loaded, PADDING, Padded, SHORT, Text, Words, last_words};
 
-/// Eight 32-bit slots, the low half of each word first.
-pub(crate) type Slots = [u64; 4];
+/// Eight slots of an index, which are matched at once: half a cache line.
+#[repr(C, align(32))]
+pub(crate) struct Bucket(pub(crate) [AtomicU32; 8]);
 
-/// Which instructions a table hashes and compares with.
+/// The back end that a table hashes and compares with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Cpu(Path);
+pub struct Cpu(BackEnd);
 
-/// A path's number is the length below which its hits need no call.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[repr(usize)]
-enum Path {
-    Portable = 0,
+enum BackEnd {
+    Portable,
     #[cfg(target_arch = "x86_64")]
-    Avx512(avx512::Avx512) = avx512::SHORT + 1,
+    Avx512(avx512::Avx512),
 }
 
 impl Cpu {
-    /// The path that every processor has.
-    pub const PORTABLE: Self = Self(Path::Portable);
+    /// The back end that every processor has.
+    pub const PORTABLE: Self = Self(BackEnd::Portable);
 
-    /// The fastest path that this processor has.
+    /// The fastest back end that this processor has.
     pub fn detect() -> Self {
-        #[cfg(target_arch = "x86_64")]
+        #[cfg(all(target_arch = "x86_64", not(loom)))]
         if let Some(vector) = avx512::Avx512::detect() {
-            return Self(Path::Avx512(vector));
+            return Self(BackEnd::Avx512(vector));
         }
         Self::PORTABLE
     }
 
-    /// Calls `body`, compiled for this path. `body` should be `#[inline(always)]` and capture
-    /// nothing: arguments travel in registers, and captures through memory.
+    /// Whether this back end reads `name` with one masked load.
     #[inline(always)]
-    pub(crate) fn run<A, B, C, R>(self, a: A, b: B, c: C, body: impl Fn(Self, A, B, C) -> R) -> R {
-        on_path!(self, run(a, b, c, body))
-    }
-
-    /// As [`run`](Self::run), for a `body` that only hashes, picks and compares `name`. Where the
-    /// path can do those in place, there is no call.
-    #[inline(always)]
-    pub(crate) fn run_inline<'n, A, R>(
-        self,
-        a: A,
-        name: &'n str,
-        body: impl Fn(Self, A, &'n str, ()) -> R,
-    ) -> R {
-        #[cfg(target_arch = "x86_64")]
-        if let Some(vector) = self.inline_for(name) {
-            return body(Self(Path::Avx512(vector)), a, name, ());
+    pub(crate) fn loads_whole(self, _name: impl Text) -> bool {
+        match self.0 {
+            BackEnd::Portable => false,
+            #[cfg(target_arch = "x86_64")]
+            BackEnd::Avx512(_) => avx512::loads_whole(_name),
         }
-        self.run_apart(a, name, body)
     }
 
-    #[inline(never)]
-    fn run_apart<A, B, R>(self, a: A, b: B, body: impl Fn(Self, A, B, ()) -> R) -> R {
-        self.run(a, b, (), body)
-    }
-
-    /// Tests the path and the length with one comparison.
-    #[cfg(target_arch = "x86_64")]
+    /// The hash of `name`. The back ends give different values.
     #[inline(always)]
-    fn inline_for(self, name: &str) -> Option<avx512::Avx512> {
-        // SAFETY: a `repr(usize)` enum whose fields have no size is its number.
-        if name.len() >= unsafe { std::mem::transmute::<Path, usize>(self.0) } {
-            return None;
+    pub(crate) fn hash(self, seed: &Seed, name: impl Text, ignore_case: bool) -> u64 {
+        match self.0 {
+            BackEnd::Portable => portable::hash(seed, name, ignore_case),
+            #[cfg(target_arch = "x86_64")]
+            BackEnd::Avx512(vector) if ignore_case => vector.hash::<true>(seed, name),
+            #[cfg(target_arch = "x86_64")]
+            BackEnd::Avx512(vector) => vector.hash::<false>(seed, name),
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn equal(self, name: impl Text, stored: impl Text, ignore_case: bool) -> bool {
+        if name.bytes().len() != stored.bytes().len() {
+            return false;
         }
         match self.0 {
-            Path::Avx512(vector) if name.len() <= avx512::SHORT => Some(vector),
-            // SAFETY: only the vector path's number is above a length, and by at most `SHORT + 1`.
-            _ => unsafe { std::hint::unreachable_unchecked() },
+            BackEnd::Portable => portable::equal(name, stored, ignore_case),
+            #[cfg(target_arch = "x86_64")]
+            BackEnd::Avx512(vector) if ignore_case => vector.equal::<true>(name, stored.bytes()),
+            #[cfg(target_arch = "x86_64")]
+            BackEnd::Avx512(vector) => vector.equal::<false>(name, stored.bytes()),
         }
-    }
-
-    /// The hash of `name`, with ASCII capitals lowered if `FOLD`. The paths' values differ.
-    #[inline(always)]
-    pub(crate) fn hash<const FOLD: bool>(self, seed: &Seed, name: &str) -> u64 {
-        on_path!(self, hash::<FOLD>(seed, name.as_bytes()))
-    }
-
-    /// Whether two names are equal, with ASCII capitals lowered if `FOLD`.
-    #[inline(always)]
-    pub(crate) fn equal<const FOLD: bool>(self, name: &str, other: &str) -> bool {
-        on_path!(self, equal::<FOLD>(name.as_bytes(), other.as_bytes()))
     }
 
     /// Copies `name` to `target`.
@@ -115,53 +87,44 @@ impl Cpu {
     /// # Safety
     /// `target` must be valid for writing `name.len()` bytes that nothing else is using.
     #[inline(always)]
-    pub(crate) unsafe fn copy(self, name: &str, target: *mut u8) {
-        // SAFETY: the back ends ask what this function asks.
-        unsafe { on_path!(self, copy(name.as_bytes(), target)) }
+    pub(crate) unsafe fn copy(self, name: &[u8], target: *mut u8) {
+        match self.0 {
+            #[cfg(target_arch = "x86_64")]
+            // SAFETY: the name is short, and the caller vouches for the target.
+            BackEnd::Avx512(vector) if avx512::loads_whole(name) => unsafe {
+                vector.copy_short(name, target);
+            },
+            // SAFETY: the caller gives bytes that nothing else, `name` included, is using.
+            _ => unsafe { target.copy_from_nonoverlapping(name.as_ptr(), name.len()) },
+        }
     }
 
-    /// One bit for each slot that equals `key` outside the low bits `free`.
+    /// `slot ^ key` for the slot in which that is at most `mask`, or 0 if there is none. If there
+    /// are several, the result is any number up to `mask`.
     #[inline(always)]
-    pub(crate) fn matches(self, slots: Slots, key: u32, free: u32) -> u8 {
-        on_path!(self, matches(slots, key, free))
-    }
-
-    /// One bit for each slot in which the one bit `flag` is set.
-    #[inline(always)]
-    pub(crate) fn having(self, slots: Slots, flag: u32) -> u8 {
-        let flags = u64::from(flag) << 32 | u64::from(flag);
-        self.matches(slots.map(|word| word & flags), flag, 0)
-    }
-
-    /// The `free` bits of one of the slots in `words` that [`matches`](Self::matches), or 0.
-    #[inline(always)]
-    pub(crate) fn pick(self, words: &[AtomicU64; 4], key: u32, free: u32) -> u32 {
-        on_path!(self, pick(words, key, free))
-    }
-
-    /// The slots whose bits are set in `chosen`, in order, followed by `filler`.
-    #[inline(always)]
-    pub(crate) fn select(self, slots: Slots, chosen: u8, filler: u32) -> [u32; 8] {
-        on_path!(self, select(slots, chosen, filler))
+    pub(crate) fn pick(self, bucket: &Bucket, key: u32, mask: u32) -> u32 {
+        match self.0 {
+            BackEnd::Portable => Slots::load(bucket).pick(key, mask),
+            #[cfg(target_arch = "x86_64")]
+            BackEnd::Avx512(vector) => vector.pick(bucket, key, mask),
+        }
     }
 }
 
+/// Starts bringing `target` into the cache, where the processor has a stable way to ask.
 #[inline(always)]
-pub(crate) fn read_slots([a, b, c, d]: &[AtomicU64; 4]) -> Slots {
-    [a.load(Acquire), b.load(Acquire), c.load(Acquire), d.load(Acquire)]
-}
-
-/// Starts bringing `target` into the cache, where the target has a stable way to ask.
-#[inline(always)]
-pub(crate) fn prefetch<T>(target: *const T) {
+pub(crate) fn prefetch<T>(_target: *const T) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: a prefetch reads nothing and cannot fault, and every x86-64 has it.
     unsafe {
-        std::arch::x86_64::_mm_prefetch(target.cast(), std::arch::x86_64::_MM_HINT_T0);
+        std::arch::x86_64::_mm_prefetch(_target.cast(), std::arch::x86_64::_MM_HINT_T0);
     }
-    #[cfg(not(target_arch = "x86_64"))]
-    let _ = target;
 }
+
+/// Tells the compiler that the branch which calls this is rare.
+#[cold]
+#[inline(always)]
+pub(crate) fn cold_path() {}
 
 /// Multiplies and folds the halves together, so that every bit in affects every bit out.
 #[inline(always)]

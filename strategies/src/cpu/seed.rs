@@ -5,15 +5,18 @@ use std::hash::{BuildHasher, RandomState};
 
 use super::{GOLDEN, fold_multiply};
 
-/// Six random keys, each as wide as a vector.
+/// Six keys, each as wide as a vector.
 #[derive(Clone)]
 #[repr(align(32))]
-pub(crate) struct Seed(pub(super) [[u64; 4]; 6]);
+pub struct Seed(pub(super) [[u64; 4]; 6]);
 
 impl Seed {
     pub(crate) fn random() -> Self {
         // The standard library's keys come from the operating system, and differ at each call.
-        let mut state = RandomState::new().hash_one(());
+        Self::expand(RandomState::new().hash_one(()))
+    }
+
+    pub(crate) fn expand(mut state: u64) -> Self {
         let mut next = |_| {
             state = state.wrapping_add(GOLDEN);
             fold_multiply(state, state.rotate_left(29) ^ GOLDEN)

@@ -1,13 +1,14 @@
-//! The paths against each other and against plain code. Where the processor has no vector path,
+//! The back ends against each other and against plain code. Where the processor has no AVX-512,
 //! as under valgrind, the portable one is tested twice.
+
+use std::collections::HashSet;
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::*;
-use crate::Symbol;
 
-fn paths() -> [Cpu; 2] {
+fn back_ends() -> [Cpu; 2] {
     [Cpu::PORTABLE, Cpu::detect()]
 }
 
@@ -19,75 +20,64 @@ fn lengths() -> impl Iterator<Item = usize> {
 #[test]
 fn every_byte_and_the_length_count() {
     let seed = Seed::random();
-    for cpu in paths() {
-        let mut hashes = std::collections::HashSet::new();
+    for cpu in back_ends() {
+        let mut hashes = HashSet::new();
         for len in lengths() {
-            let name = "\0".repeat(len);
-            assert!(cpu.equal::<false>(&name, &name.clone()));
-            assert!(hashes.insert(cpu.hash::<false>(&seed, &name)), "{cpu:?}, length {len}");
-            for place in 0..len {
-                let mut other = name.clone();
-                other.replace_range(place..=place, "\x01");
+            let name = &vec![0_u8; len][..];
+            assert!(cpu.equal(name, &name.to_vec()[..], false));
+            assert!(hashes.insert(cpu.hash(&seed, name, false)), "{cpu:?}, length {len}");
+            for (place, byte) in (0..len).flat_map(|place| [(place, 1), (place, 0xFF)]) {
+                let other = &mut name.to_vec()[..];
+                other[place] = byte;
                 let case = format!("{cpu:?}, byte {place} of {len}");
                 assert!(
-                    !cpu.equal::<false>(&name, &other) && !cpu.equal::<true>(&name, &other),
+                    !cpu.equal(name, &*other, false) && !cpu.equal(name, &*other, true),
                     "{case}"
                 );
-                assert!(hashes.insert(cpu.hash::<false>(&seed, &other)), "{case}");
+                assert!(hashes.insert(cpu.hash(&seed, &*other, false)), "{case}");
             }
         }
     }
 }
 
 #[test]
-fn a_line_answers_only_for_its_own_name() {
-    for (cpu, len) in paths().into_iter().flat_map(|cpu| (0..40).map(move |len| (cpu, len))) {
-        // With one line, every name is compared with the one that is held.
-        let (mut lines, name, symbol) =
-            (Lines::closed(cpu), "\0".repeat(len), Symbol::from_index(7).unwrap());
-        assert!(lines.read(cpu, &name).is_none());
-        lines.open(1, 1);
-        let read = |lines: &Lines, name: &str| {
-            lines.read(cpu, name).filter(|reading| reading.hit).map(|reading| reading.symbol)
-        };
-        assert_eq!(read(&lines, &name), None);
-        lines.write(cpu, Place::default(), &name, symbol);
-        assert_eq!(read(&lines, &name), lines.takes(&name).then_some(symbol), "{cpu:?} {len}");
-        assert_eq!(read(&lines, &format!("{name}\0")), None);
-        for place in 0..len {
-            let other = format!("{}\x01{}", &name[..place], &name[place + 1..]);
-            assert_eq!(
-                [read(&lines, &other), read(&lines, &name[..place])],
-                [None, None],
-                "{cpu:?} {len} {place}"
+fn a_name_reads_the_same_wherever_it_lies() {
+    let (seed, mut buffer) = (Seed::random(), vec![b'.'; 3 * 4096]);
+    let page = buffer.as_ptr().align_offset(4096) + 4096;
+    for (cpu, len) in back_ends().into_iter().flat_map(|cpu| (0..40).map(move |len| (cpu, len))) {
+        let name: Vec<_> = (1..=len as u8).collect();
+        for start in page - 40..page + 40 {
+            buffer[start..start + len].copy_from_slice(&name);
+            let (exact, padded) = (
+                &buffer[start..start + len],
+                Padded::slice(&buffer[..], start..start + len).unwrap(),
             );
+            let hashes = [cpu.hash(&seed, exact, false), cpu.hash(&seed, padded, false)];
+            assert_eq!(hashes, [cpu.hash(&seed, &name[..], false); 2], "{cpu:?} {len} {start}");
+            assert!(cpu.equal(exact, &name[..], false) && cpu.equal(&name[..], padded, false));
         }
     }
 }
 
 #[test]
-fn folding_merges_exactly_the_ascii_letters() {
+fn ignoring_case_merges_exactly_the_ascii_letters() {
     let seed = Seed::random();
-    for (cpu, len) in paths().into_iter().flat_map(|cpu| [1, 9, 20, 70].map(|len| (cpu, len))) {
+    for (cpu, len) in back_ends().into_iter().flat_map(|cpu| [1, 9, 20, 70].map(|len| (cpu, len))) {
         for code in 0..=0xFF_u8 {
-            let [a, b] = [code, code ^ 0x20].map(|code| char::from(code).to_string().repeat(len));
-            let same = code.is_ascii_alphabetic();
-            assert_eq!(cpu.equal::<true>(&a, &b), same, "{cpu:?} {a:?}");
-            assert_eq!(
-                cpu.hash::<true>(&seed, &a) == cpu.hash::<true>(&seed, &b),
-                same,
-                "{cpu:?} {a:?}"
-            );
+            let [a, b] = [code, code ^ 0x20].map(|code| vec![code; len]);
+            let same_hash = cpu.hash(&seed, &a[..], true) == cpu.hash(&seed, &b[..], true);
+            let found = [cpu.equal(&a[..], &b[..], true), same_hash];
+            assert_eq!(found, [code.is_ascii_alphabetic(); 2], "{cpu:?} {a:?}");
         }
     }
 }
 
 #[test]
 fn a_copy_writes_the_name_and_nothing_else() {
-    for (cpu, len) in paths().into_iter().flat_map(|cpu| lengths().map(move |len| (cpu, len))) {
+    for (cpu, len) in back_ends().into_iter().flat_map(|cpu| lengths().map(move |len| (cpu, len))) {
         let mut target = vec![b'.'; len + 40];
         // SAFETY: the target has `len` bytes after its first.
-        unsafe { cpu.copy(&"x".repeat(len), target[1..].as_mut_ptr()) };
+        unsafe { cpu.copy(&vec![b'x'; len], target[1..].as_mut_ptr()) };
         assert_eq!(target, format!(".{}{}", "x".repeat(len), ".".repeat(39)).as_bytes());
     }
 }
@@ -97,22 +87,20 @@ proptest! {
 
     #[test]
     fn slot_operations_agree_with_plain_code(
-        plain in prop::array::uniform8((0..3u32, 0..256u32).prop_map(|(tag, low)| tag << 30 | low)),
-        tag in 0..3u32,
-        chosen: u8,
+        plain in prop::array::uniform8((0..4u32, 0..256u32).prop_map(|(tag, low)| tag << 30 | low)),
+        key in (0..4u32, 0..256u32).prop_map(|(tag, low)| tag << 30 | low),
     ) {
-        let words = std::array::from_fn(|word| AtomicU64::new(u64::from(plain[2 * word]) | u64::from(plain[2 * word + 1]) << 32));
-        let bits = |test: &dyn Fn(u32) -> bool| (0..8).map(|place| u8::from(test(plain[place])) << place).sum::<u8>();
-        let matching: Vec<_> = plain.iter().filter(|&slot| slot >> 30 == tag).map(|slot| slot & 0xFF).collect();
-        let mut selected: Vec<_> = (0..8).filter(|place| chosen >> place & 1 == 1).map(|place| plain[place]).collect();
-        selected.resize(8, 7);
-        for cpu in paths() {
-            let slots = read_slots(&words);
-            prop_assert_eq!(cpu.matches(slots, tag << 30, 0xFF), bits(&|slot| slot >> 30 == tag));
-            prop_assert_eq!(cpu.having(slots, 4), bits(&|slot| slot & 4 != 0));
-            prop_assert_eq!(&cpu.select(slots, chosen, 7)[..], &selected[..]);
-            let picked = cpu.pick(&words, tag << 30, 0xFF);
-            prop_assert!(matching.contains(&picked) || matching.is_empty() && picked == 0);
+        let bucket = Bucket(plain.map(AtomicU32::new));
+        let matches = |slot: u32| slot >> 30 == key >> 30;
+        let bits: u8 = (0..8).map(|place| u8::from(matches(plain[place])) << place).sum();
+        prop_assert_eq!(Slots::load(&bucket).matching(key, 0xFF), bits);
+        for cpu in back_ends() {
+            let picked = cpu.pick(&bucket, key, 0xFF);
+            match plain.into_iter().filter(|&slot| matches(slot)).collect::<Vec<_>>()[..] {
+                [] => prop_assert_eq!(picked, 0),
+                [slot] => prop_assert_eq!(picked, slot ^ key),
+                _ => prop_assert!(picked <= 0xFF),
+            }
         }
     }
 }

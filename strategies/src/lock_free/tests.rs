@@ -4,7 +4,7 @@ use std::sync::Barrier;
 use std::{cell::Cell, thread};
 
 use crate::sync::{AT_CHECKPOINT, Step};
-use crate::{Interner, Local, LockFreeInterner, Symbol};
+use crate::{LockFreeInterner, Symbol};
 
 fn intern_all(table: &LockFreeInterner, names: &[String]) -> Vec<Symbol> {
     let mut local = table.local();
@@ -12,9 +12,9 @@ fn intern_all(table: &LockFreeInterner, names: &[String]) -> Vec<Symbol> {
 }
 
 /// Stops a thread the `nth` time that it reaches `step`. Meanwhile two others intern its names and
-/// many more, through several growths. Then it goes on, and all three must agree.
+/// many more, through several splits. Then it goes on, and all three must agree.
 fn others_finish_while_one_is_stopped_at(step: Step, nth: usize) {
-    let names: Vec<_> = (0..8000).map(|number| format!("name_{number}")).collect();
+    let names: Vec<_> = (0..20_000).map(|number| format!("name_{number}")).collect();
     let table = LockFreeInterner::new();
     let gate = std::sync::Arc::new(Barrier::new(2));
     thread::scope(|scope| {
@@ -50,11 +50,10 @@ fn others_finish_while_an_insert_is_stopped() {
     }
 }
 
+/// The stopped thread wakes to find that the page which it was splitting belongs to another segment.
 #[test]
-fn others_finish_while_a_growth_is_stopped() {
-    // By then the generations have several parts, and are large enough to be discarded.
-    for (step, nth) in
-        [(Step::Allocating, 3), (Step::Sealed, 4), (Step::Drafted, 4), (Step::Copied, 3)]
+fn others_finish_while_a_split_is_stopped() {
+    for (step, nth) in [(Step::Sealed, 0), (Step::Sealed, 2), (Step::Copied, 0), (Step::Copied, 2)]
     {
         others_finish_while_one_is_stopped_at(step, nth);
     }

@@ -4,151 +4,153 @@
 //! once and keeps nothing for a thread that has ended.
 
 use std::cell::{Cell, UnsafeCell};
-use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
-use std::ptr::NonNull;
 
-use super::Directory;
+use super::{Directory, Ref};
 use crate::sync::Witness;
 use crate::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use crate::sync::atomic::{AtomicBool, AtomicUsize};
 
-thread_local! {
-    /// Where this thread last found a free value. Going back there keeps threads off each other's
-    /// cache lines. It has no destructor, so it works inside other thread-locals' destructors.
-    static FAVOURITE: Cell<usize> = const { Cell::new(0) };
+/// Threads whose numbers differ by this share a hint.
+const HINTS: usize = if cfg!(loom) { 1 } else { 32 };
+
+/// A small number for this thread.
+#[inline]
+fn thread_number() -> usize {
+    static THREADS: std::sync::atomic::AtomicUsize = std::sync::atomic::AtomicUsize::new(1);
+    // It has no destructor, so it works inside other thread-locals' destructors.
+    thread_local!(static NUMBER: Cell<usize> = const { Cell::new(0) });
+    if NUMBER.get() == 0 {
+        NUMBER.set(THREADS.fetch_add(1, Relaxed));
+    }
+    NUMBER.get()
 }
 
 #[repr(align(128))]
-struct Entry<T> {
+struct Entry<T, S> {
     lent: AtomicBool,
-    tally: AtomicUsize,
+    index: usize,
+    status: S,
     value: UnsafeCell<T>,
     witness: Witness,
 }
 
-pub(crate) struct Pool<T> {
-    entries: Directory<Entry<T>>,
+// SAFETY: as with a mutex, one thread at a time has the value.
+unsafe impl<T: Send, S: Sync> Sync for Entry<T, S> {}
+
+/// Each value `T` comes with a status `S`, which any thread may read.
+pub(crate) struct Pool<T, S = ()> {
+    entries: Directory<Entry<T, S>>,
     len: AtomicUsize,
-    owns: PhantomData<T>,
+    /// Where the search for a free value starts, so that it skips those that are lent for long.
+    first_free: AtomicUsize,
+    /// Where each thread last found one. Going back keeps threads off each other's cache lines.
+    hints: [AtomicUsize; HINTS],
 }
 
-// SAFETY: as with a mutex, one thread at a time has a value.
-unsafe impl<T: Send> Sync for Pool<T> {}
-
-impl<T> Pool<T> {
+impl<T: Default, S: Default> Pool<T, S> {
     pub(crate) fn new() -> Self {
-        Self { entries: Directory::new(), len: AtomicUsize::new(0), owns: PhantomData }
+        Self {
+            entries: Directory::new(),
+            len: AtomicUsize::new(0),
+            first_free: AtomicUsize::new(0),
+            hints: std::array::from_fn(|_| AtomicUsize::new(0)),
+        }
     }
 
     #[inline]
-    fn entry(&self, index: usize) -> Option<&Entry<T>> {
-        // SAFETY: entries are leaked boxes that only the pool's drop frees.
-        self.entries.get(index).map(|entry| unsafe { entry.as_ref() })
+    fn try_lease(&self, index: usize) -> Option<Lease<'_, T, S>> {
+        let entry = self.entries.get(index)?;
+        (!entry.lent.load(Relaxed) && !entry.lent.swap(true, Acquire)).then(|| self.lend(entry))
     }
 
     #[inline]
-    fn try_lease(&self, index: usize) -> Option<Lease<'_, T>> {
-        let entry = self.entry(index)?;
-        (!entry.lent.load(Relaxed) && !entry.lent.swap(true, Acquire)).then(|| Lease::new(entry))
+    fn lend<'a>(&'a self, entry: &'a Entry<T, S>) -> Lease<'a, T, S> {
+        entry.witness.write();
+        Lease { entry: Ref::new(entry), first_free: Ref::new(&self.first_free) }
     }
 
     #[inline]
-    pub(crate) fn lease(&self) -> Lease<'_, T>
-    where
-        T: Default,
-    {
-        self.try_lease(FAVOURITE.get()).unwrap_or_else(|| {
-            let (index, lease) = self.lease_first();
-            // loom's threads share one real thread, and its runs must not depend on each other.
-            if !cfg!(loom) {
-                FAVOURITE.set(index);
-            }
+    pub(crate) fn lease(&self) -> Lease<'_, T, S> {
+        let hint = &self.hints[thread_number() % HINTS];
+        self.try_lease(hint.load(Relaxed)).unwrap_or_else(|| {
+            let lease = self.lease_first();
+            hint.store(lease.entry.index, Relaxed);
             lease
         })
     }
 
-    /// The first value that is free, whichever thread asks, and its number.
+    /// The first value that is free, whichever thread asks.
     #[cold]
-    pub(crate) fn lease_first(&self) -> (usize, Lease<'_, T>)
-    where
-        T: Default,
-    {
-        let free =
-            (0..self.len.load(Relaxed)).find_map(|index| Some((index, self.try_lease(index)?)));
-        free.unwrap_or_else(|| {
-            let entry = NonNull::from(Box::leak(Box::new(Entry {
+    pub(crate) fn lease_first(&self) -> Lease<'_, T, S> {
+        let start = self.first_free.load(Relaxed);
+        let free = (start..self.len.load(Relaxed)).find_map(|index| self.try_lease(index));
+        let lease = free.unwrap_or_else(|| {
+            let index = self.len.fetch_add(1, Relaxed);
+            self.lend(self.entries.get_or_init(index, || Entry {
                 lent: AtomicBool::new(true),
-                tally: AtomicUsize::new(0),
+                index,
+                status: S::default(),
                 value: UnsafeCell::default(),
                 witness: Witness::default(),
-            })));
-            let index = self.len.fetch_add(1, Relaxed);
-            self.entries.set(index, entry);
-            // SAFETY: as in `entry`.
-            (index, Lease::new(unsafe { entry.as_ref() }))
-        })
-    }
-
-    /// How often [`Lease::count`] has been called. Each value has its own counter, so counting
-    /// writes nothing that is shared.
-    pub(crate) fn tally(&self) -> usize {
-        let entries = (0..self.len.load(Relaxed)).filter_map(|index| self.entry(index));
-        entries.map(|entry| entry.tally.load(Relaxed)).sum()
-    }
-}
-
-impl<T> Drop for Pool<T> {
-    fn drop(&mut self) {
-        for entry in (0..self.len.load(Relaxed)).filter_map(|index| self.entries.get(index)) {
-            // SAFETY: each entry is a leaked box, listed once, and no lease outlives the pool.
-            drop(unsafe { Box::from_raw(entry.as_ptr()) });
+            }))
+        });
+        // A value that is returned during the search would be skipped from then on, so the search
+        // is shortened only where it is long.
+        if lease.entry.index > start + 2 * HINTS {
+            let _ = self.first_free.compare_exchange(start, lease.entry.index, Relaxed, Relaxed);
         }
+        lease
+    }
+
+    pub(crate) fn statuses(&self) -> impl Iterator<Item = &S> {
+        (0..self.len.load(Relaxed)).filter_map(|index| Some(&self.entries.get(index)?.status))
+    }
+
+    /// The bytes of the pool's own allocations.
+    pub(crate) fn memory_bytes(&self) -> usize {
+        self.entries.memory_bytes() + self.len.load(Relaxed) * size_of::<Entry<T, S>>()
     }
 }
 
 /// Sole use of one of a pool's values, until dropped.
-pub(crate) struct Lease<'a, T>(&'a Entry<T>);
+pub(crate) struct Lease<'a, T, S = ()> {
+    entry: Ref<'a, Entry<T, S>>,
+    first_free: Ref<'a, AtomicUsize>,
+}
 
-// SAFETY: a lease is a `&mut T` and two atomics.
-unsafe impl<T: Send> Send for Lease<'_, T> {}
-
-impl<'a, T> Lease<'a, T> {
-    #[inline]
-    fn new(entry: &'a Entry<T>) -> Self {
-        entry.witness.write();
-        Self(entry)
-    }
-
-    /// Adds one to the pool's tally.
+impl<'a, T, S> Lease<'a, T, S> {
     #[inline(always)]
-    pub(crate) fn count(&mut self) {
-        self.0.tally.store(self.0.tally.load(Relaxed) + 1, Relaxed);
+    pub(crate) fn status(&self) -> &'a S {
+        &self.entry.get().status
     }
 }
 
-impl<T> Deref for Lease<'_, T> {
+impl<T, S> Deref for Lease<'_, T, S> {
     type Target = T;
 
     #[inline(always)]
     fn deref(&self) -> &T {
         // SAFETY: this lease set `lent`, so it is the only one on the entry.
-        unsafe { &*self.0.value.get() }
+        unsafe { &*self.entry.value.get() }
     }
 }
 
-impl<T> DerefMut for Lease<'_, T> {
+impl<T, S> DerefMut for Lease<'_, T, S> {
     #[inline(always)]
     fn deref_mut(&mut self) -> &mut T {
         // SAFETY: as in `deref`.
-        unsafe { &mut *self.0.value.get() }
+        unsafe { &mut *self.entry.value.get() }
     }
 }
 
-impl<T> Drop for Lease<'_, T> {
+impl<T, S> Drop for Lease<'_, T, S> {
     #[inline]
     fn drop(&mut self) {
-        self.0.witness.write();
-        self.0.lent.store(false, Release);
+        self.entry.witness.write();
+        self.entry.lent.store(false, Release);
+        if self.entry.index < self.first_free.load(Relaxed) {
+            self.first_free.fetch_min(self.entry.index, Relaxed);
+        }
     }
 }

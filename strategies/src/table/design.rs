@@ -1,98 +1,101 @@
-//! What distinguishes one of our strategies from another: its index from names to symbols.
+//! What distinguishes one of this crate's strategies from another: its index from names to symbols.
 
+use super::{Settings, Table};
 use crate::cpu::Cpu;
 use crate::error::Full;
-use crate::store::{Store, Writer};
-use crate::symbol::Guess;
-use crate::{Event, KeyPolicy, Observer, Symbol};
+use crate::store::{Staged, Writer};
+use crate::symbol::Candidate;
+use crate::{Event, LockFree, Observer, OneLock, Shards, Symbol};
 
-/// An index from names to symbols. [`Table`](crate::Table) supplies everything else.
-pub trait Design: Sized {
+/// How a [`Table`] finds the symbol of a name: [`OneLock`], [`Shards`] or [`LockFree`], or any of
+/// them [`WithCache`].
+pub trait Design {
+    #[doc(hidden)]
+    type Index: Index;
+    #[doc(hidden)]
+    const CACHED: bool = false;
+}
+
+/// A [`Design`] whose handles have no cache.
+pub trait Uncached: Design + Index {}
+
+impl Uncached for OneLock {}
+impl Uncached for Shards {}
+impl Uncached for LockFree {}
+
+impl<D: Uncached> Design for D {
+    type Index = D;
+}
+
+/// The design `D`, with a cache of short, recent names in each handle.
+pub struct WithCache<D>(D);
+
+impl<D: Uncached> Design for WithCache<D> {
+    type Index = D;
+
+    const CACHED: bool = true;
+}
+
+/// The table `I`, with a cache of short, recent names in each of its handles.
+pub type Cached<I> = <I as Cacheable>::Cached;
+
+/// A table that can be [`Cached`].
+pub trait Cacheable {
+    /// The same table [`WithCache`].
+    type Cached;
+}
+
+impl<D: Uncached, K, O, T: ?Sized> Cacheable for Table<D, K, O, T> {
+    type Cached = Table<WithCache<D>, K, O, T>;
+}
+
+/// An index from names to symbols. [`Table`] supplies everything else.
+pub trait Index: Sized {
     /// Whether a look-up of a name that is present takes a lock.
-    const HITS_LOCK: bool;
+    const HITS_LOCK: bool = false;
 
-    /// An index that takes `names` names before it grows.
-    fn with_capacity(names: usize) -> Self;
+    fn new(settings: &Settings) -> Self;
+
+    fn memory_bytes(&self) -> usize;
 
     /// The likeliest symbol for a name with this hash, found with no lock, loop or call. The table
-    /// checks it, and asks `find` or `intern` if it is wrong.
+    /// verifies it, and asks `find` or `intern` if it is wrong.
     #[inline(always)]
-    fn guess(&self, _cpu: Cpu, _hash: u64) -> Guess {
-        Guess::NONE
+    fn candidate(&self, _cpu: Cpu, _hash: u64) -> Candidate {
+        Candidate::NONE
     }
 
-    /// Starts loading what `guess` will read.
+    /// Starts loading what `candidate` will read.
     #[inline(always)]
     fn prefetch(&self, _hash: u64) {}
 
     /// The name's symbol, if it has one.
-    fn find<K: KeyPolicy, O: Observer>(&self, query: Query<'_, K, O>) -> Option<Symbol>;
+    fn find(&self, query: impl Query) -> Option<Symbol>;
 
     /// The name's symbol, which `writer` stages if it has none.
-    fn intern<K: KeyPolicy, O: Observer>(
-        &self,
-        query: Query<'_, K, O>,
-        writer: &mut Writer<'_>,
-    ) -> Result<Symbol, Full>;
+    fn intern(&self, query: impl Query, writer: &mut Writer<'_>) -> Result<Symbol, Full>;
 }
 
-/// The parts of a table that every design needs.
-pub struct Context<K, O> {
-    pub(crate) cpu: Cpu,
-    pub(crate) store: Store,
-    pub(crate) keys: K,
-    pub(crate) observer: O,
-}
+/// A name that is being looked up, and what an index needs from its table meanwhile.
+pub trait Query: Copy {
+    fn hash(self) -> u64;
 
-impl<K: KeyPolicy, O: Observer> Context<K, O> {
-    /// Whether `stored` is the text of `name`.
-    #[inline(always)]
-    pub(crate) fn compare(&self, cpu: Cpu, name: &str, stored: &str) -> bool {
-        self.observer.record(Event::EntryRead, 1);
-        self.observer.record(Event::TextComparison, usize::from(name.len() == stored.len()));
-        self.keys.equal(cpu, name, stored)
-    }
-
-    /// The hash of a name that is in the index.
-    #[inline]
-    pub(crate) fn rehash(&self, symbol: Symbol) -> u64 {
-        let text = self.store.get_indexed(symbol);
-        self.observer.record(Event::ByteRehashed, text.len());
-        self.cpu.run_inline(
-            &self.keys,
-            text,
-            #[inline(always)]
-            |cpu, keys, text, ()| keys.table_hash(cpu, text),
-        )
-    }
-}
-
-/// A name that is being looked up.
-pub struct Query<'a, K, O> {
-    pub(crate) context: &'a Context<K, O>,
-    /// The context's path, as a constant that the compiler can see.
-    pub(crate) cpu: Cpu,
-    pub(crate) name: &'a str,
-    pub(crate) hash: u64,
-}
-
-impl<K, O> Clone for Query<'_, K, O> {
-    fn clone(&self) -> Self {
-        *self
-    }
-}
-
-impl<K, O> Copy for Query<'_, K, O> {}
-
-impl<K: KeyPolicy, O: Observer> Query<'_, K, O> {
     /// Whether `symbol`, found in the index, is this name's.
-    #[inline(always)]
-    pub(crate) fn is(self, symbol: Symbol) -> bool {
-        self.context.compare(self.cpu, self.name, self.context.store.get_indexed(symbol))
-    }
+    fn is(self, symbol: Symbol) -> bool;
+
+    /// Gives the name a symbol, which stands only if it is committed.
+    fn stage<'w, 'a>(self, writer: &'w mut Writer<'a>) -> Result<Staged<'w, 'a>, Full>;
+
+    /// The hash of another name that is in the index.
+    fn rehash(self, symbol: Symbol) -> u64;
+
+    /// Starts loading what `rehash` will read.
+    fn prefetch_text(self, symbol: Symbol);
+
+    fn observer(&self) -> &impl Observer;
 
     #[inline(always)]
-    pub(crate) fn record(self, event: Event) {
-        self.context.observer.record(event, 1);
+    fn record(self, event: Event) {
+        self.observer().record(event, 1);
     }
 }

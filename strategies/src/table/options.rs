@@ -1,28 +1,80 @@
 //! Making a table.
 
-use super::{Context, Design, Table};
-use crate::store::{Budget, Store};
-use crate::{Exact, Interner, KeyPolicy, Local, Observer};
+use super::{Design, Table, Uncached, WithCache};
+use crate::key_policy::Keys;
+use crate::lookup::CacheSize;
+use crate::store::Budget;
+use crate::{BuildError, Exact, Key, KeyPolicy, Observer};
 
-/// How to make a table. Each of our interners is made `from` these.
+/// The names that every design holds.
+const MAX_CAPACITY: usize = 1_700_000_000;
+const MAX_SHARDS: usize = 1 << 16;
+const MAX_CACHE_LINES: usize = 1 << 20;
+
+/// How to make a table.
 ///
 /// ```
-/// use internlab_strategies::{DefaultInterner, InternError, Interner, Options};
+/// use internlab_strategies::{DefaultInterner, InternError, Options};
 ///
-/// let names = DefaultInterner::from(Options::new().capacity(1000).byte_limit(8));
+/// let names: DefaultInterner = Options::new().capacity(1000).byte_limit(8).build()?;
 /// let player = names.try_intern("Player")?;
 /// assert_eq!(names.try_intern("Enemy"), Err(InternError::OutOfBytes));
 /// assert_eq!(names.try_intern("Player"), Ok(player));
-/// # Ok::<(), InternError>(())
+/// # Ok::<(), internlab_strategies::BuildError>(())
 /// ```
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct Options<'a, K = Exact> {
-    capacity: usize,
-    name_limit: Option<usize>,
-    byte_limit: Option<usize>,
+    settings: Settings,
     names: &'a [&'a str],
     keys: K,
+}
+
+/// The options that a table keeps.
+#[derive(Clone, Copy, Debug)]
+pub struct Settings {
+    pub(crate) capacity: usize,
+    pub(crate) shards: usize,
+    pub(super) cache_size: CacheSize,
+    pub(super) name_limit: Option<usize>,
+    pub(super) byte_limit: Option<usize>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        let shards = if cfg!(loom) { 1 } else { 32 };
+        Self {
+            capacity: 0,
+            shards,
+            cache_size: CacheSize::Automatic,
+            name_limit: None,
+            byte_limit: None,
+        }
+    }
+}
+
+impl Settings {
+    pub(super) fn budget(&self) -> Option<Budget> {
+        let [names, bytes] =
+            [self.name_limit, self.byte_limit].map(|limit| limit.unwrap_or(usize::MAX));
+        self.name_limit.or(self.byte_limit).map(|_| Budget::new(names, bytes))
+    }
+
+    fn checked(mut self) -> Result<Self, BuildError> {
+        // Every name but one has a byte.
+        let limits = [self.name_limit, self.byte_limit.map(|bytes| bytes.saturating_add(1))];
+        self.capacity = limits.into_iter().flatten().fold(self.capacity, usize::min);
+        let check = |option, value, least, most| {
+            let in_range = (least..=most).contains(&value);
+            in_range.then_some(()).ok_or(BuildError::OutOfRange { option, value, least, most })
+        };
+        check("capacity", self.capacity, 0, MAX_CAPACITY)?;
+        check("shards", self.shards, 1, MAX_SHARDS)?;
+        if let CacheSize::Fixed(lines) = self.cache_size {
+            check("cache_lines", lines, 0, MAX_CACHE_LINES)?;
+        }
+        Ok(self)
+    }
 }
 
 impl Options<'_> {
@@ -33,15 +85,17 @@ impl Options<'_> {
 }
 
 impl<'a, K> Options<'a, K> {
-    /// Makes the index large enough for this many names at once, so that it need not grow. Each
-    /// writer past the second takes up to 64 of them.
-    pub fn capacity(self, names: usize) -> Self {
-        Self { capacity: names, ..self }
+    /// Makes the index large enough for this many names at once, or for as many as the limits
+    /// allow, so that it need not grow. Each writer past the second takes up to 64 of them.
+    pub fn capacity(mut self, names: usize) -> Self {
+        self.settings.capacity = names;
+        self
     }
 
     /// Refuses a new name once the table has this many.
-    pub fn name_limit(self, names: usize) -> Self {
-        Self { name_limit: Some(names), ..self }
+    pub fn name_limit(mut self, names: usize) -> Self {
+        self.settings.name_limit = Some(names);
+        self
     }
 
     /// Refuses a new name that would take the total length of all names past `bytes`.
@@ -49,60 +103,112 @@ impl<'a, K> Options<'a, K> {
     /// The empty name aside, each name has a byte, so this bounds the table's memory too. Both
     /// limits also count the names that other threads are in the middle of adding, so where
     /// threads race at a limit, a new name may be refused a little early.
-    pub fn byte_limit(self, bytes: usize) -> Self {
-        Self { byte_limit: Some(bytes), ..self }
+    pub fn byte_limit(mut self, bytes: usize) -> Self {
+        self.settings.byte_limit = Some(bytes);
+        self
     }
 
-    /// Starts the table with these names, whose indexes are their places in the list. Making the
-    /// table panics if two of them are the same name, or if they pass a limit.
+    /// Gives a sharded table this many shards in place of 32. Other designs have none.
+    pub fn shards(mut self, shards: usize) -> Self {
+        self.settings.shards = shards;
+        self
+    }
+
+    /// Gives each handle of a cached table this many 32-byte lines, rounded up to a power of two.
+    /// Without this, a cache sizes itself and is bypassed while it misses too often.
+    pub fn cache_lines(mut self, lines: usize) -> Self {
+        self.settings.cache_size = CacheSize::Fixed(lines);
+        self
+    }
+
+    /// Starts the table with these names, whose indexes are their places in the list. A table
+    /// with another type of key converts them.
     pub fn names(self, names: &'a [&'a str]) -> Self {
         Self { names, ..self }
     }
 
     /// Hashes and compares names with `keys`.
     pub fn keys<L>(self, keys: L) -> Options<'a, L> {
-        let Self { capacity, name_limit, byte_limit, names, .. } = self;
-        Options { capacity, name_limit, byte_limit, names, keys }
+        Options { settings: self.settings, names: self.names, keys }
+    }
+
+    /// Makes the table.
+    ///
+    /// # Errors
+    /// If an option is out of range, or the [`names`](Self::names) have a duplicate or pass a limit.
+    pub fn build<I: FromOptions<K>>(self) -> Result<I, BuildError> {
+        I::from_options(self)
     }
 }
 
-impl<D: Design, K: KeyPolicy, O: Observer + Default> From<Options<'_, K>> for Table<D, K, O> {
+/// A table that [`Options::build`] can make with the key policy `K`.
+pub trait FromOptions<K>: Sized {
+    /// As [`Options::build`].
+    ///
+    /// # Errors
+    /// As there.
+    fn from_options(options: Options<'_, K>) -> Result<Self, BuildError>;
+}
+
+impl<D: Design, K: KeyPolicy<T>, O: Observer + Default, T: Key + ?Sized> FromOptions<K>
+    for Table<D, K, O, T>
+{
+    fn from_options(Options { settings, names, keys }: Options<'_, K>) -> Result<Self, BuildError> {
+        let mut table = Self::empty(Keys::new(keys), settings.checked()?, names.len());
+        table.load(
+            names.iter().map(|name| T::from_text(name)).enumerate().map(Ok::<_, BuildError>),
+        )?;
+        Ok(table)
+    }
+}
+
+/// Panics where [`Options::build`] gives an error.
+impl<D: Design, K: KeyPolicy<T>, O: Observer + Default, T: Key + ?Sized> From<Options<'_, K>>
+    for Table<D, K, O, T>
+{
+    #[track_caller]
     fn from(options: Options<'_, K>) -> Self {
-        let Options { capacity, name_limit, byte_limit, names, keys } = options;
-        let budget = name_limit.or(byte_limit).map(|_| {
-            Budget::new(name_limit.unwrap_or(usize::MAX), byte_limit.unwrap_or(usize::MAX))
-        });
-        let context =
-            Context { cpu: keys.cpu(), store: Store::new(budget), keys, observer: O::default() };
-        let table = Self { index: D::with_capacity(capacity.max(names.len())), context };
-        let mut local = table.local();
-        for (place, name) in names.iter().enumerate() {
-            assert!(local.intern(name).index() == place, "the name {name:?} is listed twice");
-        }
-        drop(local);
-        table
+        options.build().unwrap_or_else(|error| panic!("{error}"))
     }
 }
 
-impl<D: Design, K: KeyPolicy + Default, O: Observer + Default> Default for Table<D, K, O> {
+impl<D: Design, K: KeyPolicy<T> + Default, O: Observer + Default, T: Key + ?Sized> Default
+    for Table<D, K, O, T>
+{
     fn default() -> Self {
         Options::default().into()
     }
 }
 
-impl<D: Design> Table<D> {
-    /// An empty table.
-    pub fn new() -> Self {
-        Self::default()
-    }
+macro_rules! constructors {
+    () => {
+        /// An empty table.
+        pub fn new() -> Self {
+            Self::default()
+        }
 
-    /// An empty table that takes `names` names before its index grows.
-    pub fn with_capacity(names: usize) -> Self {
-        Options::new().capacity(names).into()
-    }
+        /// An empty table that takes `names` names before its index grows.
+        pub fn with_capacity(names: usize) -> Self {
+            Options::default().capacity(names).into()
+        }
 
-    /// A table that starts with `names`, as [`Options::names`] describes.
-    pub fn with_names(names: &[&str]) -> Self {
-        Options::new().names(names).into()
-    }
+        /// A table that starts with `names`, as [`Options::names`] describes.
+        ///
+        /// # Panics
+        /// If two of them are the same name.
+        pub fn with_names(names: &[&str]) -> Self {
+            Options::default().names(names).into()
+        }
+    };
+}
+
+impl<D: Uncached, K: KeyPolicy<T> + Default, O: Observer + Default, T: Key + ?Sized>
+    Table<WithCache<D>, K, O, T>
+{
+    constructors!();
+}
+
+/// These fix the other parameters, so that `LockFreeInterner::new()` needs no annotation.
+impl<D: Uncached> Table<D> {
+    constructors!();
 }

@@ -1,6 +1,6 @@
-//! When the per-thread cache answers, and when it stands aside.
+//! When the per-thread cache answers, and when it is bypassed.
 
-use internlab_strategies::{Cached, Counting, Event, Exact, Interner, Local, LockFreeInterner};
+use internlab_strategies::{Cached, Counting, Event, Exact, LockFreeInterner, Options};
 
 use super::{numbered, slices};
 
@@ -21,16 +21,31 @@ fn it_answers_for_hot_names_singly_and_in_batches() {
 }
 
 #[test]
-fn it_stands_aside_while_it_misses_and_comes_back() {
+fn it_is_bypassed_while_it_misses_and_comes_back() {
     let (table, cold) = (Counted::default(), numbered(10_000));
     let mut local = table.local();
+    table.intern_batch(&cold, &mut Vec::new());
     for name in slices(&cold) {
         local.intern(name);
         local.intern("hot");
     }
-    // Half of those names could have hit, had it not stood aside.
+    // Half of those names could have hit, had it not been bypassed.
     let while_cold = hits(&table);
     assert!(while_cold < 5000, "{while_cold}");
     (0..60_000).for_each(|_| _ = local.intern("hot"));
     assert!(hits(&table) - while_cold > 20_000);
+}
+
+#[test]
+fn its_size_can_be_fixed() {
+    let names: Vec<_> = numbered(50).into_iter().cycle().take(10_000).collect();
+    let [none, few, many] = [0, 2, 4000].map(|lines| {
+        let table = Counted::from(Options::new().cache_lines(lines));
+        let mut local = table.local();
+        names
+            .iter()
+            .for_each(|name| _ = local.intern_range(&format!("{name:>40}"), 40 - name.len()..40));
+        hits(&table)
+    });
+    assert!(none == 0 && few < 1000 && many > 8000, "{none} {few} {many}");
 }

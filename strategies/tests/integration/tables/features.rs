@@ -1,7 +1,7 @@
 //! Declared symbols, the process-wide symbol, capacity, serde and parallel interning.
 
 use internlab_strategies::{
-    CaseInsensitiveInterner, Counting, DefaultInterner, Event, Exact, GlobalSymbol, Interner,
+    CaseInsensitiveInterner, Counting, DefaultInterner, Event, Exact, GlobalSymbol,
     LockFreeInterner, Options, symbols,
 };
 
@@ -52,11 +52,15 @@ fn global_symbols_are_shared_by_threads_and_ordered_by_text() {
     assert!(ant < zebra && ant.index() != zebra.index());
     assert_eq!(format!("{ant:>4} {ant:?}"), " ant \"ant\"");
     assert_eq!(GlobalSymbol::find("never interned"), None);
+    assert!(
+        ant == "ant" && *"ant" == ant && ant.starts_with('a') && GlobalSymbol::default().is_empty()
+    );
+    assert_eq!((String::from(ant).into(), "ant".parse()), (ant, Ok(ant)));
 }
 
 #[cfg(feature = "serde")]
 mod serde {
-    use internlab_strategies::{Local, Symbol};
+    use internlab_strategies::Symbol;
 
     use super::*;
 
@@ -86,6 +90,19 @@ mod serde {
         let saved = serde_json::to_string(&(&table, table.find("b"), GlobalSymbol::new("c\n")));
         assert_eq!(saved.unwrap(), r#"[["a",null,"b"],2,"c\n"]"#);
         assert_eq!(serde_json::from_str::<GlobalSymbol>(r#""c\n""#).unwrap().as_str(), "c\n");
+    }
+
+    #[test]
+    fn every_kind_of_table_is_saved_in_that_form() {
+        use internlab_strategies::{BytesInterner, UnsyncInterner};
+
+        let one: UnsyncInterner = serde_json::from_str(r#"["a","b"]"#).unwrap();
+        assert_eq!(serde_json::to_string(&one).unwrap(), r#"["a","b"]"#);
+        let error = serde_json::from_str::<UnsyncInterner>(r#"["a",null,"b"]"#).unwrap_err();
+        assert!(error.to_string().contains("index 1 has no name"), "{error}");
+        let bytes: BytesInterner = serde_json::from_str("[null,[255,0]]").unwrap();
+        assert_eq!(bytes.find(b"\xFF\0").map(Symbol::index), Some(1));
+        assert_eq!(serde_json::to_string(&bytes).unwrap(), "[null,[255,0]]");
     }
 
     #[test]
@@ -122,6 +139,27 @@ mod parallel {
     }
 
     #[test]
+    fn several_rounds_fill_the_gaps_of_removed_names_as_one_thread_would() {
+        let vocabulary = numbered(40_000);
+        let names: Vec<_> =
+            (0..300_000).map(|turn| &vocabulary[turn * 31 % (turn / 8 + 9)]).collect();
+        let mut table: DefaultInterner = vocabulary[..30_000].iter().collect();
+        table.retain(|symbol, _| symbol.index() % 5 == 0);
+        let (sequential, mut expected) = (table.clone(), Vec::new());
+        sequential.intern_batch(&names, &mut expected);
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(2).build().unwrap();
+        assert!(pool.install(|| table.par_intern(&names)) == Ok(expected));
+    }
+
+    #[test]
+    fn a_limit_that_a_later_share_reaches_is_exact() {
+        let table = DefaultInterner::from(Options::new().name_limit(30_000));
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(2).build().unwrap();
+        assert!(pool.install(|| table.par_intern(&numbered(40_000))).is_err());
+        assert_eq!((table.len(), table.find("name_29999").is_some()), (30_000, true));
+    }
+
+    #[test]
     fn a_limit_is_an_error() {
         let table = DefaultInterner::from(Options::new().name_limit(500));
         let pool = rayon::ThreadPoolBuilder::new().num_threads(2).build().unwrap();
@@ -132,8 +170,6 @@ mod parallel {
 
     #[test]
     fn earlier_writers_do_not_make_the_symbols_depend_on_the_thread() {
-        use internlab_strategies::Local;
-
         let names = numbered(40_000);
         let symbols = |threads| {
             let table = DefaultInterner::default();

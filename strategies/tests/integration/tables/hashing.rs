@@ -22,8 +22,8 @@ const ORDINARY: f64 = 2.5;
 fn flooding_stays_with_one_seed<K: KeyPolicy + Default>() {
     let keys = K::default();
     let names = (0..).map(|number| format!("n{number}"));
-    // The bits that choose among 64 buckets.
-    let colliding: Vec<_> = names.filter(|name| keys.hash(name) & 0x3F0 == 0).take(300).collect();
+    // The bits that choose among a segment's 256 buckets.
+    let colliding: Vec<_> = names.filter(|name| keys.hash(name) & 0x7F8 == 0).take(300).collect();
     assert!(cost(keys, &colliding) > 4.0 * ORDINARY);
     assert!(cost(K::default(), &colliding) < ORDINARY);
 }
@@ -76,9 +76,9 @@ impl<const HASH: u64> KeyPolicy for Constant<HASH> {
 }
 
 fn survives_collisions<I: Interner + Default>() {
-    let (names, table) = (numbered(450), I::default());
+    let (names, table) = (numbered(if cfg!(debug_assertions) { 450 } else { 4000 }), I::default());
     let usage = usage_of(|| names.iter().for_each(|name| _ = table.intern(name)));
-    assert!(usage.kept_bytes < 100_000, "{usage:?}");
+    assert!(usage.kept_bytes < 250_000, "{usage:?}");
     assert_eq!(table.len(), names.len());
     for name in &names {
         table.with_text(&table.find(name).unwrap(), |text| assert_eq!(text, name));
@@ -87,7 +87,7 @@ fn survives_collisions<I: Interner + Default>() {
 
 #[test]
 fn a_constant_hash_gives_right_answers_in_bounded_memory() {
-    // These two look like a sealed and an empty slot, and the second wraps round the table's end.
+    // The second looks like an empty slot, and wraps round the end of the buckets.
     for_each_design!(Table<Constant<0>> => { survives_collisions::<Table>() });
     for_each_design!(Table<Constant<{ u64::MAX }>> => { survives_collisions::<Table>() });
 }

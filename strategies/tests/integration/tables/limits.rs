@@ -1,8 +1,9 @@
 //! Limits, and symbols that are not the table's own.
 
-use internlab_strategies::{DefaultInterner, InternError, Interner, Local, Options, Symbol};
+use internlab_strategies::{BuildError, DefaultInterner, InternError, Options, Symbol};
 
 use super::numbered;
+use crate::allocator::usage_of;
 
 #[test]
 fn the_name_limit_is_an_error_that_changes_nothing() {
@@ -66,4 +67,46 @@ fn a_forged_symbol_gives_nothing_or_one_whole_name() {
 fn indexing_by_a_foreign_symbol_panics() {
     let foreign = DefaultInterner::default().intern("x");
     let _ = &DefaultInterner::default()[foreign];
+}
+
+#[test]
+fn a_refused_handle_allocates_nothing() {
+    let table = DefaultInterner::from(Options::new().name_limit(1).names(&["only"]));
+    let mut handles = vec![table.local(); 1000];
+    let refuse = || assert!(handles.iter_mut().all(|handle| handle.try_intern("more").is_err()));
+    assert_eq!((usage_of(refuse).allocations, table.index_bound()), (0, 64));
+}
+
+#[test]
+fn limits_bound_the_capacity() {
+    for_each_design!(Table<> => {
+        for options in [Options::new().name_limit(100), Options::new().byte_limit(100)] {
+            assert!(Table::from(options.capacity(1_000_000_000)).memory_bytes() < 50_000);
+        }
+    });
+}
+
+#[test]
+fn a_batch_that_reaches_a_limit_keeps_the_symbols_before_it() {
+    let (table, mut symbols) = (DefaultInterner::from(Options::new().name_limit(100)), Vec::new());
+    assert_eq!(
+        table.try_intern_batch(&numbered(200), &mut symbols),
+        Err(InternError::OutOfSymbols)
+    );
+    assert!(symbols.iter().map(|symbol| symbol.index()).eq(0..100));
+}
+
+#[test]
+fn bad_options_are_errors() {
+    let error = |options: Options<'_>| options.build::<DefaultInterner>().unwrap_err();
+    let twice = BuildError::Duplicate { name: "\"a\"".into(), first: 0, second: 2 };
+    assert_eq!(error(Options::new().names(&["a", "b", "a"])), twice);
+    assert_eq!(error(Options::new().names(&["ab"]).byte_limit(1)), InternError::OutOfBytes.into());
+    assert_eq!(
+        error(Options::new().shards(0)).to_string(),
+        "`shards` must be from 1 to 65536, and is 0"
+    );
+    for options in [Options::new().capacity(usize::MAX), Options::new().cache_lines(usize::MAX)] {
+        assert!(matches!(error(options), BuildError::OutOfRange { .. }));
+    }
 }

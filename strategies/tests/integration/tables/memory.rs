@@ -4,7 +4,7 @@ use std::sync::Barrier;
 use std::thread;
 use std::time::Duration;
 
-use internlab_strategies::{CaseInsensitiveInterner, DefaultInterner, Interner, Local, Symbol};
+use internlab_strategies::{CaseInsensitiveInterner, DefaultInterner, Symbol};
 
 use super::numbered;
 use crate::allocator::{Meter, usage_of};
@@ -35,6 +35,17 @@ fn dropping_a_table_frees_everything() {
     for_each_design!(Table<> => {
         let usage = usage_of(|| Table::default().intern_batch(&super::slices(&names), &mut Vec::new()));
         assert_eq!(usage.kept_bytes, 0);
+    });
+}
+
+#[test]
+fn memory_bytes_is_what_the_allocator_sees() {
+    let names = numbered(20_000);
+    for_each_design!(Table<> => {
+        let mut table = None;
+        let allocated = usage_of(|| table = Some(Table::from_iter(&names))).kept_bytes as usize;
+        let reported = table.unwrap().memory_bytes();
+        assert!(reported.abs_diff(allocated) < allocated / 20, "{reported} of {allocated}");
     });
 }
 
@@ -70,7 +81,7 @@ fn dead_threads_leave_nothing_behind() {
     assert!(METER.peak_bytes() < 50 * names.len(), "{}", METER.peak_bytes());
 }
 
-/// valgrind hides the vector path, so its loads are checked by the processor instead.
+/// valgrind hides the AVX-512 back end, so its loads are checked by the processor instead.
 #[cfg(unix)]
 #[test]
 fn names_may_touch_an_unreadable_page() {
@@ -90,6 +101,13 @@ fn names_may_touch_an_unreadable_page() {
                 (local.intern(name), table.find(name), &table[symbol]),
                 (symbol, Some(symbol), name)
             );
+        }
+        for (len, _) in (0..40).flat_map(|len| [(len, "miss"), (len, "hit")]) {
+            for range in [0..len, 32..32 + len, page.len() - len..page.len()] {
+                let mut symbols = vec![local.intern_range(page, range.clone())];
+                local.intern_column(page, &[range.start as u32, range.end as u32], &mut symbols);
+                assert_eq!(symbols, [table.intern(&page[range]); 2]);
+            }
         }
     }
 

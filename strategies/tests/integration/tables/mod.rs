@@ -20,11 +20,15 @@ macro_rules! for_each_design {
 }
 
 mod cache;
+mod collections;
 mod features;
+mod freeing;
 mod hashing;
+mod keys;
 mod limits;
 mod memory;
 mod model;
+mod ranges;
 mod threads;
 
 /// `count` distinct names.

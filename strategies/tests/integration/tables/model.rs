@@ -1,8 +1,10 @@
-//! Every way of calling, on both paths, against a plain map.
+//! Every way of calling, on both back ends, against a plain map.
 
 use std::collections::HashMap;
 
-use internlab_strategies::{Exact, IgnoreAsciiCase, Interner, Local, Portable, Symbol};
+use internlab_strategies::{
+    Exact, IgnoreAsciiCase, Interner, Local, Portable, Symbol, UnsyncTable,
+};
 use rand::prelude::*;
 
 /// Names of every length class, with enough repeats that the cache comes into play.
@@ -11,7 +13,7 @@ fn trace(seed: u64) -> Vec<String> {
     let name = |rng: &mut StdRng| {
         let longest = *[3, 3, 8, 8, 8, 20, 40, 300].choose(rng).unwrap();
         let len = if rng.random_ratio(1, 400) {
-            rng.random_range(3900..4200)
+            rng.random_range(0..70_000) >> rng.random_range(0..8)
         } else {
             rng.random_range(0..=longest)
         };
@@ -29,6 +31,28 @@ fn trace(seed: u64) -> Vec<String> {
         .collect()
 }
 
+const WAYS: [&str; 5] = ["intern", "range", "batch", "column", "mixed"];
+
+fn intern_all(local: &mut impl Local<Symbol = Symbol>, way: &str, names: &[&str]) -> Vec<Symbol> {
+    let (text, mut offsets, mut symbols) = (names.concat(), vec![0], Vec::new());
+    names.iter().for_each(|name| offsets.push(offsets[offsets.len() - 1] + name.len() as u32));
+    let range = |ends: &[u32]| ends[0] as usize..ends[1] as usize;
+    match way {
+        "intern" => symbols.extend(names.iter().map(|name| local.intern(name))),
+        "range" => {
+            symbols.extend(offsets.windows(2).map(|ends| local.intern_range(&text, range(ends))))
+        }
+        "batch" => local.intern_batch(names, &mut symbols),
+        "column" => local.intern_column(&text, &offsets, &mut symbols),
+        _ => {
+            for (names, way) in names.chunks(300).zip(WAYS[..4].iter().cycle()) {
+                symbols.extend(intern_all(local, way, names));
+            }
+        }
+    }
+    symbols
+}
+
 /// One writer numbers names in order of first sight, so the plain map predicts every symbol.
 fn agrees_with_a_map<I: Interner<Symbol = Symbol> + Default>(names: &[&str]) {
     let mut first_seen = HashMap::new();
@@ -40,13 +64,14 @@ fn agrees_with_a_map<I: Interner<Symbol = Symbol> + Default>(names: &[&str]) {
         })
         .collect();
 
-    let (plain, handled, batched) = (I::default(), I::default(), I::default());
-    let (mut local, mut symbols) = (handled.local(), Vec::new());
+    let plain = I::default();
     assert!(names.iter().map(|name| plain.intern(name)).eq(expected.iter().copied()));
-    assert!(names.iter().map(|name| local.intern(name)).eq(expected.iter().copied()));
-    batched.intern_batch(names, &mut symbols);
-    assert_eq!(symbols, expected);
-    for table in [&plain, &handled, &batched] {
+    let tables = WAYS.map(|way| {
+        let table = I::default();
+        assert!(intern_all(&mut table.local(), way, names) == expected, "{way}");
+        table
+    });
+    for table in tables.iter().chain([&plain]) {
         assert_eq!((table.len(), table.find("absent")), (first_seen.len(), None));
         for (key, (symbol, spelling)) in &first_seen {
             assert_eq!(table.find(key), Some(*symbol));
@@ -56,7 +81,7 @@ fn agrees_with_a_map<I: Interner<Symbol = Symbol> + Default>(names: &[&str]) {
 }
 
 #[test]
-fn the_vector_and_portable_paths_give_the_symbols_of_a_plain_map() {
+fn both_back_ends_give_the_symbols_of_a_plain_map() {
     let names = trace(1);
     let names = super::slices(&names);
     for_each_design!(Table<Exact> => { agrees_with_a_map::<Table>(&names) });
@@ -67,6 +92,22 @@ fn the_vector_and_portable_paths_give_the_symbols_of_a_plain_map() {
 fn ignoring_case_keeps_the_first_spelling() {
     let names = trace(2);
     for_each_design!(Table<IgnoreAsciiCase> => { agrees_with_a_map::<Table>(&super::slices(&names)) });
+}
+
+#[test]
+fn the_one_thread_table_gives_the_same_symbols() {
+    let names = trace(4);
+    let (names, shared) = (super::slices(&names), internlab_strategies::DefaultInterner::new());
+    let expected = intern_all(&mut shared.local(), "intern", &names);
+    for way in WAYS {
+        let (mut exact, mut portable) =
+            (UnsyncTable::<str>::new(), UnsyncTable::<str, Portable>::new());
+        assert!(intern_all(&mut exact, way, &names) == expected, "{way}");
+        assert!(intern_all(&mut portable, way, &names) == expected, "{way}");
+        assert!(exact.iter().eq(shared.iter()) && portable.iter().eq(shared.iter()));
+        assert!(shared.iter().all(|(symbol, name)| exact.find(name) == Some(symbol)));
+        assert_eq!((exact.find("absent"), exact.len()), (None, shared.len()));
+    }
 }
 
 #[test]

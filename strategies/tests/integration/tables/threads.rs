@@ -85,6 +85,26 @@ fn a_panic_in_the_hasher_leaves_the_table_whole() {
 }
 
 #[test]
+fn a_panic_in_a_split_or_in_retain_loses_no_name() {
+    let names = numbered(1700);
+    // The first segment is split after 1,664 names, and most of them are hashed again.
+    let mut table =
+        LockFreeInterner::<Fuse>::from(Options::new().keys(Fuse(Exact::default(), 1700.into())));
+    assert!(catch_unwind(AssertUnwindSafe(|| table.extend(&names))).is_err());
+    assert_eq!(table.len(), 1664);
+    race(&table, 2, &slices(&names));
+
+    let mut table =
+        LockFreeInterner::<Fuse>::from(Options::new().keys(Fuse(Exact::default(), 120.into())));
+    table.extend(&names[..100]);
+    assert!(
+        catch_unwind(AssertUnwindSafe(|| table.retain(|symbol, _| symbol.index() > 9))).is_err()
+    );
+    assert!(table.iter().map(|(_, name)| name).eq(&names[..100]));
+    assert!(table.find("name_0").is_some());
+}
+
+#[test]
 fn a_thread_locals_destructor_may_intern() {
     struct Farewell(Arc<DefaultInterner>);
     impl Drop for Farewell {
@@ -125,4 +145,31 @@ fn hot_names_take_no_lock<I: Interner + Default + Sync>() {
 fn readers_of_hot_names_neither_lock_nor_retry() {
     hot_names_take_no_lock::<ShardedInterner<Exact, Counting>>();
     hot_names_take_no_lock::<LockFreeInterner<Exact, Counting>>();
+}
+
+#[test]
+fn numbering_does_not_depend_on_other_tables() {
+    let next_index = |use_another_table: bool| {
+        let (table, other) = (DefaultInterner::new(), DefaultInterner::new());
+        let mut writers = [table.local(), table.local(), other.local()];
+        let _ = [0, 1, 2].map(|writer| writers[writer].intern(["a", "b", "c"][writer]));
+        drop(writers);
+        if use_another_table {
+            let mut writers = [other.local(), other.local(), other.local()];
+            let _ = [0, 1, 2].map(|writer| writers[writer].intern(["x", "y", "z"][writer]));
+        }
+        table.intern("next").index()
+    };
+    assert_eq!(next_index(true), next_index(false));
+}
+
+#[test]
+fn any_number_of_shards_will_do() {
+    for shards in [1, 3, 256] {
+        race(
+            &ShardedInterner::<Exact>::from(Options::new().shards(shards)),
+            3,
+            &slices(&numbered(3000)),
+        );
+    }
 }

@@ -1,0 +1,156 @@
+//! Open addressing over buckets of eight 4-byte slots, for `lock-free` and the one-thread table.
+//!
+//! ```text
+//! hash:             │ tag                          │ bucket │ unused │
+//! slot, at home:    │ 0 │ the hash's bits, XOR the symbol            │
+//! slot, displaced:  │ 1 │ tag         │ symbol                       │
+//! ```
+//!
+//! An index of 2^n slots needs n bits for a symbol, and the bits above those hold the hash. A
+//! name lies in its home bucket or, displaced, in the first later one that had room. Buckets fill
+//! in order, and a filled slot never changes.
+//!
+//! XOR with the hash turns a home slot back into its symbol, at any n. So when the index doubles,
+//! bit n tells which half a slot goes to, and only displaced names are hashed again. The idea comes
+//! from quotient filters.
+
+use std::hint::select_unpredictable;
+
+use crate::Symbol;
+use crate::cpu::{Bucket, Cpu, Slots};
+use crate::symbol::Candidate;
+use crate::sync::atomic::AtomicU32;
+use crate::sync::atomic::Ordering::{Acquire, Relaxed};
+
+pub(crate) const SLOTS: usize = 8;
+/// Leaves one bit to mark a displaced name, and none for the tag.
+pub(crate) const MAX_BITS: u32 = 31;
+const DISPLACED: u32 = 1 << MAX_BITS;
+/// Values from here up mark slots that hold no name. No symbol is high enough to make one.
+pub(crate) const FIRST_MARKER: u32 = !63;
+pub(crate) const EMPTY: u32 = u32::MAX;
+
+/// The bits of a hash that an index uses.
+#[derive(Clone, Copy)]
+pub(crate) struct Hash(u32);
+
+impl Hash {
+    #[inline(always)]
+    pub(crate) fn new(hash: u64) -> Self {
+        Self(hash as u32 & (DISPLACED - SLOTS as u32))
+    }
+
+    #[inline(always)]
+    pub(crate) fn bits(self) -> u32 {
+        self.0
+    }
+
+    /// The home bucket among 2^n slots, where `mask` has n bits.
+    #[inline(always)]
+    pub(crate) fn home(self, mask: u32) -> usize {
+        (self.0 & mask) as usize / SLOTS
+    }
+
+    /// The likeliest symbol in the home bucket.
+    #[inline(always)]
+    pub(crate) fn candidate(self, cpu: Cpu, home: &Bucket, symbol_mask: u32) -> Candidate {
+        Candidate(cpu.pick(home, self.0, symbol_mask))
+    }
+}
+
+/// The highest symbol that an index of 2^`bits` slots takes, `sixty_fourths` of the way up.
+/// Symbols bound the number of names, so this caps the load with no shared count.
+pub(crate) fn last_symbol(bits: u32, sixty_fourths: u32) -> u32 {
+    ((u64::from(sixty_fourths) << bits) / 64) as u32
+}
+
+/// What a search of the buckets found.
+pub(crate) enum Probe<'a> {
+    Found(Symbol),
+    /// The first slot with no name, and what XOR with a symbol makes the value to put there.
+    Vacant(&'a AtomicU32, u32),
+    Full,
+}
+
+/// Searches from bucket `home` for a symbol that `is` the name's. `visit` is told of each bucket.
+#[inline(always)]
+pub(crate) fn probe(
+    buckets: &[Bucket],
+    home: usize,
+    (hash, symbol_mask): (Hash, u32),
+    visit: impl Fn(),
+    is: impl Fn(Symbol) -> bool,
+) -> Probe<'_> {
+    let (mut number, mut key) = (home, hash.0);
+    loop {
+        visit();
+        let bucket = &buckets[number];
+        let slots = Slots::load(bucket);
+        let vacant = slots.matching(FIRST_MARKER, !FIRST_MARKER);
+        let mut candidates = slots.matching(key, symbol_mask) & !vacant;
+        while candidates != 0 {
+            let slot = bucket.0[candidates.trailing_zeros() as usize].load(Acquire);
+            match Symbol::from_bits(slot ^ key) {
+                Some(symbol) if is(symbol) => return Probe::Found(symbol),
+                _ => candidates &= candidates - 1,
+            }
+        }
+        if vacant != 0 {
+            return Probe::Vacant(&bucket.0[vacant.trailing_zeros() as usize], key);
+        }
+        number = if number + 1 == buckets.len() { 0 } else { number + 1 };
+        if number == home {
+            return Probe::Full;
+        }
+        key = hash.0 & !symbol_mask | DISPLACED;
+    }
+}
+
+/// Adds a name that is not there, to buckets that no other thread writes. Fails if they are full.
+#[inline]
+pub(crate) fn place(buckets: &[Bucket], home: usize, key: (Hash, u32), symbol: Symbol) -> bool {
+    let Probe::Vacant(slot, key) = probe(buckets, home, key, || (), |_| false) else {
+        return false;
+    };
+    slot.store(key ^ symbol.bits(), Relaxed);
+    true
+}
+
+impl Bucket {
+    pub(crate) fn empty() -> Self {
+        Self(std::array::from_fn(|_| AtomicU32::new(EMPTY)))
+    }
+
+    /// One bit for each name that is at home and has `half` in the hash bit `bit`.
+    #[inline(always)]
+    pub(crate) fn at_home(slots: Slots, bit: u32, half: usize) -> u8 {
+        // With the most bits there are none left to split by, and every name stays in half 0.
+        slots.matching(bit * half as u32, !(DISPLACED | bit))
+            * u8::from(half == 0 || bit < DISPLACED)
+    }
+
+    /// Overwrites this bucket with the slots of `old` that are `chosen`, and then with `empty`.
+    #[inline(always)]
+    pub(crate) fn refill(&self, old: &Bucket, chosen: u8, empty: u32) {
+        self.0.iter().for_each(|slot| slot.store(empty, Relaxed));
+        let mut len = 0;
+        for (place, slot) in old.0.iter().enumerate() {
+            let wanted = chosen >> place & 1 == 1;
+            self.0[len % SLOTS]
+                .store(select_unpredictable(wanted, slot.load(Relaxed), empty), Relaxed);
+            len += usize::from(wanted);
+        }
+    }
+
+    /// Appends the symbols of the displaced names among `slots`, which were read from this bucket.
+    #[inline(always)]
+    pub(crate) fn list_displaced(&self, slots: Slots, symbol_mask: u32, symbols: &mut Vec<Symbol>) {
+        let vacant = slots.matching(FIRST_MARKER, !FIRST_MARKER);
+        let mut displaced = slots.matching(DISPLACED, !DISPLACED) & !vacant;
+        while displaced != 0 {
+            let slot = self.0[displaced.trailing_zeros() as usize].load(Acquire);
+            symbols.extend(Symbol::from_bits(slot & symbol_mask));
+            displaced &= displaced - 1;
+        }
+    }
+}

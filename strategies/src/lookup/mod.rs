@@ -1,0 +1,118 @@
+//! The path of a name to its symbol, written once for the shared tables and the one-thread table.
+//!
+//! There are three steps, and each settles most of the names that reach it. The handle's cache is
+//! read first. Then the table hashes the name, takes a candidate from its home bucket and verifies
+//! it. Those two are short enough to be inlined into the caller. The last is the full search.
+
+mod batch;
+mod cache;
+mod frontend;
+mod methods;
+mod tuner;
+
+use crate::cpu::{Cpu, Loaded, SHORT, Text};
+use crate::error::Full;
+use crate::symbol::Candidate;
+use crate::{Key, Symbol};
+pub(crate) use frontend::Frontend;
+pub(crate) use methods::interning_methods;
+pub(crate) use tuner::CacheSize;
+
+/// A table, as a look-up sees it. `cpu` is always its own, passed so that the compiler can see it.
+pub(crate) trait Lookup {
+    type Key: Key + ?Sized;
+
+    fn cpu(&self) -> Cpu;
+
+    fn hash(&self, cpu: Cpu, name: impl Text<Key = Self::Key>) -> u64;
+
+    /// Starts loading what `candidate` will read.
+    fn prefetch(&self, hash: u64);
+
+    /// The likeliest symbol for a name with this hash, found with no lock, loop or call.
+    fn candidate(&self, cpu: Cpu, hash: u64) -> Candidate;
+
+    /// `candidate`, if it is the symbol of `name`.
+    fn verify(
+        &self,
+        cpu: Cpu,
+        candidate: Candidate,
+        name: impl Text<Key = Self::Key>,
+    ) -> Option<Symbol>;
+
+    /// The full search.
+    fn search(&self, name: &Self::Key, hash: u64) -> Option<Symbol>;
+
+    /// The symbol of `name` if the candidate is right, and its hash for the search if not.
+    #[inline(always)]
+    fn first_try_on(&self, cpu: Cpu, name: impl Text<Key = Self::Key>) -> (Option<Symbol>, u64) {
+        let hash = self.hash(cpu, name);
+        (self.verify(cpu, self.candidate(cpu, hash), name), hash)
+    }
+
+    /// For a user's call site, where only the shortest back end is inlined.
+    #[inline(always)]
+    fn first_try(&self, name: impl Text<Key = Self::Key>) -> (Option<Symbol>, u64) {
+        let cpu = self.cpu();
+        if cpu.loads_whole(name) {
+            self.first_try_on(cpu, name)
+        } else {
+            self.first_try_apart(name)
+        }
+    }
+
+    #[inline(never)]
+    fn first_try_apart(&self, name: impl Text<Key = Self::Key>) -> (Option<Symbol>, u64) {
+        if self.cpu() == Cpu::PORTABLE && name.bytes().len() <= SHORT {
+            return self.first_try_on(Cpu::PORTABLE, Loaded::new(name));
+        }
+        self.first_try_on(self.cpu(), name)
+    }
+
+    #[inline(always)]
+    fn find(&self, name: &Self::Key) -> Option<Symbol> {
+        let (symbol, hash) = self.first_try(name);
+        symbol.or_else(|| self.search(name, hash))
+    }
+}
+
+pub(crate) type KeyOf<B> = <<B as Backend>::Table as Lookup>::Key;
+
+/// A table, as one thread that adds names to it sees it.
+pub(crate) trait Backend {
+    type Table: Lookup;
+
+    /// Whether a cache stands in front of the table.
+    const CACHED: bool;
+    /// Whether the table takes a lock even for a name that it has.
+    const HITS_LOCK: bool = false;
+
+    fn table(&self) -> &Self::Table;
+
+    /// The full search, which adds the name if it is new.
+    fn search_or_add(&mut self, name: &KeyOf<Self>, hash: u64) -> Result<Symbol, Full>;
+
+    /// How many names this thread has added, wrapping round.
+    fn added(&self) -> usize;
+
+    /// How many names the table has, roughly.
+    fn table_names(&self) -> usize;
+
+    fn cache_size(&self) -> CacheSize;
+
+    #[inline(always)]
+    fn record_cache_hits(&self, _hits: usize) {}
+
+    /// Ends a look-up whose first try gave `symbol` and `hash`.
+    #[inline(always)]
+    fn settle(
+        &mut self,
+        name: &KeyOf<Self>,
+        (symbol, hash): (Option<Symbol>, u64),
+    ) -> Result<Symbol, Full> {
+        match symbol {
+            Some(symbol) => Ok(symbol),
+            None => self.search_or_add(name, hash),
+        }
+    }
+}

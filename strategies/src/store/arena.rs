@@ -1,0 +1,212 @@
+//! One writer's memory for text, and the block of symbols that it is filling.
+//!
+//! A block's texts must lie within 64 KiB of one base address. When the next one does not fit in
+//! the chunk, the block moves to a new chunk. Its old copy stays for the readers who have it.
+
+use std::ptr;
+
+use super::spans::{BLOCK_NAMES, INDIRECT, MAX_DIRECT, Pointer, Spans};
+use crate::cpu::{Cpu, PADDING};
+use crate::raw::Chunk;
+
+const MIN_CHUNK: usize = 2 << 10;
+/// A long text may lie in its block up to this offset, which leaves room for a block of short ones.
+const LONG_TEXTS_END: usize = u16::MAX as usize - BLOCK_NAMES * MAX_DIRECT;
+
+pub(super) struct Arena {
+    /// The open block's spans, its first index, and one bit for each of its unused symbols.
+    spans: *const Spans,
+    first: usize,
+    unused: u64,
+    /// The open block's text, the bytes of it that are in use, and those until the chunk's end.
+    base: *mut u8,
+    used: usize,
+    room: usize,
+    /// The bytes that the block before it used.
+    last_used: usize,
+    chunks: Vec<Chunk>,
+    pub(super) chunk_bytes: usize,
+}
+
+// SAFETY: `base` points into `chunks`, and `spans` at atomics in the store that owns the arena.
+unsafe impl Send for Arena {}
+// SAFETY: nothing is changed through a shared reference.
+unsafe impl Sync for Arena {}
+
+impl Default for Arena {
+    fn default() -> Self {
+        Self {
+            spans: ptr::null(),
+            first: 0,
+            unused: 0,
+            base: ptr::null_mut(),
+            used: 0,
+            room: 0,
+            last_used: 0,
+            chunks: Vec::new(),
+            chunk_bytes: 0,
+        }
+    }
+}
+
+/// A name that is in place, but whose symbol and bytes go to the next name unless it is kept.
+#[derive(Clone, Copy)]
+pub(super) struct Placed {
+    pub(super) index: usize,
+    pub(super) code: u8,
+    end: usize,
+}
+
+impl Arena {
+    /// How many more names the open block takes.
+    #[cfg(feature = "rayon")]
+    pub(super) fn names_left(&self) -> usize {
+        self.unused.count_ones() as usize
+    }
+
+    #[inline(always)]
+    pub(super) fn is_full(&self) -> bool {
+        self.unused == 0
+    }
+
+    /// Starts filling the gaps of the block whose first index is `first`.
+    ///
+    /// # Safety
+    /// `spans` must be that block's, in the store that owns this arena, and no other arena may be
+    /// filling the block.
+    pub(super) unsafe fn open(&mut self, spans: &Spans, first: usize) {
+        (self.spans, self.first, self.unused) = (spans, first, spans.gaps(first));
+        self.base = self.base.wrapping_add(self.used);
+        (self.room, self.last_used) = (self.room - self.used, self.used);
+        self.used = if spans.base(first).is_null() { 0 } else { spans.used_bytes(first) };
+        if self.base.is_null() || self.used > self.room {
+            self.add_chunk(0);
+        }
+        // SAFETY: the block's bytes are at its base, and there is room for them.
+        unsafe { self.move_block(spans.base(first)) };
+    }
+
+    /// Makes `index`, a gap in its block, the only symbol that the next name can get.
+    ///
+    /// # Safety
+    /// As for [`open`](Self::open).
+    pub(super) unsafe fn seek(&mut self, spans: &Spans, index: usize) {
+        let first = index - index % BLOCK_NAMES;
+        if self.spans.is_null() || self.first != first {
+            // SAFETY: the caller's promise.
+            unsafe { self.open(spans, first) };
+        }
+        self.unused = 1 << (index % BLOCK_NAMES);
+    }
+
+    /// Copies the open block's bytes to `base`, and points readers there.
+    ///
+    /// # Safety
+    /// A block must be open, with its `used` bytes at `from` and room for them at `base`.
+    unsafe fn move_block(&mut self, from: *const u8) {
+        // SAFETY: the caller's promise. `base` follows a chunk's padding or other blocks' bytes.
+        unsafe {
+            self.base.copy_from_nonoverlapping(from, self.used);
+            (*self.spans).set_base(self.first, self.base);
+        }
+    }
+
+    /// Points `base` at a new chunk, with room for the open block and `more` bytes.
+    fn add_chunk(&mut self, more: usize) {
+        // Each chunk wastes part of a block, and the last is part empty. This size balances the two.
+        let balanced = (2 * self.chunk_bytes as u64 * self.last_used as u64).isqrt() as usize;
+        self.room = balanced.max(2 * (self.used + more)).max(MIN_CHUNK);
+        let start = self.allocate(PADDING + self.room);
+        // SAFETY: the chunk is new, and longer than the padding.
+        self.base = unsafe {
+            start.write_bytes(0, PADDING);
+            start.add(PADDING)
+        };
+    }
+
+    fn allocate(&mut self, bytes: usize) -> *mut u8 {
+        self.chunks.push(Chunk::new(bytes));
+        self.chunk_bytes += bytes;
+        self.chunks[self.chunks.len() - 1].start()
+    }
+
+    /// Puts `name` in place under the open block's next symbol.
+    ///
+    /// # Safety
+    /// The block must not be full, and a name that was placed before must have been kept or taken
+    /// back, with no reader able to commit it.
+    #[inline(always)]
+    pub(super) unsafe fn place(&mut self, cpu: Cpu, name: &[u8]) -> Placed {
+        let index = self.first + self.unused.trailing_zeros() as usize;
+        // SAFETY: the bytes after `used` are in the chunk, and no committed span describes them.
+        // No offset passes 16 bits, because of `LONG_TEXTS_END`.
+        unsafe {
+            let (code, bytes) = if name.len() <= MAX_DIRECT {
+                cpu.copy(name, self.reserve(name.len()));
+                (name.len() as u8, name.len())
+            } else {
+                (INDIRECT, self.place_long(name))
+            };
+            let end = self.used + bytes;
+            (*self.spans).set_end(index, end as u16);
+            Placed { index, code, end }
+        }
+    }
+
+    /// The address of the next `bytes` bytes of the open block.
+    #[inline(always)]
+    unsafe fn reserve(&mut self, bytes: usize) -> *mut u8 {
+        if self.used + bytes > self.room {
+            // SAFETY: the caller has a block open.
+            unsafe { self.move_to_new_chunk(bytes) };
+        }
+        self.base.wrapping_add(self.used)
+    }
+
+    #[cold]
+    unsafe fn move_to_new_chunk(&mut self, more: usize) {
+        let old = self.base;
+        self.add_chunk(more);
+        // SAFETY: the caller has a block open, whose bytes were at the old base.
+        unsafe { self.move_block(old) };
+    }
+
+    /// Places a pointer to `name`, after the name itself if that fits. Gives the bytes taken.
+    #[inline(never)]
+    unsafe fn place_long(&mut self, name: &[u8]) -> usize {
+        let fits = self.used + name.len() + size_of::<Pointer>() <= LONG_TEXTS_END;
+        let in_block = if fits { name.len() } else { 0 };
+        // SAFETY: as in `place`. A text outside the block gets an allocation of its length.
+        unsafe {
+            let start = self.reserve(in_block + size_of::<Pointer>());
+            let text = if fits { start } else { self.allocate(name.len()) };
+            text.copy_from_nonoverlapping(name.as_ptr(), name.len());
+            let pointer = ptr::slice_from_raw_parts(text, name.len());
+            start.add(in_block).cast::<Pointer>().write_unaligned(pointer);
+        }
+        in_block + size_of::<Pointer>()
+    }
+
+    /// Commits the name for good.
+    ///
+    /// # Safety
+    /// `name` must be what was last placed, and not taken back.
+    #[inline(always)]
+    pub(super) unsafe fn keep(&mut self, name: Placed) {
+        // SAFETY: the name is in place, and the arena now passes its bytes.
+        unsafe { (*self.spans).commit(name.index, name.code) };
+        self.unused &= self.unused - 1;
+        self.used = name.end;
+    }
+
+    /// Frees the allocation of a name of `len` bytes that is not kept, if it had its own.
+    ///
+    /// # Safety
+    /// `name` must be what was last placed, and no reader may be able to commit it.
+    pub(super) unsafe fn take_back(&mut self, name: Placed, len: usize) {
+        if name.end - self.used < len {
+            self.chunks.pop();
+            self.chunk_bytes -= len;
+        }
+    }
+}

@@ -1,0 +1,131 @@
+//! Joins a table's index, store and key policy into a look-up.
+
+use super::{Design, Index, Query, Table};
+use crate::cpu::{Cpu, Padded, Text, cold_path};
+use crate::error::Full;
+use crate::lookup::Lookup;
+use crate::store::{Staged, Writer};
+use crate::symbol::Candidate;
+use crate::{Event, Key, KeyPolicy, Observer, Symbol};
+
+impl<D: Design, K, O, T: Key + ?Sized> Table<D, K, O, T> {
+    /// A text from this table's store, as the key that it was.
+    #[inline(always)]
+    pub(super) fn typed<'a>(text: Padded<'a, [u8]>) -> Padded<'a, T> {
+        // SAFETY: only `Search::stage` adds to the store, and always a whole `T`. Chunks are
+        // aligned, and everything in them is a whole number of a key's units long.
+        unsafe { text.cast() }
+    }
+}
+
+impl<D: Design, K: KeyPolicy<T>, O: Observer, T: Key + ?Sized> Table<D, K, O, T> {
+    #[inline(always)]
+    fn compare(&self, cpu: Cpu, name: impl Text<Key = T>, stored: Padded<'_, [u8]>) -> bool {
+        self.observer.record(Event::EntryRead, 1);
+        let same_len = name.bytes().len() == stored.bytes().len();
+        self.observer.record(Event::TextComparison, usize::from(same_len));
+        self.keys.equal(cpu, name, Self::typed(stored))
+    }
+
+    /// The full search. `writer` must be this table's.
+    #[inline(never)]
+    pub(super) fn search_or_add(
+        &self,
+        writer: &mut Writer<'_>,
+        name: &T,
+        hash: u64,
+    ) -> Result<Symbol, Full> {
+        self.index.intern(Search { table: self, name, hash }, writer)
+    }
+}
+
+impl<D: Design, K: KeyPolicy<T>, O: Observer, T: Key + ?Sized> Lookup for Table<D, K, O, T> {
+    type Key = T;
+
+    #[inline(always)]
+    fn cpu(&self) -> Cpu {
+        self.keys.cpu
+    }
+
+    #[inline(always)]
+    fn hash(&self, cpu: Cpu, name: impl Text<Key = T>) -> u64 {
+        self.keys.hash(cpu, name)
+    }
+
+    #[inline(always)]
+    fn prefetch(&self, hash: u64) {
+        self.index.prefetch(hash);
+    }
+
+    #[inline(always)]
+    fn candidate(&self, cpu: Cpu, hash: u64) -> Candidate {
+        self.index.candidate(cpu, hash)
+    }
+
+    #[inline(always)]
+    fn verify(&self, cpu: Cpu, candidate: Candidate, name: impl Text<Key = T>) -> Option<Symbol> {
+        let stored = self.store.peek(candidate.index(), name.bytes().len())?;
+        if !self.compare(cpu, name, stored) {
+            cold_path();
+            return None;
+        }
+        // After a wrong candidate the search counts this probe, which it repeats.
+        self.observer.record(Event::Probe, 1);
+        Symbol::from_bits(candidate.0)
+    }
+
+    #[inline(never)]
+    fn search(&self, name: &T, hash: u64) -> Option<Symbol> {
+        self.index.find(Search { table: self, name, hash })
+    }
+}
+
+struct Search<'a, I, T: ?Sized> {
+    table: &'a I,
+    name: &'a T,
+    hash: u64,
+}
+
+impl<I, T: ?Sized> Clone for Search<'_, I, T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<I, T: ?Sized> Copy for Search<'_, I, T> {}
+
+impl<D: Design, K: KeyPolicy<T>, O: Observer, T: Key + ?Sized> Query
+    for Search<'_, Table<D, K, O, T>, T>
+{
+    #[inline(always)]
+    fn hash(self) -> u64 {
+        self.hash
+    }
+
+    #[inline(always)]
+    fn is(self, symbol: Symbol) -> bool {
+        self.table.compare(self.table.keys.cpu, self.name, self.table.store.get_indexed(symbol))
+    }
+
+    #[inline(always)]
+    fn stage<'w, 'a>(self, writer: &'w mut Writer<'a>) -> Result<Staged<'w, 'a>, Full> {
+        writer.stage(self.table.keys.cpu, self.name.key_bytes())
+    }
+
+    #[inline]
+    fn rehash(self, symbol: Symbol) -> u64 {
+        let text = Table::<D, K, O, T>::typed(self.table.store.get_indexed(symbol));
+        self.table.observer.record(Event::ByteRehashed, text.bytes().len());
+        self.table.keys.hash(self.table.keys.cpu, text)
+    }
+
+    #[inline(always)]
+    fn prefetch_text(self, symbol: Symbol) {
+        self.table.store.prefetch(symbol.index());
+    }
+
+    #[inline(always)]
+    fn observer(&self) -> &impl Observer {
+        &self.table.observer
+    }
+}
