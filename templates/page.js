@@ -6,7 +6,12 @@ const TAGS = { w: "workload", t: "threads", p: "pattern", s: "contestant" };
 const all = (selector, within = document) => [...within.querySelectorAll(selector)];
 const form = document.querySelector("form");
 const picker = form.querySelector("details");
-const screens = all(".view").map(view => [view, ...JSON.parse(view.nextElementSibling.textContent)]);
+const screens = [];
+
+function unpack(base64) {
+  const packed = new Blob([Uint8Array.from(atob(base64), letter => letter.charCodeAt(0))]);
+  return new Response(packed.stream().pipeThrough(new DecompressionStream("gzip"))).text();
+}
 
 function show() {
   const choice = all("select", form).map(menu => menu.selectedIndex).join();
@@ -96,15 +101,20 @@ function hover({ target, clientX, clientY }) {
   tip.style.top = `${nearest.at.y - tip.offsetHeight - 8}px`;
 }
 
-const asked = new URLSearchParams(location.search);
-for (const menu of all("select", form)) {
-  menu.selectedIndex = Math.max(0, [...menu.options].findIndex(option => option.value === asked.get(menu.name)));
+async function start() {
+  for (const view of all(".view")) screens.push([view, ...JSON.parse(await unpack(view.dataset.views))]);
+  for (const panels of all("[data-packed]")) panels.innerHTML = await unpack(panels.dataset.packed);
+  const asked = new URLSearchParams(location.search);
+  for (const menu of all("select", form)) {
+    menu.selectedIndex = Math.max(0, [...menu.options].findIndex(option => option.value === asked.get(menu.name)));
+  }
+  for (const box of all("input", form)) box.checked = asked.getAll(box.name).includes(box.value);
+  document.documentElement.classList.add("has-script");
+  show();
+  openLinkedFigure();
 }
-for (const box of all("input", form)) box.checked = asked.getAll(box.name).includes(box.value);
-document.documentElement.classList.add("has-script");
-show();
-openLinkedFigure();
 
+const started = start();
 form.addEventListener("change", choose);
 form.querySelector("button").addEventListener("click", () => {
   form.reset();

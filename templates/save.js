@@ -5,9 +5,14 @@ function save(name, blob) {
   Object.assign(document.createElement("a"), { download: name, href: URL.createObjectURL(blob) }).click();
 }
 
-async function saveRows(base64) {
-  const packed = new Blob([Uint8Array.from(atob(base64), letter => letter.charCodeAt(0))]);
-  save("results.csv", await new Response(packed.stream().pipeThrough(new DecompressionStream("gzip"))).blob());
+// The rows are packed by column. A field that ends in a comma is followed by one from the next column.
+async function saveRows(packed) {
+  const columns = JSON.parse(await unpack(packed)).map(column => column.match(/[^,\n]*[,\n]|[^,\n]+/g).reverse());
+  const fields = [];
+  for (let index = 0; columns[index]?.length; index = fields.at(-1).endsWith(",") ? index + 1 : 0) {
+    fields.push(columns[index].pop());
+  }
+  save("results.csv", new Blob([fields.join("")], { type: "text/csv" }));
 }
 
 function svgElement(name, attributes, ...children) {

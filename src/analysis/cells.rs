@@ -1,153 +1,19 @@
 //! Rows gathered by case, and the ways of choosing, grouping and averaging them.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
 
 use foldhash::HashMap;
 
+use super::cell::{By, Cell};
 use super::memory::hide_uncounted;
-use super::stats::{Estimate, Statistic, median};
+use super::stats::{Estimate, Statistic};
 use crate::results::{
     ContestantInfo, Experiment, Metric, Origin, Role, Row, Run, RunInfo, Status, Variant,
 };
 
 /// An added time is at least this share of its raw time. Below that it is lost in the noise, and a
 /// geometric mean has no use for zero.
-const LEAST_ADDED_SHARE: f64 = 0.02;
-
-/// Every round of one metric in one case.
-#[derive(Clone, Debug)]
-pub struct Cell<'a> {
-    /// The experiment that measured it.
-    pub experiment: &'static Experiment,
-    /// What its rounds are values of.
-    pub metric: &'static Metric,
-    /// The workload's label, or empty.
-    pub workload: &'a str,
-    /// The contestant's name, or empty.
-    pub contestant: &'a str,
-    /// The variant's key, or empty.
-    pub variant: &'a str,
-    /// The number of threads at work.
-    pub threads: usize,
-    /// What was varied by number.
-    pub x: Option<f64>,
-    /// Empty unless the status is `Ok`: one failed round spoils the others.
-    pub rounds: Arc<[f64]>,
-    /// `Ok`, or why there are no rounds.
-    pub status: Status,
-    /// The cause of a failure, in words.
-    pub note: &'a str,
-    /// Whether the contestant gave one symbol to several spellings.
-    pub merged_spellings: bool,
-    /// The standard error of whatever was subtracted from every round.
-    pub(crate) offset_error: f64,
-}
-
-impl<'a> Cell<'a> {
-    fn of(rows: &[&'a Row], experiment: &'static Experiment, metric: &'static Metric) -> Self {
-        let spoiled = rows.iter().find(|row| !matches!(row.status, Status::Ok | Status::Skipped));
-        let first = spoiled.or_else(|| rows.iter().find(|row| row.value.is_some()));
-        let first = *first.unwrap_or(&rows[0]);
-        Self {
-            experiment,
-            metric,
-            workload: &first.workload,
-            contestant: &first.strategy,
-            variant: &first.variant,
-            threads: first.threads,
-            x: first.x,
-            rounds: rows.iter().filter(|_| spoiled.is_none()).filter_map(|row| row.value).collect(),
-            status: first.status,
-            note: &first.note,
-            merged_spellings: rows.iter().any(|row| row.merged_spellings),
-            offset_error: 0.0,
-        }
-    }
-
-    /// The median of the rounds, if there are any.
-    pub fn value(&self) -> Option<f64> {
-        median(&mut self.rounds.to_vec())
-    }
-
-    /// Whether it belongs to `experiment`.
-    pub fn is(&self, experiment: &Experiment) -> bool {
-        (self.experiment.key, self.experiment.study) == (experiment.key, experiment.study)
-    }
-
-    /// The same cell at another `x`.
-    #[must_use]
-    pub fn at(&self, x: Option<f64>) -> Self {
-        Self { x, ..self.clone() }
-    }
-
-    /// What contestants have in common when they are set against each other.
-    pub(crate) fn case(&self) -> Case<'a> {
-        (self.workload, self.threads, self.x.map(f64::to_bits), self.metric.key)
-    }
-
-    pub(crate) fn statistic(&self, logarithmic: bool) -> Option<Statistic> {
-        Some(if logarithmic {
-            let median = Statistic::log_median(&self.rounds)?;
-            median.widened(self.offset_error / median.value.exp())
-        } else {
-            Statistic::median(self.rounds.iter().copied())?.widened(self.offset_error)
-        })
-    }
-}
-
-/// A workload, a number of threads, an `x` and a metric.
-pub(crate) type Case<'a> = (&'a str, usize, Option<u64>, &'a str);
-
-/// A column to group by.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[expect(missing_docs, reason = "each is the column of its name")]
-pub enum By {
-    Workload,
-    Contestant,
-    Variant,
-    Threads,
-    X,
-    Metric,
-}
-
-impl By {
-    /// What `cell` has in this column.
-    pub fn key(self, cell: &Cell) -> String {
-        match self {
-            Self::Workload => cell.workload.to_owned(),
-            Self::Contestant => cell.contestant.to_owned(),
-            Self::Variant => cell.variant.to_owned(),
-            Self::Threads => cell.threads.to_string(),
-            Self::X => cell.x.map(|x| x.to_string()).unwrap_or_default(),
-            Self::Metric => cell.metric.key.to_owned(),
-        }
-    }
-
-    /// The same as a number, in the columns that hold one.
-    pub fn position(self, cell: &Cell) -> Option<f64> {
-        match self {
-            Self::Threads => Some(cell.threads as f64),
-            Self::X => cell.x,
-            _ => None,
-        }
-    }
-
-    /// Where `cell`'s group stands: by number, or else as declared or as `run.json` lists it.
-    fn order(self, cell: &Cell, info: &RunInfo) -> f64 {
-        let listed = match self {
-            Self::Workload => info.workloads.iter().position(|it| it.label == cell.workload),
-            Self::Contestant => info.contestants.iter().position(|it| it.name == cell.contestant),
-            Self::Variant => {
-                let declared = cell.experiment.variants.declared.iter().map(|variant| variant.key);
-                let hashers = info.hashers.iter().map(|hasher| &*hasher.name);
-                declared.chain(hashers).position(|key| key == cell.variant)
-            }
-            Self::Threads | Self::X | Self::Metric => None,
-        };
-        listed.map(|place| place as f64).or(self.position(cell)).unwrap_or(f64::INFINITY)
-    }
-}
+const LEAST_ADDED_SHARE: f64 = 0.05;
 
 /// Some of a run's cells.
 #[derive(Clone, Debug)]
@@ -301,6 +167,11 @@ impl<'a> Cells<'a> {
         self.filter(|cell| cell.x.is_none_or(|own| own == x))
     }
 
+    /// The cells at `x` or beyond, and every failure: one that stopped sooner did not get there.
+    pub fn reaching(&self, x: f64) -> Self {
+        self.filter(|cell| cell.status != Status::Ok || cell.x.is_none_or(|own| own >= x))
+    }
+
     /// Each round put through `change`. A cell for which it has no answer is left out.
     pub fn map(&self, change: impl Fn(&Cell<'a>, f64) -> Option<f64>) -> Self {
         self.with(self.iter().filter_map(|cell| {
@@ -336,8 +207,7 @@ impl<'a> Cells<'a> {
     /// compiled with it, so its control is the plug-in that does nothing.
     pub(crate) fn added_to(&self, others: &Self) -> Self {
         let [floors, boundaries] = [Role::Floor, Role::Boundary].map(|role| {
-            let time =
-                |cell: &Cell<'a>| Some(((cell.case(), cell.variant), cell.statistic(false)?));
+            let time = |cell: &Cell<'a>| Some(((cell.case(), cell.variant), cell.as_floor()?));
             others
                 .contestants(|who| who.role == role)
                 .iter()

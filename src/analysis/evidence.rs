@@ -3,8 +3,8 @@
 use foldhash::HashMap;
 use serde::Serialize;
 
-use super::cells::{By, Cell, Cells};
 use super::memory::{frees, held_bytes};
+use super::{By, Cell, Cells};
 use crate::results::judged::{DISTINCT_NAMES, FOOTPRINT, PASSES, PAUSES, RELEASES, TIMELINE};
 use crate::results::metrics::*;
 use crate::results::{ContestantInfo, Run, RunInfo, Status};

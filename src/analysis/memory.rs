@@ -2,7 +2,7 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::cells::{By, Cell, Cells};
+use super::{By, Cell, Cells};
 use crate::results::judged::TIMELINE;
 use crate::results::metrics::*;
 use crate::results::{ContestantInfo, Metric, Status};
@@ -24,20 +24,25 @@ pub(super) fn hide_uncounted(cells: &mut [Cell]) {
             readings.entry((cell.contestant, case)).or_default()[kind] = cell.value();
         }
     }
-    let is_uncounted = |reading: &[Option<f64>; 3]| {
+    let exceeds_count = |reading: &[Option<f64>; 3]| {
         let [Some(resident), Some(peak), Some(allocations)] = *reading else { return false };
         // The allocator keeps a header for each block and some freed ones, and pages can be huge.
         let slack = if allocations == 0.0 { 1e6 } else { 4e6 };
         resident > 1.75 * peak + 32.0 * allocations + slack
     };
     let uncounted: HashSet<_> =
-        readings.iter().filter(|(_, it)| is_uncounted(it)).map(|((name, _), _)| *name).collect();
+        readings.iter().filter(|(_, it)| exceeds_count(it)).map(|((name, _), _)| *name).collect();
     for cell in cells
         .iter_mut()
         .filter(|it| uncounted.contains(it.contestant) && COUNTED.contains(&it.metric))
     {
         (cell.rounds, cell.status) = ([].into(), Status::Unsupported);
     }
+}
+
+/// Whether `cell` lacks a value because the counting allocator does not see the memory.
+pub fn is_uncounted(cell: &Cell) -> bool {
+    cell.status == Status::Unsupported && COUNTED.contains(&cell.metric)
 }
 
 /// Resident bytes, or live bytes where those are unknown or too few to fill a page.

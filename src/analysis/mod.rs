@@ -3,6 +3,7 @@
 //! Rows are gathered into [`Cells`], which a study's figures select, group and [score](Scores).
 //! The ranking, the recommendation and the comparison of two runs are built on the same cells.
 
+mod cell;
 mod cells;
 pub(crate) mod compare;
 mod criteria;
@@ -13,7 +14,8 @@ pub(crate) mod recommendation;
 mod scores;
 mod stats;
 
-pub use cells::{By, Cell, Cells};
+pub use cell::{By, Cell};
+pub use cells::Cells;
 pub use criteria::Criteria;
 pub use scores::{Contest, Gap, Score, Scores};
 pub use stats::Estimate;

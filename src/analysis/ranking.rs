@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::cells::{By, Cells};
 use super::criteria::Criteria;
 use super::evidence::{Evidence, Pause};
 use super::scores::{Gap, Score, Scores, places};
 use super::stats::Estimate;
+use super::{By, Cells};
 use crate::results::metrics::RESIDENT_BYTES;
 use crate::results::{ContestantInfo, Pattern, Role};
 

@@ -3,12 +3,12 @@
 
 use serde::Serialize;
 
-use super::cells::{By, Cells};
 use super::criteria::Criteria;
 use super::evidence::{Evidence, Pause};
 use super::ranking::{Basis, Entry, Ranking};
 use super::scores::Gap;
 use super::stats::Estimate;
+use super::{By, Cells};
 use crate::results::metrics::REPEAT_PASS_NS;
 use crate::results::{Origin, Pattern, PlanKind, Role, Status};
 

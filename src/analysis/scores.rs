@@ -3,8 +3,9 @@
 use foldhash::{HashMap, HashSet};
 use serde::Serialize;
 
-use super::cells::{By, Cell, Cells};
+use super::memory::is_uncounted;
 use super::stats::Estimate;
+use super::{By, Cell, Cells};
 use crate::results::{Better, Status};
 
 /// Why a group has no value that can be compared with the others'.
@@ -18,6 +19,8 @@ pub enum Gap<'a> {
         /// The workload on which it failed, unless it failed on all.
         workload: Option<&'a str>,
     },
+    /// The counting allocator does not see its memory.
+    Uncounted,
     /// It lacks a case that most others have.
     Incomplete,
     /// It gave a wrong answer somewhere in the run.
@@ -69,6 +72,7 @@ impl<'a> Scores<'a> {
             let key = by.key(group.first()?);
             let judged = group.filter(|cell| runners.contains_key(&case(cell)));
             let value = match group.failure() {
+                Some(cell) if is_uncounted(cell) => Err(Gap::Uncounted),
                 Some(&Cell { status, workload, .. }) => {
                     let everywhere =
                         workload.is_empty() || group.iter().all(|it| it.status == status);

@@ -45,9 +45,9 @@ pub(crate) struct Statistic {
     /// The standard error.
     pub error: f64,
     /// How far above the truth such a value lies on average.
-    bias: f64,
+    pub bias: f64,
     /// The degrees of freedom behind `error`.
-    freedom: f64,
+    pub freedom: f64,
 }
 
 impl Statistic {

@@ -11,6 +11,7 @@ use super::Font;
 use super::canvas::Canvas;
 use super::palette::GRID;
 use super::text::{brief, quantity};
+use crate::analysis::Estimate;
 use crate::results::Unit;
 
 /// A panel's coordinates, and the series that are drawn in them.
@@ -52,6 +53,13 @@ impl Axis {
             _ => plain(value),
         }
     }
+}
+
+/// As much of an interval as its axis makes room for. The rest is cut off, rather than squeeze
+/// every value together.
+pub(super) fn shown_range(estimate: &Estimate) -> [f64; 2] {
+    let reach = estimate.value.abs() / 4.0;
+    [estimate.low.max(estimate.value - reach), estimate.high.min(estimate.value + reach)]
 }
 
 /// Every value that a chart's panels put on each axis.

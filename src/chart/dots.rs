@@ -4,7 +4,7 @@
 use anyhow::Result;
 use plotters::prelude::*;
 
-use super::axis::{Axis, Extents, Scale, TOP, X_LABELS, draw_grid};
+use super::axis::{Axis, Extents, Scale, TOP, X_LABELS, draw_grid, shown_range};
 use super::canvas::Canvas;
 use super::palette::{GREY, MUTED, SHADE};
 use super::table::interval;
@@ -61,10 +61,10 @@ impl Dots {
     }
 
     pub(super) fn extend<'a>(&'a self, extents: &mut Extents<'a>) {
-        let intervals = self.rows.iter().flat_map(|row| &row.value).map(|it| (it.low, it.high));
-        let ranges = intervals.chain(self.rows.iter().filter_map(|row| row.band));
+        let intervals = self.rows.iter().flat_map(|row| &row.value).map(shown_range);
+        let ranges = intervals.chain(self.rows.iter().filter_map(|row| Some(row.band?.into())));
         let reference = self.reference.iter().map(|(value, _)| *value);
-        extents.add(&self.axis, ranges.flat_map(<[f64; 2]>::from).chain(reference));
+        extents.add(&self.axis, ranges.flatten().chain(reference));
     }
 
     pub(super) fn draw(&self, width: i32, extents: &Extents) -> Result<Canvas> {

@@ -80,10 +80,10 @@ impl Heat {
             let mut tiles: Vec<_> = tiles.iter().zip(&self.columns).enumerate().collect();
             tiles.sort_by(|(_, (one, _)), (_, (other, _))| other.shade.total_cmp(&one.shade));
             let tip = |&(x, (tile, column)): &(usize, (&Tile, &Label))| {
-                let value = if widest == 0 { percent(tile.shade) } else { tile.text.clone() };
-                (middle(x, y), format!("{value} at {}", column.text))
+                (middle(x, y), format!("{} at {}", percent(tile.shade), column.text))
             };
-            canvas.layer(label, tiles.iter().take(columns / every).map(tip));
+            // Without numbers, the darkest tiles at least say what they are.
+            canvas.layer(label, tiles.iter().take(if widest == 0 { 2 } else { 0 }).map(tip));
             let (from, to) = (y as f64, y as f64 + 1.0);
             for &(x, (tile, _)) in &tiles {
                 let eighths = (tile.shade.clamp(0.0, 1.0) * 8.0).round();

@@ -1,9 +1,9 @@
-//! A line chart with its intervals as bands, and each line labelled at its end.
+//! A line chart with its intervals, and each line labelled at its end.
 
 use anyhow::Result;
 use plotters::prelude::*;
 
-use super::axis::{Axis, Extents, Scale, TOP, X_LABELS, draw_grid};
+use super::axis::{Axis, Extents, Scale, TOP, X_LABELS, draw_grid, shown_range};
 use super::canvas::{Canvas, Point};
 use super::palette::{GREY, SHADE};
 use super::table::interval;
@@ -14,7 +14,8 @@ use crate::analysis::Estimate;
 /// The distance between two labels.
 const LEADING: i32 = 27;
 
-/// A line with more points than this has no dot on each.
+/// A line with more points than this has no dot and no bar on each. If it is alone, its
+/// intervals are a band.
 const FEW_POINTS: usize = 12;
 
 /// One line.
@@ -61,10 +62,9 @@ impl Lines {
         self.series.iter().chain(&self.backdrop).flat_map(|series| &series.points)
     }
 
-    /// Intervals do not count: a wide one is cut off, rather than flatten every line.
     pub(super) fn extend<'a>(&'a self, extents: &mut Extents<'a>) {
         extents.add(&self.x, self.points().map(|(x, _)| *x));
-        extents.add(&self.y, self.points().map(|(_, y)| y.value));
+        extents.add(&self.y, self.points().flat_map(|(_, y)| shown_range(y)));
     }
 
     pub(super) fn labels(&self) -> Vec<&Label> {
@@ -121,12 +121,15 @@ impl Lines {
             // The tips of every point of every small panel would outweigh the drawing.
             let step = if self.is_labelled { 1 } else { points.len().div_ceil(FEW_POINTS).max(1) };
             canvas.layer(label, points.iter().rev().step_by(step).map(tip));
-            if let [(x, only)] = points[..] {
-                frame.draw_series([PathElement::new(
-                    [(x, only.low), (x, only.high)],
-                    label.colour.stroke_width(3),
-                )])?;
-            } else if points.iter().any(|(_, y)| y.high > y.low) {
+            if points.len() <= FEW_POINTS {
+                let bar = |&(x, y): &(f64, Estimate)| {
+                    PathElement::new(
+                        [(x, y.low), (x, y.high)],
+                        label.colour.mix(0.5).stroke_width(2),
+                    )
+                };
+                frame.draw_series(points.iter().filter(|(_, y)| y.high > y.low).map(bar))?;
+            } else if self.series.len() == 1 {
                 let upper = points.iter().map(|(x, y)| (*x, y.high));
                 let lower = points.iter().rev().map(|(x, y)| (*x, y.low));
                 frame.draw_series([Polygon::new(

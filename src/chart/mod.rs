@@ -135,6 +135,17 @@ impl Chart {
         self
     }
 
+    /// The same chart with linear vertical axes on its line charts.
+    #[must_use]
+    pub fn linear(mut self) -> Self {
+        for panel in &mut self.panels {
+            if let Plot::Lines(lines) = &mut panel.plot {
+                lines.y.logarithmic = false;
+            }
+        }
+        self
+    }
+
     /// Lets the page show the panels of `everyone` once the reader chooses contestants.
     pub(crate) fn or_chosen_from(self, everyone: Self) -> Self {
         Self { everyone: everyone.panels, ..self }

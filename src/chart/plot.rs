@@ -44,8 +44,8 @@ fn series(cells: &Cells, label: Label, x: By) -> Series {
 pub fn lines(cells: &Cells, by: By, x: By) -> Lines {
     let line = |(index, group): (usize, &Cells)| {
         let mut label = labels::of(group, by, index);
-        if let Some(cell) = group.failure() {
-            label.text += &format!(" ({})", say::status(cell.status));
+        if group.failure().is_some() {
+            label.text += &format!(" ({})", say::failure(group));
         }
         series(group, label, x)
     };
@@ -61,7 +61,7 @@ pub fn lines(cells: &Cells, by: By, x: By) -> Lines {
 /// [`lines`] without their labels, on the axis of `all`, with any failure remarked in a corner.
 fn bare_lines(all: &Cells, group: &Cells, by: By, x: By) -> Lines {
     let mut lines = Lines { y: axis(all), is_labelled: false, ..lines(group, by, x) };
-    lines.remark = group.failure().map_or("", |cell| say::status(cell.status));
+    lines.remark = say::failure(group);
     lines
 }
 
@@ -102,14 +102,14 @@ pub fn comparison(cells: &Cells, x: By) -> Chart {
     let default = info.contestants.iter().find(|who| who.is_default);
     let mut chosen = best(&|who| who.origin.is_rival(), RIVALS);
     for family in [Family::GlobalLock, Family::Sharded, Family::LockFree, Family::Cached] {
-        let default = default.filter(|who| who.family == family);
-        let stands_for = |who: &ContestantInfo| default.is_none_or(|default| default == who);
-        chosen.extend(best(
-            &|who| (who.origin, who.family) == (Origin::Ours, family) && stands_for(who),
-            1,
-        ));
+        if default.is_some_and(|who| who.family == family) {
+            continue;
+        }
+        chosen.extend(best(&|who| (who.origin, who.family) == (Origin::Ours, family), 1));
     }
-    let shown = cells.ranked().contestants(|who| chosen.contains(&who.name) || is_users(info, who));
+    let shown = cells
+        .ranked()
+        .contestants(|who| chosen.contains(&who.name) || who.is_default || is_users(info, who));
     let is_shown = |name: &str| shown.iter().any(|cell| cell.contestant == name);
     let failed =
         cells.ranked().filter(|cell| !matches!(cell.status, Status::Ok | Status::Unsupported));
@@ -165,7 +165,7 @@ pub fn heat(cells: &Cells, rows: By, columns: By) -> Heat {
         columns: groups.iter().map(|column| labels::of(column, columns, 0)).collect(),
         tiles,
         caption: format!(
-            "{}. Bold: least or tied. Darkest: {DARKEST}× the least.",
+            "{}. Bold: the best, or tied with it. Darkest: {DARKEST} times the best.",
             axis(cells).label
         ),
     }

@@ -71,7 +71,7 @@ fn draw(bitmap: &mut BitMapBackend, shape: &Shape, corner: Point, scale: f32) ->
 /// At most 256 colours, and each pixel's index among them. Colours that no eye could tell apart,
 /// which the edges of letters are full of, share an entry.
 fn index_colours(pixels: &[[u8; 3]]) -> (Vec<[u8; 3]>, Vec<u8>) {
-    const ALIKE: u8 = 10;
+    const ALIKE: u8 = 7;
     const BLANK: [[u8; 3]; 32] = [[u8::MAX; 3]; 32];
     let mut palette = vec![BLANK[0]];
     let mut known = HashMap::default();

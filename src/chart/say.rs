@@ -2,8 +2,14 @@
 
 use super::labels;
 use super::text::{list, quantity, times};
+use crate::analysis::memory::is_uncounted;
 use crate::analysis::{By, Cells, Gap, Score, Scores};
 use crate::results::Status;
+
+const UNCOUNTED: &str = "allocations not visible";
+
+/// Values further apart than this factor are not called a tie, even if their intervals overlap.
+const CLOSE: f64 = 1.3;
 
 /// The two ends of a comparison of times.
 pub const FASTEST: [&str; 2] = ["Fastest", "Slowest"];
@@ -29,13 +35,27 @@ pub fn extremes(cells: &Cells, by: By, [best_word, worst_word]: [&str; 2]) -> St
         let value = score.cells.first().map(|cell| quantity(value, cell.metric.unit));
         format!("{} ({}{more})", name(&score.cells, by), value.unwrap_or_default())
     };
-    let leaders: Vec<_> = scores.leaders().map(|(score, it)| shown(score, it.value, "")).collect();
-    let mut sentences = vec![match (&leaders[..], scores.valued().count()) {
-        ([], _) => "None finished every case.".to_owned(),
-        ([only], 1) => format!("Only {only} has a value."),
-        ([best], _) => format!("{best_word}: {best}."),
-        ([best, tied @ ..], _) => format!("{best_word}: {best}, tied with {}.", list(tied)),
+    let leaders: Vec<_> = scores.leaders().collect();
+    let is_close = |value: f64| {
+        (1.0 / CLOSE..=CLOSE).contains(&(value / leaders[0].1.value)) || value == leaders[0].1.value
+    };
+    let [tied, unclear] = [true, false].map(|close| {
+        let others = leaders.iter().skip(1).filter(|(_, it)| is_close(it.value) == close);
+        others.map(|(score, it)| shown(score, it.value, "")).collect::<Vec<_>>()
+    });
+    let mut sentences = vec![match (
+        leaders.first().map(|(score, it)| shown(score, it.value, "")),
+        scores.valued().count(),
+    ) {
+        (None, _) => "None finished every case.".to_owned(),
+        (Some(only), 1) => format!("Only {only} has a value."),
+        (Some(best), _) if tied.is_empty() => format!("{best_word}: {best}."),
+        (Some(best), _) => format!("{best_word}: {best}, tied with {}.", list(tied)),
     }];
+    sentences.extend(
+        (!unclear.is_empty())
+            .then(|| format!("The rounds are too noisy to tell it from {}.", list(unclear))),
+    );
     if let (Some((_, best)), Some((last, worst))) =
         (scores.best(), scores.valued().skip(leaders.len()).last())
     {
@@ -44,8 +64,9 @@ pub fn extremes(cells: &Cells, by: By, [best_word, worst_word]: [&str; 2]) -> St
         let gap = if is_telling { format!(", {} as much", times(ratio)) } else { String::new() };
         sentences.push(format!("{worst_word}: {}.", shown(last, worst.value, &gap)));
     }
-    let lacking = scores.all.iter().filter(|score| score.value.is_err());
-    let lacking: Vec<_> = lacking.map(|score| name(&score.cells, by)).collect();
+    let lacking =
+        |score: &Score| Some(format!("{} ({})", name(&score.cells, by), gap(score.value.err()?)));
+    let lacking: Vec<_> = scores.all.iter().filter_map(lacking).collect();
     sentences.extend((!lacking.is_empty()).then(|| format!("No value for {}.", list(lacking))));
     sentences.join(" ")
 }
@@ -62,11 +83,20 @@ pub fn status(status: Status) -> &'static str {
     }
 }
 
+/// Why `cells` have no value, in words, or nothing if they have one.
+pub fn failure(cells: &Cells) -> &'static str {
+    match cells.failure() {
+        Some(cell) if is_uncounted(cell) => UNCOUNTED,
+        failure => failure.map_or("", |cell| status(cell.status)),
+    }
+}
+
 /// Why a group has no value, in words.
 pub fn gap(gap: Gap) -> String {
     match gap {
         Gap::Failed { status: how, workload: None } => status(how).to_owned(),
         Gap::Failed { status: how, workload: Some(label) } => format!("{} on {label}", status(how)),
+        Gap::Uncounted => UNCOUNTED.to_owned(),
         Gap::Incomplete => "not measured in every case".to_owned(),
         Gap::WrongAnswer => status(Status::Wrong).to_owned(),
         Gap::Nonconforming { status: how } => format!("{} in the conformance suite", status(how)),

@@ -4,7 +4,7 @@ use anyhow::Result;
 use plotters::prelude::*;
 
 use super::Label;
-use super::axis::{Axis, Extents, TOP, X_LABELS, draw_grid};
+use super::axis::{Axis, Extents, TOP, X_LABELS, draw_grid, shown_range};
 use super::canvas::{Canvas, Point};
 use super::palette::GREY;
 use super::table::with_interval;
@@ -37,8 +37,11 @@ pub struct Scatter {
 
 impl Scatter {
     pub(super) fn extend<'a>(&'a self, extents: &mut Extents<'a>) {
-        extents.add(&self.x, self.spots.iter().flat_map(|spot| [spot.x.low * 0.8, spot.x.high]));
-        extents.add(&self.y, self.spots.iter().flat_map(|spot| [spot.y.low, spot.y.high]));
+        extents.add(
+            &self.x,
+            self.spots.iter().flat_map(|spot| [spot.x.value * 0.75, spot.x.value * 1.1]),
+        );
+        extents.add(&self.y, self.spots.iter().flat_map(|spot| shown_range(&spot.y)));
     }
 
     pub(super) fn draw(&self, width: i32, extents: &Extents) -> Result<Canvas> {

@@ -5,7 +5,7 @@ use plotters::prelude::*;
 
 use super::axis::Extents;
 use super::canvas::{Canvas, Point};
-use super::{Chart, Font, Label, Panel, Plot, Tags, labels, png, svg};
+use super::{Chart, Font, Label, Panel, Plot, labels, png, svg};
 
 /// The widest that a row of panels gets in a file.
 const SHEET_WIDTH: i32 = 2250;
@@ -17,10 +17,10 @@ const FOR_SCREENS: f32 = 0.625;
 
 /// A chart in each of its forms.
 pub(crate) struct Rendered {
-    /// An `svg` element for each panel.
-    pub panels: Vec<(Tags, String)>,
+    /// An element for each panel.
+    pub panels: String,
     /// The same for the panels with every contestant, if the others have only a few.
-    pub everyone: Vec<(Tags, String)>,
+    pub everyone: String,
     /// Whether it is one panel that can take the page's whole width.
     pub is_large: bool,
     /// How to read it, with the meaning of the signs on its labels.
@@ -33,11 +33,10 @@ impl Chart {
     /// Draws the chart. In the files, `title` stands above it and `source` below.
     pub(crate) fn render(&self, title: &str, source: &str, for_slides: bool) -> Result<Rendered> {
         let inline = |panels: &[Panel], canvases: &[Canvas]| {
-            panels
-                .iter()
-                .map(|panel| panel.tags.clone())
-                .zip(canvases.iter().map(svg::inline))
-                .collect()
+            let element = |(panel, canvas): (&Panel, _)| {
+                format!("<div{}>{}</div>", panel.tags, svg::inline(canvas))
+            };
+            panels.iter().zip(canvases).map(element).collect()
         };
         let canvases = draw(&self.panels)?;
         let texts: Vec<_> = self.panels.iter().flat_map(Panel::texts).collect();

@@ -61,9 +61,8 @@ impl Table {
             }
             texts.extend(metrics.iter().map(|metric| {
                 let cells = group.metric(metric);
-                let failure =
-                    || cells.failure().map_or("", |cell| say::status(cell.status)).to_owned();
-                cells.estimate().map_or_else(failure, with_interval)
+
+                cells.estimate().map_or_else(|| say::failure(&cells).to_owned(), with_interval)
             }));
             table.push_tagged(tags, texts);
         }

@@ -66,7 +66,7 @@ impl Advice {
             doubts: found.doubts.iter().map(|it| doubt(it, ranking)).collect(),
             verdict,
             grounds: grounds.into_iter().flatten().collect(),
-            margins: margins(&found.margins),
+            margins: margins(&found.margins, ranking),
             consequences: consequences.into_iter().flatten().collect(),
             adoption: winner
                 .iter()
@@ -116,18 +116,22 @@ fn figures(winner: &Entry, ranking: &Ranking) -> String {
         winner
             .held_bytes
             .map(|bytes| format!("holds up to {} at once", crate::chart::text::bytes(bytes.value))),
-        winner.longest_pause.map(|pause| format!("pauses for up to {}", pause_at(pause))),
+        winner.longest_pause.map(|pause| format!("has a longest pause of {}", pause_at(pause))),
     ];
     format!("It {}.", list(figures.into_iter().flatten()))
 }
 
-fn margins(margins: &[Margin]) -> Table {
+fn margins(margins: &[Margin], ranking: &Ranking) -> Table {
     let has_portable = margins.iter().any(|margin| margin.portable_ratio.is_some());
     let leads = ["lead", "lead without AVX-512"];
     let mut table =
         Table::new(&["call pattern", "fastest rival"], &leads[..=usize::from(has_portable)]);
     for Margin { pattern, lead, portable_ratio } in margins {
-        let overall = if margins.len() > 1 { "all" } else { "as judged" };
+        let overall = match ranking.patterns[..] {
+            [] => "with releases",
+            [only] => only.variant().label,
+            _ => "all",
+        };
         let words =
             [pattern.map_or(overall, |it| it.variant().label), lead.over].map(str::to_owned);
         let portable =
@@ -140,7 +144,7 @@ fn margins(margins: &[Margin]) -> Table {
 fn worth(worth: &Worth, winner: &str, ranking: &Ranking) -> String {
     let subject = match ranking.workloads[..] {
         [only] => format!("{only} once"),
-        _ => format!("all {} once", count(ranking.workloads.len(), "workload")),
+        _ => format!("these {} once", count(ranking.workloads.len(), "workload")),
     };
     let others = worth
         .others

@@ -10,6 +10,7 @@ mod comparison;
 mod findings;
 mod output;
 mod overview;
+mod packed;
 mod page;
 mod standings;
 mod terminal;

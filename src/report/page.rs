@@ -1,15 +1,11 @@
 //! Lays the figures out as one self-contained page, and draws their charts.
 
-use std::io::Write;
-
 use anyhow::{Context, Result};
 use askama::Template;
-use base64::prelude::{BASE64_STANDARD, Engine};
-use flate2::Compression;
-use flate2::write::GzEncoder;
 use rayon::prelude::*;
 
 use super::output::{CHARTS, File, PAGE};
+use super::packed::{pack, pack_columns};
 use super::views::{self, Menu, Views};
 use super::{Findings, appendix, overview, workloads};
 use crate::chart::palette::hex;
@@ -103,7 +99,7 @@ impl Part {
 #[template(path = "page.html")]
 struct Page<'a> {
     runs: &'a [Findings<'a>],
-    menus: &'a [Menu; 3],
+    menus: &'a [Menu; 4],
     /// For each run, its first screens and its rows.
     screens: Vec<(Views, String)>,
     parts: &'a [Part],
@@ -119,12 +115,12 @@ impl Page<'_> {
     }
 }
 
-/// The run's `results.csv`, compressed and in Base64, so that the page can be sent alone.
+/// The run's `results.csv`, so that the page can be sent alone.
 fn packed_rows(run: &Findings) -> Result<String> {
     let path = run.folder.join("results.csv");
-    let mut packed = GzEncoder::new(Vec::new(), Compression::default());
-    packed.write_all(&std::fs::read(&path).with_context(|| format!("cannot read {path:?}"))?)?;
-    Ok(BASE64_STANDARD.encode(packed.finish()?))
+    Ok(pack_columns(
+        &std::fs::read_to_string(&path).with_context(|| format!("cannot read {path:?}"))?,
+    ))
 }
 
 fn parts(runs: &[Findings], studies: &[Study]) -> Result<Vec<Part>> {

@@ -5,7 +5,7 @@ use crate::analysis::ranking::{Basis, Entry, Ranking};
 use crate::chart::table::{Row, with_interval};
 use crate::chart::text::{brief, count, duration, list, number};
 use crate::chart::{Label, Table, labels, say};
-use crate::results::{Role, RunInfo};
+use crate::results::{Pattern, Role, RunInfo};
 
 pub(super) struct Standings {
     pub table: Table,
@@ -59,8 +59,9 @@ impl Standings {
         let has_unranked = ranking.entries.iter().any(|entry| entry.who.role != Role::Contender);
         let notes = [
             basis(ranking),
+            explain_patterns(ranking),
             "In brackets: the time's 95% interval, and the table's size at the pause. Overlapping intervals are a tie.".to_owned(),
-            format!("Memory is {} bytes, text included.", bytes_kind(ranking)),
+            format!("A pause is the time of one call. Memory is {} bytes, text included.", bytes_kind(ranking)),
             if has_unranked { "Controls and variants of another contestant are not ranked." } else { "" }.to_owned(),
             labels::explain_signs(&names),
         ];
@@ -69,6 +70,15 @@ impl Standings {
             table,
         }
     }
+}
+
+fn explain_patterns(ranking: &Ranking) -> String {
+    let explain = |pattern: &Pattern| match pattern {
+        Pattern::Lexer => "The lexer pattern scans a name, interns it and branches on the symbol.",
+        Pattern::Dependent => "In the dependent pattern each call waits for the previous symbol.",
+        Pattern::Loop => "The loop pattern is nothing but calls.",
+    };
+    ranking.patterns.iter().map(explain).collect::<Vec<_>>().join(" ")
 }
 
 pub(super) fn label(entry: &Entry, info: &RunInfo) -> Label {
@@ -109,8 +119,11 @@ pub(super) fn bytes_kind(ranking: &Ranking) -> &'static str {
     if ranking.resident_bytes { "resident" } else { "allocated" }
 }
 
-/// `39 ms within 2,000,000 names`.
+/// `39 ms at 2,000,000 names`.
 pub(super) fn pause_at(pause: Pause) -> String {
-    let workload = pause.workload.map(|label| format!(" of {label}")).unwrap_or_default();
-    format!("{} within {}{workload}", duration(pause.ns), count(pause.names, "name"))
+    let (time, names) = (duration(pause.ns), count(pause.names, "name"));
+    match pause.workload {
+        Some(label) => format!("{time} on {label} ({names})"),
+        None => format!("{time} at {names}"),
+    }
 }

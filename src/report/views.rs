@@ -11,6 +11,7 @@ use rayon::prelude::*;
 
 use super::Findings;
 use super::advice::Advice;
+use super::packed::pack;
 use super::standings::Standings;
 use crate::analysis::ranking::Ranking;
 use crate::analysis::recommendation::Recommendation;
@@ -26,6 +27,9 @@ struct View {
     standings: Standings,
 }
 
+/// Without `--must-free`, and with it.
+const FREEING: [&str; 2] = ["may stay", "must be freed"];
+
 /// One of the page's menus.
 pub(super) struct Menu {
     /// Its name in the URL.
@@ -36,8 +40,9 @@ pub(super) struct Menu {
     pub values: Vec<String>,
 }
 
-/// The menus of workloads, thread counts and patterns, with every value that any run timed.
-pub(super) fn menus(runs: &[Findings]) -> [Menu; 3] {
+/// The menus of workloads, thread counts and patterns, with every value that any run timed, and of
+/// whether names must be freed.
+pub(super) fn menus(runs: &[Findings]) -> [Menu; 4] {
     let menu = |key, label, by: By, asked: Vec<String>| {
         let mut values = Vec::new();
         for run in runs {
@@ -53,7 +58,7 @@ pub(super) fn menus(runs: &[Findings]) -> [Menu; 3] {
             values,
         }
     };
-    let Criteria { workloads, for_threads, patterns, .. } = runs[0].criteria;
+    let Criteria { workloads, for_threads, patterns, must_free, .. } = runs[0].criteria;
     [
         menu("workload", "Workload", By::Workload, workloads.clone()),
         menu(
@@ -68,6 +73,12 @@ pub(super) fn menus(runs: &[Findings]) -> [Menu; 3] {
             By::Variant,
             patterns.iter().map(|it| it.variant().key.to_owned()).collect(),
         ),
+        Menu {
+            key: "unused",
+            label: "Unused names",
+            unchosen: FREEING[usize::from(*must_free)].to_owned(),
+            values: vec![FREEING[usize::from(!must_free)].to_owned()],
+        },
     ]
 }
 
@@ -75,20 +86,27 @@ pub(super) fn menus(runs: &[Findings]) -> [Menu; 3] {
 pub(super) struct Views {
     /// The HTML of the one that is shown until the reader chooses.
     pub first: String,
-    /// `[lines, views]`: the distinct lines of HTML, and for each choice the indexes of its lines. A
-    /// choice is the position in each menu, where 0 is unchosen: `2,0,1`.
-    pub json: String,
+    /// The packed JSON of `[lines, views]`: the distinct lines of HTML, and for each choice the
+    /// indexes of its lines. A choice is the position in each menu, where 0 is unchosen: `2,0,1,0`.
+    pub packed: String,
 }
 
 impl Views {
-    pub fn of(run: &Findings, [workloads, threads, patterns]: &[Menu; 3]) -> Result<Self> {
-        let positions = |menu: &Menu| 0..=menu.values.len();
-        let choices = positions(workloads).flat_map(|workload| {
-            positions(threads).flat_map(move |count| {
-                positions(patterns).map(move |pattern| [workload, count, pattern])
-            })
-        });
-        let render = |choice @ [workload, count, pattern]: [usize; 3]| {
+    pub fn of(
+        run: &Findings,
+        menus @ [workloads, threads, patterns, _]: &[Menu; 4],
+    ) -> Result<Self> {
+        let mut choices = vec![[0; 4]];
+        for (index, menu) in menus.iter().enumerate() {
+            let unchosen = choices.clone();
+            for (position, mut choice) in
+                (1..=menu.values.len()).flat_map(|at| unchosen.iter().map(move |it| (at, *it)))
+            {
+                choice[index] = position;
+                choices.push(choice);
+            }
+        }
+        let render = |choice @ [workload, count, pattern, freeing]: [usize; 4]| {
             let chosen =
                 |menu: &Menu, position: usize| Some(menu.values[position.checked_sub(1)?].clone());
             let asked = run.criteria.clone();
@@ -99,6 +117,7 @@ impl Views {
                     .and_then(|it| it.parse().ok())
                     .or(asked.for_threads),
                 patterns: pattern.map_or(asked.patterns, |pattern| vec![pattern]),
+                must_free: asked.must_free != (freeing == 1),
                 ..asked
             };
             let ranking = Ranking::of(&run.evidence, &criteria);
@@ -111,7 +130,7 @@ impl Views {
                 View { advice, standings: Standings::of(&ranking, run.cells.info) }.render()?;
             Ok((choice.map(|position| position.to_string()).join(","), html))
         };
-        let views: BTreeMap<_, _> = choices.par_bridge().map(render).collect::<Result<_>>()?;
+        let views: BTreeMap<_, _> = choices.into_par_iter().map(render).collect::<Result<_>>()?;
 
         // Views have most of their lines in common.
         let (mut lines, mut indexes) = (Vec::new(), HashMap::default());
@@ -125,8 +144,7 @@ impl Views {
             .iter()
             .map(|(choice, html)| (choice, html.lines().map(&mut index).collect()))
             .collect();
-        // The lines are escaped HTML, so only our own closing tags could end the script's element.
-        let json = serde_json::to_string(&(lines, indexed))?.replace("</s", "<\\/s");
-        Ok(Self { first: views["0,0,0"].clone(), json })
+        let packed = pack(&serde_json::to_string(&(lines, indexed))?);
+        Ok(Self { first: views["0,0,0,0"].clone(), packed })
     }
 }

@@ -10,23 +10,25 @@ pub const REPEAT_PASS_NS: &Metric =
     &Metric::new("repeat_pass_ns", "repeat pass", Unit::NanosecondsPerOperation);
 /// Wall time to look for an absent name.
 pub const FIND_MISS_NS: &Metric =
-    &Metric::new("find_miss_ns", "find miss", Unit::NanosecondsPerOperation);
+    &Metric::new("find_miss_ns", "finding an absent name", Unit::NanosecondsPerOperation);
 /// Wall time to reach a symbol's text.
 pub const RESOLVE_NS: &Metric =
     &Metric::new("resolve_ns", "resolve", Unit::NanosecondsPerOperation);
 /// Wall time to look a symbol up in a hash map.
 pub const MAP_KEY_NS: &Metric =
-    &Metric::new("map_key_ns", "map key", Unit::NanosecondsPerOperation);
+    &Metric::new("map_key_ns", "use as a map key", Unit::NanosecondsPerOperation);
 /// Time to drop the symbols and the table, per distinct name.
 pub const DROP_NS: &Metric = &Metric::new("drop_ns", "drop", Unit::NanosecondsPerOperation);
 /// Time to make a handle, intern one known name and drop the handle.
-pub const HANDLE_NS: &Metric = &Metric::new("handle_ns", "handle", Unit::NanosecondsPerOperation);
+pub const HANDLE_NS: &Metric =
+    &Metric::new("handle_ns", "making a handle", Unit::NanosecondsPerOperation);
 /// Wall time per operation of a trace with releases, including drops and garbage collection.
 pub const OPERATION_NS: &Metric =
-    &Metric::new("operation_ns", "time per operation", Unit::NanosecondsPerOperation);
+    &Metric::new("operation_ns", "time", Unit::NanosecondsPerOperation);
 
 /// Buckets, slots or links examined.
-pub const PROBES_PER_OP: &Metric = &Metric::new("probes_per_op", "probes", Unit::PerOperation);
+pub const PROBES_PER_OP: &Metric =
+    &Metric::new("probes_per_op", "slots examined", Unit::PerOperation);
 /// Stored entries read to check a candidate.
 pub const ENTRY_READS_PER_OP: &Metric =
     &Metric::new("entry_reads_per_op", "entry reads", Unit::PerOperation);
@@ -50,7 +52,7 @@ pub const REHASHED_BYTES_PER_OP: &Metric =
     &Metric::new("rehashed_bytes_per_op", "rehashed bytes", Unit::PerOperation);
 /// The busiest lock's share of all acquisitions.
 pub const HOTTEST_LOCK_SHARE: &Metric =
-    &Metric::new("hottest_lock_share", "hottest lock share", Unit::Share);
+    &Metric::new("hottest_lock_share", "share of the busiest lock", Unit::Share);
 
 /// Bytes allocated and not yet freed.
 pub const LIVE_BYTES: &Metric = &Metric::new("live_bytes", "live bytes", Unit::Bytes);
@@ -66,16 +68,16 @@ pub const TEXT_BYTES: &Metric =
     &Metric::new("text_bytes", "text bytes", Unit::Bytes).better(Better::Neither);
 
 /// The median call.
-pub const P50_NS: &Metric = &Metric::new("p50_ns", "p50", Unit::Nanoseconds);
+pub const P50_NS: &Metric = &Metric::new("p50_ns", "median call", Unit::Nanoseconds);
 /// The 99th percentile of calls.
-pub const P99_NS: &Metric = &Metric::new("p99_ns", "p99", Unit::Nanoseconds);
+pub const P99_NS: &Metric = &Metric::new("p99_ns", "99th percentile", Unit::Nanoseconds);
 /// The 99.9th percentile of calls.
-pub const P999_NS: &Metric = &Metric::new("p999_ns", "p99.9", Unit::Nanoseconds);
+pub const P999_NS: &Metric = &Metric::new("p999_ns", "99.9th percentile", Unit::Nanoseconds);
 /// The longest call.
-pub const MAX_NS: &Metric = &Metric::new("max_ns", "max", Unit::Nanoseconds);
+pub const MAX_NS: &Metric = &Metric::new("max_ns", "longest call", Unit::Nanoseconds);
 /// The slowest 1,000 calls in a row.
 pub const WORST_BATCH_NS: &Metric =
-    &Metric::new("worst_batch_ns", "worst batch", Unit::Nanoseconds);
+    &Metric::new("worst_batch_ns", "slowest 1,000 calls", Unit::Nanoseconds);
 
 /// The two timings of a workload.
 pub const PASS_METRICS: &[&Metric] = &[FIRST_PASS_NS, REPEAT_PASS_NS];

@@ -10,8 +10,8 @@ use foldhash::HashMap;
 use serde::Serialize;
 
 use super::is_unchanged;
-use crate::analysis::cells::{Cell, Cells};
 use crate::analysis::stats::{Estimate, Statistic, median};
+use crate::analysis::{Cell, Cells};
 use crate::results::judged::PASSES;
 use crate::results::metrics::{MAX_NS, PASS_METRICS, RESIDENT_BYTES, WORST_BATCH_NS};
 use crate::results::{Better, ContestantInfo, Experiment, Metric, Role, RunInfo, Unit};

@@ -4,7 +4,7 @@ use foldhash::HashSet;
 use serde::Serialize;
 
 use super::is_unchanged;
-use crate::analysis::cells::{Cell, Cells};
+use crate::analysis::{Cell, Cells};
 use crate::results::judged::PASSES;
 use crate::results::{ContestantInfo, Origin, Role, Row, Run, Status};
 

@@ -10,7 +10,7 @@ use crate::results::{Better, Metric, Unit};
 
 pub(super) const SECTION: Section = Section {
     title: "Contention",
-    introduction: "Threads share one table and do nothing but intern. Giving each thread a private table \
+    introduction: "Threads share one table and do nothing but intern, in the loop pattern. A Zipf exponent of 0 makes all names equally common, and source code has about 1. Giving each thread a private table \
         instead shows the upper bound. Nothing here says how a design scales past the cores that were \
         measured, though counts of events carry over to other machines better than times do.",
     questions: &[
@@ -106,7 +106,8 @@ fn throughput(run: &Cells) -> Option<Figure> {
         answer,
         chart: Some(
             plot::comparison(&rates.variant(SHARED), By::Threads)
-                .note("The geometric mean of both passes.")
+                .linear()
+                .note("The geometric mean of both passes, with 95% intervals.")
                 .note(OVERSUBSCRIBED),
         ),
         table: Table::of(&rates.variant(SHARED), &[By::Contestant, By::Threads]),
@@ -168,7 +169,7 @@ fn varied(
     ends.drain(1.min(ends.len())..ends.len().saturating_sub(1).max(1.min(ends.len())));
     let end = |x: &f64| {
         let at = rates.filter(|cell| cell.x == Some(*x));
-        format!("{} = {} — {}", labels::heading(&at, By::X), say::name(&at, By::X), fastest(&at))
+        format!("{}: {} — {}", labels::heading(&at, By::X), say::name(&at, By::X), fastest(&at))
     };
     let setting = format!("{}, on {}", pass.label, say::name(&rates, By::Threads));
     let ends = ends.iter().map(end).collect::<Vec<_>>().join("\n");
@@ -184,8 +185,7 @@ fn varied(
 }
 
 fn skew(run: &Cells) -> Option<Figure> {
-    let question =
-        "When a few names dominate, does staying in the cache outweigh meeting at one lock?";
+    let question = "What happens as a few names take more of the operations?";
     varied(&run.experiment(SKEW), REPEAT_PASS_NS, "contention-skew", question)
 }
 
@@ -253,8 +253,7 @@ fn work(run: &Cells) -> Option<Figure> {
 fn sharing(run: &Cells) -> Option<Figure> {
     let metrics =
         [LOCK_ACQUISITIONS_PER_OP, LOCK_WAITS_PER_OP, CAS_RETRIES_PER_OP, CACHE_HITS_PER_OP];
-    let question =
-        "How often per operation do threads meet, and how often does a cache keep them apart?";
+    let question = "How often does an operation take a lock, wait or retry, and how often does a per-thread cache answer it?";
     counts(run, &metrics, "contention-sharing", question)
 }
 

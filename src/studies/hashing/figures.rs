@@ -12,7 +12,7 @@ pub(super) const SECTION: Section = Section {
     title: "Hashing",
     introduction: "Interning a name begins with hashing it. The hash function has to be quick on short names, \
         and to spread real ones evenly. A seeded function differs from table to table, so that nobody can \
-        prepare names that collide.",
+        prepare names that collide. The function called internlab is the one in this project's strategies.",
     questions: &[choice, by_length, on_workloads, collisions, spread, avalanche, matrix, flooding],
 };
 
@@ -28,11 +28,17 @@ fn choice(run: &Cells) -> Option<Figure> {
     let speeds = run.experiment(ON_WORKLOAD).measured();
     let (speeds, on) =
         speeds.map_or((lengths.clone(), "over all lengths"), |it| (it, "on these workloads"));
-    let spreads = run.experiment(SPREAD);
+    let (spreads, whole_collisions) =
+        (run.experiment(SPREAD), run.experiment(COLLISIONS).metric(COLLISIONS_64_PAIRS));
+    let hasher = |name: &str| run.info.hashers.iter().find(|it| it.name == name);
     let is_uneven = |name: &str| {
-        spreads.filter(|cell| cell.variant == name).greatest().is_some_and(|(_, z)| z > UNEVEN)
+        let worst = |cells: &Cells| {
+            cells.filter(|cell| cell.variant == name).greatest().map_or(0.0, |it| it.1)
+        };
+        worst(&spreads) > UNEVEN
+            || (worst(&whole_collisions) > 0.0 && hasher(name).is_some_and(|it| it.bits == 64))
     };
-    let is_seeded = |name: &str| run.info.hashers.iter().any(|it| it.name == name && it.seeded);
+    let is_seeded = |name: &str| hasher(name).is_some_and(|it| it.seeded);
     let sound = speeds.filter(|cell| is_seeded(cell.variant) && !is_uneven(cell.variant));
     let (all, sound) = (Scores::of(&speeds, By::Variant), Scores::of(&sound, By::Variant));
     let leaders =
@@ -40,13 +46,28 @@ fn choice(run: &Cells) -> Option<Figure> {
     let mut answer = match &leaders.collect::<Vec<_>>()[..] {
         [] => "None of these hash functions is both seeded and even.".to_owned(),
         leaders => format!(
-            "Use {}: the fastest {on} that is seeded and spreads their names evenly.",
+            "Use {}: the fastest {on} of those that have a random seed and spread names evenly.",
             leaders.join(" or ")
         ),
     };
+    let is_published = |name: &str| {
+        hasher(name).is_some_and(|it| {
+            it.crate_name.as_ref().is_some_and(|source| !source.starts_with("internlab"))
+        })
+    };
+    if let Some((score, time)) = sound.valued().find(|(score, _)| is_published(&score.key))
+        && sound.leaders().all(|(leader, _)| leader.key != score.key)
+    {
+        answer +=
+            &format!(" The best from another project is {} ({}).", score.key, duration(time.value));
+    }
     let faster = all.valued().take_while(|(score, _)| sound.get(&score.key).is_none());
     for (score, time) in faster.take(SHOWN) {
-        let flaw = if is_seeded(&score.key) { "spreads names unevenly" } else { "has no seed" };
+        let flaw = if is_seeded(&score.key) {
+            "spreads names unevenly or makes them collide"
+        } else {
+            "has no seed"
+        };
         answer += &format!(" {} takes {}, but {flaw}.", score.key, duration(time.value));
     }
     // The slowest two show what is at stake.
@@ -54,7 +75,7 @@ fn choice(run: &Cells) -> Option<Figure> {
         all.all.iter().take(SHOWN).chain(all.all.iter().rev().take(2)).chain(sound.all.first());
     let shown: Vec<_> = ends.map(|score| &*score.key).collect();
     let shown = lengths.filter(|cell| shown.contains(&cell.variant) || cell.rounds.is_empty());
-    let note = format!("The {SHOWN} fastest {on}, and the 2 slowest.");
+    let note = format!("The {SHOWN} fastest {on}, and the 2 slowest. Lower is better.");
     Some(Figure {
         id: "hashing-choice",
         question: "Which hash function should a table use?",
@@ -117,7 +138,7 @@ fn collisions(run: &Cells) -> Option<Figure> {
             beyond.map(|own| format!("{} ({})", say::name(own, By::Variant), number(total(own)))),
         );
         answers.push(format!(
-            "{part} — chance gives {ideal:.2} colliding pairs over all workloads. Clearly more than that: {beyond}."
+            "{part} — Chance gives {ideal:.2} colliding pairs over all workloads. Clearly more than that: {beyond}."
         ));
         let dot = |own: &Cells| {
             let failure = own.failure().map(|cell| say::status(cell.status).to_owned());

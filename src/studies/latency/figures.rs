@@ -30,13 +30,13 @@ fn longest_so_far<'a>(cells: &Cells<'a>) -> Cells<'a> {
 fn pauses(run: &Cells) -> Option<Figure> {
     let cells = longest_so_far(&run.experiment(PAUSES).measured()?);
     let names = cells.xs().pop()?;
-    let ends = say::extremes(&cells.at(names).concurrent(), By::Contestant, SHORTEST);
+    let ends = say::extremes(&cells.reaching(names).concurrent(), By::Contestant, SHORTEST);
     Some(Figure {
         id: "latency-pauses",
         question: "How long can one call stall while the table grows?",
         answer: format!("The longest call on the way to {} names — {ends}", number(names)),
         chart: Some(plot::comparison(&cells, By::X).note("The longest call up to each size.")),
-        table: Table::of(&cells.at(names), &[By::Contestant, By::X]),
+        table: Table::of(&cells.reaching(names), &[By::Contestant]),
     })
 }
 
@@ -49,7 +49,7 @@ fn each_contestant(run: &Cells) -> Option<Figure> {
         id: "latency-resizes",
         question: "At which sizes does each contestant pause?",
         answer: format!(
-            "The longest of all is that of {}: {}, just below {} names.",
+            "The longest of all is that of {}: {}, at about {} names.",
             worst.contestant,
             duration(time),
             number(worst.x?)
@@ -100,7 +100,7 @@ fn calls(run: &Cells) -> Option<Figure> {
 fn frame(run: &Cells) -> Option<Figure> {
     let all = run.experiment(FRAME).measured()?;
     let names = all.xs().pop()?;
-    let cells = all.at(names).ranked();
+    let cells = all.reaching(names).ranked();
     let scores = Scores::of(&cells, By::Contestant);
     let late = scores.valued().rev().filter(|(_, batch)| batch.value > FRAME_NS);
     Some(Figure {

@@ -45,13 +45,15 @@ fn by_workload(
     let cells = cells.concurrent().threads_near(1);
     let kinds =
         [("free", cells.contestants(freeing)), ("keep", cells.contestants(|who| !freeing(who)))];
-    let lines = kinds.iter().flat_map(|(verb, cells)| {
-        cells.groups(By::Workload).into_iter().map(move |cells| {
-            let (workload, ends) =
-                (say::name(&cells, By::Workload), say::extremes(&cells, By::Contestant, words));
-            format!("{workload}{}, among those that {verb} names — {ends}", setting(&cells))
-        })
-    });
+    let line = |workload: &Cells, (verb, kind): &(&str, Cells)| {
+        let label = say::name(workload, By::Workload);
+        let cells = kind.filter(|cell| cell.workload == label).measured()?;
+        let ends = say::extremes(&cells, By::Contestant, words);
+        Some(format!("{label}{}, among those that {verb} names — {ends}", setting(&cells)))
+    };
+    let workloads = cells.groups(By::Workload);
+    let lines =
+        workloads.iter().flat_map(|workload| kinds.iter().filter_map(|kind| line(workload, kind)));
     lines.collect::<Vec<_>>().join("\n")
 }
 
@@ -76,16 +78,30 @@ fn bytes(run: &Cells) -> Option<Figure> {
     }
     let held = held_bytes(&all);
     let metric = held.first()?.metric;
-    answer += &format!(
-        "\nThe most {} held at once:\n{}",
-        metric.label,
-        by_workload(run, &held, LEAST, |_| String::new())
-    );
+    let times = run.experiment(RELEASES).metric(OPERATION_NS).added().concurrent();
+    if let Some(times) = times.contestants(|who| freeing.contains(&who)).measured() {
+        answer += &format!(
+            "\nTheir time per operation, over all these workloads — {}",
+            say::extremes(&times, By::Contestant, FASTEST)
+        );
+    }
+    let freed = held
+        .contestants(|who| freeing.contains(&who) || who.is_default)
+        .concurrent()
+        .threads_near(1);
+    answer += "\n";
+    answer += &say::each(&freed, By::Workload, |cells| {
+        format!(
+            "The most {} held at once. {}",
+            metric.label,
+            say::extremes(cells, By::Contestant, LEAST)
+        )
+    });
     Some(Figure {
         id: "lifetimes-bytes",
         question: "Who gives back the memory of names that are no longer used?",
         answer,
-        chart: over_the_run(&timeline.metric(metric)),
+        chart: over_the_run(&timeline.metric(metric)).map(|chart| chart.linear().note("Those that offer to free names, with DefaultInterner, which keeps them until it is told otherwise.")),
         table: Table::of(&all, &[By::Contestant, By::Workload, By::Threads]),
     })
 }

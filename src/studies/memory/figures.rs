@@ -31,14 +31,14 @@ fn totals<'a>(run: &Cells<'a>, experiment: &Experiment) -> Option<Cells<'a>> {
 /// One size would flatter whoever was about to grow, so answers span the last doubling.
 fn last_doubling<'a>(cells: &Cells<'a>) -> Option<(f64, Cells<'a>)> {
     let last = cells.xs().pop()?;
-    Some((last, cells.concurrent().filter(|cell| cell.x.is_none_or(|x| x > last / 2.0))))
+    Some((last, cells.concurrent().reaching((last / 2.0).next_up())))
 }
 
 /// The bytes that the growing tables hold, once they are large enough for whole pages to tell.
 fn held<'a>(run: &Cells<'a>) -> Option<Cells<'a>> {
     let cells = totals(run, GROWTH)?;
     let from = (cells.xs().pop()? / 100.0).min(10_000.0);
-    held_bytes(&cells.filter(|cell| cell.x.is_none_or(|x| x >= from))).measured()
+    held_bytes(&cells.reaching(from)).measured()
 }
 
 fn growth(run: &Cells) -> Option<Figure> {
@@ -48,13 +48,15 @@ fn growth(run: &Cells) -> Option<Figure> {
         id: "memory-growth",
         question: "Who stays small as the table grows?",
         answer: format!(
-            "{} from {} to {} names, text included — {}",
+            "From {1} to {2} names, in {0}, text included — {3}",
             plot::axis(&cells).label,
             number(last / 2.0),
             number(last),
             say::extremes(&doubling, By::Contestant, LEAST)
         ),
-        chart: Some(plot::comparison(&cells, By::X).note("Text included. Each tooth is a resize.")),
+        chart: Some(
+            plot::comparison(&cells, By::X).linear().note("Text included. Each tooth is a resize."),
+        ),
         table: Table::of(&doubling, &[By::Contestant]),
     })
 }
@@ -62,13 +64,13 @@ fn growth(run: &Cells) -> Option<Figure> {
 fn total(run: &Cells) -> Option<Figure> {
     let cells = held(run)?;
     let last = cells.xs().pop()?;
-    let ends = say::extremes(&cells.at(last).concurrent(), By::Contestant, LEAST);
+    let ends = say::extremes(&cells.reaching(last).concurrent(), By::Contestant, LEAST);
     Some(Figure {
         id: "memory-total",
         question: "How many megabytes is that in all?",
         answer: format!("At {} names — {ends}", number(last)),
         chart: Some(plot::comparison(&cells, By::X)),
-        table: Table::of(&totals(run, GROWTH)?.at(last), &[By::Contestant, By::X]),
+        table: Table::of(&totals(run, GROWTH)?.reaching(last), &[By::Contestant]),
     })
 }
 
@@ -100,7 +102,8 @@ fn overhead(run: &Cells) -> Option<Figure> {
     let cells = all.contestants(|who| !who.abilities.ignores_case).map(beyond_text);
     let cells = cells.per_name().arithmetic().measured()?;
     let chart = plot::panels(&cells, By::Metric, |cells| plot::dots(cells, By::Contestant));
-    let note = "The mean over the workloads, without the text and without contestants that ignore case. The table includes both.";
+    let note =
+        "The mean over the workloads, without the text and without contestants that ignore case.";
     Some(Figure {
         id: "memory-overhead",
         question: "What does a name cost beyond its text?",
@@ -108,7 +111,7 @@ fn overhead(run: &Cells) -> Option<Figure> {
             say::extremes(it, By::Contestant, LEAST)
         }),
         chart: Some(chart.note(note)),
-        table: Table::of(&all.per_name(), &[By::Contestant, By::Workload]),
+        table: Table::of(&cells, &[By::Contestant]),
     })
 }
 

@@ -27,14 +27,14 @@ pub(super) const SECTION: Section = Section {
     ],
 };
 
-/// The calls other than `intern_range`, each with the pattern in which it is timed.
-const WAYS: [(&Variant, Pattern); 6] = [
-    (STR_LEXER, Pattern::Lexer),
-    (STR_DEPENDENT, Pattern::Dependent),
-    (STR_LOOP, Pattern::Loop),
-    (PLAIN, Pattern::Loop),
-    (BATCH, Pattern::Loop),
-    (COLUMN, Pattern::Loop),
+/// The calls other than `intern_range`, each with the pattern in which it is timed and its method.
+const WAYS: [(&Variant, Pattern, &str); 6] = [
+    (STR_LEXER, Pattern::Lexer, "intern"),
+    (STR_DEPENDENT, Pattern::Dependent, "intern"),
+    (STR_LOOP, Pattern::Loop, "intern"),
+    (PLAIN, Pattern::Loop, "intern with no handle"),
+    (BATCH, Pattern::Loop, "intern_batch"),
+    (COLUMN, Pattern::Loop, "intern_column"),
 ];
 
 /// The raw times of both passes.
@@ -44,7 +44,7 @@ pub(crate) fn passes<'a>(run: &Cells<'a>) -> Cells<'a> {
 
 /// The raw times through the call `way`, with its pattern as their variant, as the passes have.
 pub(crate) fn called<'a>(run: &Cells<'a>, way: &Variant) -> Cells<'a> {
-    let pattern = WAYS.iter().find(|(known, _)| *known == way).map_or(Pattern::Loop, |it| it.1);
+    let pattern = WAYS.iter().find(|(known, ..)| *known == way).map_or(Pattern::Loop, |it| it.1);
     let cells = run.experiment(WAYS_OF_CALLING).variant(way);
     run.with(cells.iter().map(|cell| Cell { variant: pattern.variant().key, ..cell.clone() }))
 }
@@ -164,10 +164,9 @@ fn ways_of_calling(run: &Cells) -> Option<Figure> {
     let by_range = passes.contestant(name).filter(is_shared).added_to(&floors);
     let (mut answers, mut panels) = (Vec::new(), Vec::new());
     for pattern in Pattern::ALL {
-        let others = WAYS
-            .iter()
-            .filter(|(_, own)| *own == pattern)
-            .map(|(way, _)| (way.label, called(&shown.contestant(name), way).added_to(&floors)));
+        let others = WAYS.iter().filter(|(_, own, _)| *own == pattern).map(|(way, _, method)| {
+            (*method, called(&shown.contestant(name), way).added_to(&floors))
+        });
         let ways =
             [("intern_range", by_range.variant(pattern.variant()))].into_iter().chain(others);
         let ways: Vec<_> = ways.filter_map(|(way, cells)| Some((way, cells.estimate()?))).collect();
@@ -212,7 +211,11 @@ fn controls(run: &Cells) -> Option<Figure> {
     let of_role = |cells: &Cells<'_>, role| -> Vec<_> {
         let patterns = cells.contestants(|who| who.role == role).groups(By::Variant);
         let time = |cells: &Cells| {
-            Some(format!("{} in {}", duration(cells.value()?), say::name(cells, By::Variant)))
+            Some(format!(
+                "{} in the {} pattern",
+                duration(cells.value()?),
+                say::name(cells, By::Variant)
+            ))
         };
         patterns.iter().filter_map(time).collect()
     };
@@ -220,11 +223,14 @@ fn controls(run: &Cells) -> Option<Figure> {
     let mut say = |start: &str, times: Vec<String>| {
         sentences.extend((!times.is_empty()).then(|| format!("{start} {}.", list(times))));
     };
-    say("With no interner in it, an operation takes", of_role(&raw, Role::Floor));
-    say("With a C plug-in that does nothing, it takes", of_role(&raw, Role::Boundary));
+    say("With no interner in the loop, an operation takes", of_role(&raw, Role::Floor));
+    say(
+        "Inside a C plug-in that does nothing, which is entered once per pass, it takes",
+        of_role(&raw, Role::Boundary),
+    );
     let crossing = called(run, PLAIN).contestants(|who| who.role == Role::Boundary).value();
     say(
-        "Crossing into that plug-in for every name takes",
+        "Calling into that plug-in from Rust once per name takes",
         crossing.map(duration).into_iter().collect(),
     );
 

@@ -1,188 +1,210 @@
-//! Drives the page in headless Chromium, through the DevTools protocol on a pipe.
+//! The page in a browser. These tests need `chromium` on `PATH`, or its path in `CHROMIUM`.
 
-use std::io::{BufRead, BufReader, Write};
-use std::os::unix::process::CommandExt;
-use std::process::{Child, ChildStdout, Command, Stdio};
+use internlab::results::Run;
+use serde_json::json;
 
-use serde_json::{Value, json};
-use tempfile::TempDir;
-
+use super::chromium::Browser;
 use super::page::hostile;
-use super::sample::Saved;
+use super::sample::*;
 
-const FLAGS: &str = "--headless --remote-debugging-pipe --disable-gpu --disable-quic --no-first-run \
-                     --disable-background-networking --disable-component-update --disable-sync";
+const ENTER: (&str, u8, &str) = ("Enter", 13, "\r");
+const TAB: (&str, u8, &str) = ("Tab", 9, "");
+const DOWN: (&str, u8, &str) = ("ArrowDown", 40, "");
 
-struct Browser {
-    process: Child,
-    replies: BufReader<ChildStdout>,
-    session: Option<String>,
-    events: Vec<Value>,
-    _profile: TempDir,
+/// `hare` wins, except on `beta`; `snail` frees names.
+fn sample() -> Run {
+    let run = scaled(without(steady(), "leveret"), 2.5, |row| {
+        row.strategy == "hare" && row.workload == "beta"
+    });
+    with_releases(run, &[("hare", 6.0, 15e3), ("snail", 20.0, 5.2e3)])
 }
 
-impl Browser {
-    fn start() -> Self {
-        let (program, profile) =
-            (std::env::var_os("CHROMIUM").unwrap_or("chromium".into()), TempDir::new().unwrap());
-        // SAFETY: geteuid has no preconditions.
-        let is_root = unsafe { libc::geteuid() } == 0;
-        // Chromium reads commands from descriptor 3 and answers on 4.
-        let mut process = Command::new("sh")
-            .args(["-c", r#"exec "$0" "$@" 3<&0 4>&1 >/dev/null"#])
-            .arg(program)
-            .args(FLAGS.split(' ').chain(is_root.then_some("--no-sandbox")))
-            .arg(format!("--user-data-dir={}", profile.path().display()))
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .stderr(Stdio::null())
-            .process_group(0)
-            .spawn()
-            .unwrap();
-        let replies = BufReader::new(process.stdout.take().unwrap());
-        let mut browser =
-            Self { process, replies, session: None, events: Vec::new(), _profile: profile };
-        let target = browser.call("Target.createTarget", json!({ "url": "about:blank" }));
-        let attached = browser.call(
-            "Target.attachToTarget",
-            json!({ "targetId": target["targetId"], "flatten": true }),
-        );
-        browser.session = attached["sessionId"].as_str().map(str::to_owned);
-        for domain in ["Page", "Runtime", "Log", "Network"] {
-            browser.call(&format!("{domain}.enable"), json!({}));
-        }
-        browser
-    }
-
-    /// Reads up to the first message that is `wanted`, and keeps the events before it.
-    fn wait(&mut self, wanted: impl Fn(&Value) -> bool) -> Value {
-        loop {
-            let mut message = Vec::new();
-            self.replies.read_until(0, &mut message).unwrap();
-            assert!(
-                message.pop().is_some(),
-                "Chromium is gone; put `chromium` on PATH, or its path in CHROMIUM"
-            );
-            match serde_json::from_slice(&message).unwrap() {
-                message if wanted(&message) => return message,
-                event => self.events.push(event),
-            }
-        }
-    }
-
-    fn call(&mut self, method: &str, params: Value) -> Value {
-        let mut command = json!({ "id": 1, "method": method, "params": params });
-        if let Some(session) = &self.session {
-            command["sessionId"] = json!(session);
-        }
-        // If this fails, the wait for the reply says why.
-        let _ = self.process.stdin.as_ref().unwrap().write_all(format!("{command}\0").as_bytes());
-        let mut reply = self.wait(|message| message["id"] == 1);
-        assert!(
-            reply["error"].is_null() && reply["result"]["exceptionDetails"].is_null(),
-            "{command} gave {reply}"
-        );
-        reply["result"].take()
-    }
-
-    fn open(&mut self, url: &str, width: u32) {
-        self.call(
-            "Emulation.setDeviceMetricsOverride",
-            json!({ "width": width, "height": 900, "deviceScaleFactor": 1, "mobile": false }),
-        );
-        self.call("Page.navigate", json!({ "url": url }));
-        self.wait(|message| message["method"] == "Page.loadEventFired");
-    }
-
-    fn evaluate(&mut self, expression: &str) -> Value {
-        self.call("Runtime.evaluate", json!({ "expression": expression, "returnByValue": true }))["result"]["value"].take()
-    }
-
-    /// Clicks with the mouse, so that a hidden or covered control fails.
-    fn click(&mut self, selector: &str) {
-        let middle = self.evaluate(&format!(
-            "{{ const element = document.querySelector('{selector}'); element.scrollIntoView({{ block: 'center' }}); \
-             const box = element.getBoundingClientRect(); [box.x + box.width / 2, box.y + box.height / 2] }}"
-        ));
-        for kind in ["mousePressed", "mouseReleased"] {
-            self.call("Input.dispatchMouseEvent", json!({ "type": kind, "x": middle[0], "y": middle[1], "button": "left", "clickCount": 1 }));
-        }
-    }
-
-    /// The text of each visible element that matches.
-    fn shown(&mut self, selector: &str) -> Vec<String> {
-        let texts = format!(
-            "[...document.querySelectorAll('{selector}')].filter(each => each.checkVisibility()).map(each => each.textContent.trim())"
-        );
-        serde_json::from_value(self.evaluate(&texts)).unwrap()
-    }
+/// Opens the page of `run`, moved away from its folder as if it had been sent alone.
+fn visit(run: Run, width: u32, test: impl FnOnce(&mut Browser, &str, &Saved)) {
+    let (saved, elsewhere) = (Saved::new(run), tempfile::tempdir().unwrap());
+    saved.report(&[]);
+    let page = elsewhere.path().join("index.html");
+    std::fs::copy(saved.file("index.html"), &page).unwrap();
+    let (mut browser, url) = (Browser::start(), format!("file://{}", page.display()));
+    browser.open(&url, width);
+    test(&mut browser, &url, &saved);
+    browser.assert_quiet(&url);
 }
 
-impl Drop for Browser {
-    fn drop(&mut self) {
-        // SAFETY: kill has no preconditions, and the group is the one that `start` made.
-        unsafe { libc::kill(-self.process.id().cast_signed(), libc::SIGKILL) };
-        let _ = self.process.wait();
-    }
+fn choose(browser: &mut Browser, menu: &str, value: &str) {
+    browser.evaluate(&format!(
+        "form.{menu}.value = '{value}'; form.dispatchEvent(new Event('change'))"
+    ));
+}
+
+/// Whether every visible element that matches lies within the window's width, and there is one.
+fn fits_across(browser: &mut Browser, selector: &str) -> bool {
+    let boxes = format!(
+        "all('{selector}').filter(it => it.checkVisibility()).map(it => it.getBoundingClientRect())"
+    );
+    browser.evaluate(&format!(
+        "{boxes}.length > 0 && {boxes}.every(box => box.left >= 0 && box.right <= innerWidth)"
+    )) == true
 }
 
 #[test]
-#[ignore = "needs Chromium: `chromium` on PATH, or its path in CHROMIUM"]
-fn the_page_filters_and_sorts_with_no_error_and_no_request() {
-    let saved = Saved::new(hostile());
-    saved.report(&[]);
-    let url = format!("file://{}", saved.file("index.html").display());
-    let mut browser = Browser::start();
-    browser.open(&url, 1400);
-    let bottoms = "[...document.querySelectorAll('.overview svg')].map(chart => chart.getBoundingClientRect().bottom)";
-    assert_eq!(browser.evaluate(&format!("Math.max(...{bottoms}) < innerHeight")), true);
-
-    let column = |number: usize| format!("#replay-first-pass td:nth-child({number})");
-    browser.click("#replay-first-pass summary");
-    let all_rows = browser.shown(&column(1)).len();
-    for first in ["nothing (control)", "snail"] {
-        browser.click("#replay-first-pass th:nth-child(4)");
-        assert_eq!(browser.shown(&column(1))[0], first);
-    }
-
-    for (menu, choice) in [(1, "alpha"), (2, "2"), (3, "fox")] {
-        browser.click(&format!("#filters details:nth-child({menu}) summary"));
-        browser.click(&format!("#filters input[value=\"{choice}\"]"));
-    }
-    assert_eq!(
-        [1, 2, 3].map(|number| browser.shown(&column(number))),
-        [["fox"], ["alpha"], ["2 threads"]]
-    );
-    assert_eq!(browser.shown("#replay-first-pass svg").len(), 1);
-    assert_eq!(browser.shown(".card h3"), ["alpha"]);
-    assert!(
-        matches!(&browser.shown(".ranking g[data-s]:not(.faded)")[..], [only] if only.contains("fox"))
-    );
-    browser.click("#filters > button");
-    assert_eq!(browser.shown(&column(1)).len(), all_rows);
-
-    browser.call("Emulation.setScriptExecutionDisabled", json!({ "value": true }));
-    browser.open(&url, 380);
-    assert!(browser.shown("#filters").is_empty() && browser.shown("svg").len() > 3);
-    browser.click("#replay-first-pass summary");
-    assert_eq!(browser.shown(&column(1)).len(), all_rows);
-    assert_eq!(browser.evaluate("document.documentElement.scrollWidth <= innerWidth"), true);
-
-    let complaints = [
-        "Runtime.exceptionThrown",
-        "Runtime.consoleAPICalled",
-        "Log.entryAdded",
-        "Page.javascriptDialogOpening",
-    ];
-    let mut loads = 0;
-    for event in &browser.events {
-        assert!(complaints.iter().all(|method| event["method"] != *method), "{event}");
-        if let Some(requested) =
-            event["params"]["request"]["url"].as_str().filter(|url| !url.starts_with("data:"))
-        {
-            assert_eq!(requested, url);
-            loads += 1;
+#[ignore = "needs Chromium"]
+fn the_menus_change_the_recommendation_and_the_url_brings_the_view_back() {
+    visit(sample(), 1300, |browser, _, _| {
+        let bottoms = "all('.advice, .standings').map(it => it.getBoundingClientRect().bottom)";
+        assert_eq!(browser.evaluate(&format!("Math.max(...{bottoms}) < innerHeight")), true);
+        assert!(fits_across(browser, ".view td"));
+        assert_eq!(browser.shown(".advice h2"), ["Use hare (DefaultInterner)"]);
+        for (menu, value, verdict) in [
+            ("unused", "must be freed", "Use snail"),
+            ("unused", "", "Use hare (DefaultInterner)"),
+            ("threads", "1", "Use solo"),
+            ("threads", "2", "Use hare (DefaultInterner)"),
+            ("pattern", "lexer", "Use hare (DefaultInterner)"),
+            ("workload", "beta", "Use fox"),
+        ] {
+            choose(browser, menu, value);
+            assert_eq!(browser.shown(".advice h2"), [verdict], "{menu} {value}");
         }
-    }
-    assert_eq!(loads, 2);
+        assert_eq!(browser.shown("#replay-patterns svg").len(), 1);
+        browser.click("#latency-frame summary a");
+        let url = browser.evaluate("location.href").as_str().unwrap().to_owned();
+        assert!(url.ends_with("?workload=beta&threads=2&pattern=lexer#latency-frame"), "{url}");
+
+        browser.open("data:,", 1300);
+        browser.open(&url, 1300);
+        assert_eq!(browser.shown(".advice h2"), ["Use fox"]);
+        assert_eq!(browser.shown("#latency-frame svg").len(), 1);
+        assert_eq!(
+            browser.evaluate(
+                "scrollY > 0 && document.querySelector('nav').getBoundingClientRect().top >= 0"
+            ),
+            true
+        );
+    });
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn chosen_contestants_are_shown_together_and_an_empty_chart_says_why() {
+    visit(sample(), 1300, |browser, url, _| {
+        let lines = |browser: &mut Browser| browser.shown("#latency-pauses g[data-s] text");
+        let height = |browser: &mut Browser| {
+            browser.evaluate("document.querySelector('#replay-patterns svg').clientHeight").as_f64()
+        };
+        let (featured, full_height) = (lines(browser), height(browser));
+        assert_eq!(featured, ["hare", "fox", "snail"]);
+        browser.click("form summary");
+        for name in ["mole", "solo"] {
+            browser.click(&format!("input[value={name}]"));
+        }
+        assert_eq!(lines(browser), ["solo ‡", "mole"]);
+        assert_eq!(browser.shown(".standings td:nth-child(2)"), ["mole"]);
+        assert!(height(browser) < full_height);
+        browser.click("form > button");
+        assert_eq!((lines(browser), height(browser)), (featured, full_height));
+
+        browser.open(&format!("{url}?contestant=nothing"), 1300);
+        assert_eq!(
+            browser.shown("#latency-pauses .empty"),
+            ["This chart has no measurement of contestant nothing."]
+        );
+    });
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn marks_show_their_values_and_the_rows_and_charts_can_be_saved() {
+    let mut run = sample();
+    run.rows[0].note = "a \"note\", on\ntwo lines, é".into();
+    visit(run, 1300, |browser, _, saved| {
+        browser.hover("#speed-against-memory g[data-s=mole] [stroke-linecap]");
+        assert_says(&browser.shown("#tip").concat(), &["mole: 30", "16."]);
+
+        assert_eq!(
+            browser.download("[data-rows]", "results.csv"),
+            saved.read("results.csv").as_bytes()
+        );
+        let svg = browser.download("#latency-pauses [data-save=svg]", "latency-pauses.svg");
+        assert_says(
+            &String::from_utf8(svg).unwrap(),
+            &["http://www.w3.org/2000/svg", "How long can one call", ">fox<", "Abacus"],
+        );
+        let png = browser.download("#latency-pauses [data-save=png]", "latency-pauses.png");
+        assert!(png.starts_with(b"\x89PNG") && png.len() > 10_000);
+    });
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn the_keyboard_reaches_the_menus_the_sorting_and_the_folds() {
+    visit(sample(), 1300, |browser, _, _| {
+        let tab_to = |browser: &mut Browser, selector: &str| {
+            let is_there = (0..100).any(|_| {
+                browser.press(TAB);
+                browser.evaluate(&format!("document.activeElement.matches('{selector}')")) == true
+            });
+            assert!(is_there, "{selector}");
+        };
+        tab_to(browser, "[name=threads]");
+        browser.press(DOWN);
+        assert_eq!(browser.shown(".advice h2"), ["Use solo"]);
+        tab_to(browser, ".standings th:last-child button");
+        for first in ["fox", "hare"] {
+            browser.press(ENTER);
+            assert_eq!(browser.shown(".standings td:nth-child(2)")[0], first);
+        }
+        tab_to(browser, "#ranking > summary");
+        assert!(browser.shown("#ranking svg").is_empty());
+        browser.press(ENTER);
+        assert_eq!(browser.shown("#ranking svg").len(), 1);
+    });
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn the_page_suits_a_phone_a_dark_screen_and_paper() {
+    visit(sample(), 380, |browser, url, _| {
+        assert_eq!(browser.evaluate("document.documentElement.scrollWidth <= innerWidth"), true);
+        assert_eq!(browser.shown(".standings th").len(), 5);
+        assert!(fits_across(browser, ".view td"));
+
+        let style = |browser: &mut Browser, selector, property| {
+            browser.evaluate(&format!(
+                "getComputedStyle(document.querySelector('{selector}')).{property}"
+            ))
+        };
+        let dark = json!([{ "name": "prefers-color-scheme", "value": "dark" }]);
+        browser.call("Emulation.setEmulatedMedia", json!({ "features": dark }));
+        assert_eq!(style(browser, "body", "backgroundColor"), "rgb(23, 25, 28)");
+        assert_ne!(style(browser, "svg", "filter"), "none");
+
+        browser.call("Emulation.setEmulatedMedia", json!({ "media": "print", "features": dark }));
+        browser.open(url, 720);
+        browser.evaluate("all('details').forEach(fold => fold.open = true)");
+        assert_eq!(style(browser, "body", "backgroundColor"), "rgb(255, 255, 255)");
+        assert_eq!(style(browser, "td[style]", "printColorAdjust"), "exact");
+        assert_eq!(
+            browser.evaluate(
+                "all('.scroll').every(it => getComputedStyle(it).overflowY === 'visible')"
+            ),
+            true
+        );
+        assert!(fits_across(browser, "table, svg"));
+    });
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn hostile_labels_stay_text_and_the_page_reads_without_its_script() {
+    visit(hostile(), 1300, |browser, url, _| {
+        browser
+            .evaluate("form.workload.selectedIndex = 2; form.dispatchEvent(new Event('change'))");
+        assert_says(&browser.shown(".view").concat(), &["<script>alert(1)</script>"]);
+
+        browser.call("Emulation.setScriptExecutionDisabled", json!({ "value": true }));
+        browser.open(url, 1300);
+        assert!(browser.shown("form, .scripted").is_empty());
+        assert!(browser.shown(".standings tr").len() > 4 && browser.shown("svg").len() > 3);
+    });
 }

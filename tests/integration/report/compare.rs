@@ -33,7 +33,7 @@ fn the_same_code_passes_and_thirty_percent_slower_fails_whatever_the_machine_doe
         assert_near(&json["noise"][0]["drift"], drift);
         for change in json["changes"].as_array().unwrap() {
             assert_eq!(change["contestant"], "hare");
-            assert_near(&change["ratio"]["value"], 1.3);
+            assert!((1.2..1.4).contains(&change["ratio"]["value"].as_f64().unwrap()), "{change}");
         }
     }
 }

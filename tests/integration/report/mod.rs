@@ -2,6 +2,8 @@
 
 #[cfg(unix)]
 mod browser;
+#[cfg(unix)]
+mod chromium;
 mod compare;
 mod page;
 mod recommendation;

@@ -100,7 +100,7 @@ fn memory_that_the_counter_cannot_see_is_never_called_small() {
     assert_says(
         &answer(&saved, "memory-growth-each"),
         &[
-            "live bytes — Only hare (40 bytes) has a value. No value for fox and snail.",
+            "live bytes — Only hare (40 bytes) has a value. No value for fox (allocations not visible) and snail (",
             "Most: snail (60 bytes",
         ],
     );

@@ -103,7 +103,7 @@ fn each_constraint_rules_out_the_faster_ones_and_says_why() {
         ),
         (
             &["--frame-budget", "10ms"],
-            &["Use fox", "Ruled out hare: 1,000 calls took 18 ms within 1,000,000 names"],
+            &["Use fox", "Ruled out hare: 1,000 calls took 18 ms at 1,000,000 names"],
         ),
         (&["--must-ignore-case"], &["Use mole", "Ruled out hare: does not ignore case"]),
         (&["--must-ignore-case", "--max-pause", "1ms"], &["No contestant meets the constraints"]),
@@ -119,10 +119,10 @@ fn every_pause_counts_with_its_size_unless_the_table_stays_smaller() {
     let saved = Saved::new(untied());
     assert_says(
         &saved.report(&["--max-pause", "1ms"]),
-        &["Use fox", "Ruled out hare: a pause of 9 ms within 1,000,000 names"],
+        &["Use fox", "Ruled out hare: a pause of 9 ms at 1,000,000 names"],
     );
     let up_to = |names| saved.report(&["--max-pause", "1ms", "--max-names", names]);
-    assert_says(&up_to("100000"), &["Use hare", "pauses for up to 900 µs within 100,000 names"]);
+    assert_says(&up_to("100000"), &["Use hare", "a longest pause of 900 µs at 100,000 names"]);
     assert_says(&up_to("100001"), &["Use fox"]);
     assert_says(&up_to("5000000"), &["Use fox", "measured only up to 1,000,000 names"]);
 }
