@@ -2,7 +2,8 @@
 
 use anyhow::{Context, ensure};
 
-use super::{Account, Text, list};
+use super::header::bare;
+use super::{Account, Text, list, text};
 use crate::workload::Builder;
 
 /// The number of a field: 1 is the first, and -1 the last.
@@ -18,6 +19,19 @@ impl Field {
         let (mut fields, skipped) = (line.split_ascii_whitespace(), self.0.unsigned_abs() - 1);
         if self.0 > 0 { fields.nth(skipped) } else { fields.nth_back(skipped) }
     }
+}
+
+/// Refuses the number of a field for a trace, where it could match a cell below the header.
+pub(super) fn check_is_heading(trace: &str, column: Option<&str>) -> anyhow::Result<()> {
+    let Some(number) = column.filter(|column| Field::parse(column).is_some()) else {
+        return Ok(());
+    };
+    let header = text::lines(text::trim_start(trace)).next().unwrap_or_default().1;
+    ensure!(
+        header.split([',', '\t', ';', '|']).any(|cell| bare(cell) == number),
+        "in CSV, --column takes a heading and not a number; the first line is `{header:.200}`"
+    );
+    Ok(())
 }
 
 pub(super) fn read(text: Text, column: &str, out: &mut Builder) -> anyhow::Result<Account> {

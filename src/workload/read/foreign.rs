@@ -15,6 +15,20 @@ pub(in crate::workload) const OPENING_LINES: usize = 200;
 /// The `ignore` crate's file types that are no source code, or whose names lists often have.
 const PLAIN_TYPES: [&str; 9] =
     ["txt", "log", "man", "lock", "license", "readme", "systemd", "swig", "gzip"];
+/// Languages that the `ignore` crate does not know.
+const MORE_TYPES: [&str; 11] = [
+    "actionscript:*.as",
+    "astro:*.astro",
+    "basic:*.{bas,vb,vbs}",
+    "cobol:*.{cob,cbl}",
+    "gamemaker:*.gml",
+    "haxe:*.hx",
+    "luau:*.luau",
+    "odin:*.odin",
+    "squirrel:*.nut",
+    "verse:*.verse",
+    "webassembly:*.{wat,wast}",
+];
 const ADVICE: &str = "pass --language with the nearest language that internlab scans, or \
     --format list to take each line as a name";
 
@@ -40,8 +54,8 @@ impl NotSource {
 pub(super) fn check_source(text: &str, path: &Path, language: &Language) -> Result<(), NotSource> {
     let start = text::trim_start(text);
     let starts_with = |openings: &[&str]| openings.iter().any(|opening| start.starts_with(opening));
-    let is_javascript = language.family == Family::JavaScript;
-    let may_start_with_tag = is_javascript && format::may_have_jsx(path);
+    let extension = format::extension(path).unwrap_or_default();
+    let may_start_with_tag = language.family == Family::JavaScript && format::may_have_jsx(path);
     let is_objective_c = || {
         ["#import", "#include", "@interface", "@implementation"]
             .iter()
@@ -50,19 +64,17 @@ pub(super) fn check_source(text: &str, path: &Path, language: &Language) -> Resu
     let actual = if text::looks_binary(text) {
         return Err(NotSource::Binary);
     } else if starts_with(&["<?", "<!", "<html", "<TS ", "<TS>", "<tileset "])
-        || (start.starts_with('<') && !may_start_with_tag && !start.contains([';', '(']))
+        || (start.starts_with('<') && !may_start_with_tag)
     {
         "XML or HTML"
     } else if start.starts_with("version https://git-lfs.") {
         "a Git LFS pointer"
-    } else if is_javascript && starts_with(&["# ", "##"]) {
-        "a makefile or a script"
+    } else if starts_with(&["# ", "##"]) && (!language.has_hash_lines() || extension == "frag") {
+        "a makefile, a script or prose"
     } else if language.family == Family::Scene && !start.is_empty() && !starts_with(&["[", ";"]) {
         "text of another kind"
-    } else if format::extension(path).as_deref() == Some("m") && !is_objective_c() {
+    } else if extension == "m" && !is_objective_c() {
         "MATLAB or the like"
-    } else if format::extension(path).as_deref() == Some("frag") && starts_with(&["# ", "##"]) {
-        "a makefile or a script"
     } else {
         return Ok(());
     };
@@ -78,6 +90,7 @@ pub(in crate::workload) fn check_name_of_list(path: &Path) -> anyhow::Result<()>
     for plain in PLAIN_TYPES {
         types.clear(plain);
     }
+    MORE_TYPES.iter().try_for_each(|definition| types.add_def(definition))?;
     let types = types.select("all").build()?;
     // Most patterns are in lower case, but not `Makefile`.
     let names = [name.to_owned(), name.to_ascii_lowercase()];
@@ -131,7 +144,12 @@ fn starts_like_code(text: &str) -> bool {
         is_phrase(line)
             && ["{", "):", ")", "=", " do", " then"].iter().any(|end| line.ends_with(end))
     };
-    let statements = lines.iter().filter(|line| line.ends_with(';') && line.contains(' ')).count();
+    let is_statement = |line: &str| {
+        (line.ends_with([';', '{', '}']) && line.contains(' '))
+            || line.contains(" = ")
+            || line.contains(" := ")
+    };
+    let statements = lines.iter().filter(|line| is_statement(line)).count();
     lines.first().is_some_and(|first| ["#!/", "<?", "<!"].iter().any(|it| first.starts_with(it)))
         || lines.windows(2).any(|pair| opens_block(pair[0]) && indent(pair[1]) > indent(pair[0]))
         || 2 * statements > lines.len()

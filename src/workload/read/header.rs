@@ -8,7 +8,7 @@ use super::text::{self, BYTE_ORDER_MARK, error_at};
 use crate::workload::Op;
 
 /// The headings of a trace's optional columns, best first, without what is not a letter.
-const THREAD: [&str; 6] = ["thread", "threadid", "tid", "threadname", "threads", "threadindex"];
+const THREAD: [&str; 6] = ["thread", "threadid", "tid", "threadname", "threads", "worker"];
 const OP: [&str; 5] = ["op", "operation", "ops", "opcode", "action"];
 const DELIMITERS: [u8; 4] = [b'|', b';', b'\t', b','];
 /// How many lines that are not blank may stand above the header.
@@ -69,7 +69,7 @@ impl Header {
         let headings = cells(line, delimiter);
         let name = headings.iter().position(|heading| heading == column)?;
         let position = |wanted: &&str| {
-            let mut letters = headings.iter().map(|it| it.replace([' ', '_', '-', '.'], ""));
+            let mut letters = headings.iter().map(|it| it.replace(|c| !char::is_alphabetic(c), ""));
             letters.position(|it| it == *wanted).filter(|&at| at != name)
         };
         let (thread, op) = (THREAD.iter().find_map(position), OP.iter().find_map(position));

@@ -133,6 +133,7 @@ impl ReadOptions {
                 json::read(text, self.wanted_from_json(), &mut out)?
             }
             (Format::Csv | Format::Tsv, column) => {
+                fields::check_is_heading(&text.text, column)?;
                 trace::read(text, column, format.delimiter(), &mut out)?
             }
             (Format::List, Some(field)) => fields::read(text, field, &mut out)?,

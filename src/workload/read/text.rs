@@ -19,6 +19,8 @@ pub(super) const NUL_BYTE: &str = "it has a NUL byte, so it is binary, or UTF-16
 const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
 /// More than the longest name can fill, even as UTF-16 with every character a doubled quote.
 const CHUNK_BYTES: usize = 8 * MAX_NAME_BYTES;
+/// Enough to read most source files in one system call.
+const FIRST_READ_BYTES: usize = 1 << 16;
 /// An input gets more memory than this only once it is known to fit the limits.
 const TRUSTED_BYTES: usize = 1 << 30;
 /// As far as git looks for a NUL.
@@ -106,7 +108,7 @@ fn read_within_limits(
     one_name_per_line: bool,
     unreadable: &'static str,
 ) -> anyhow::Result<Vec<u8>> {
-    let (mut bytes, mut overflow) = (Vec::new(), Overflow::default());
+    let (mut bytes, mut overflow) = (Vec::with_capacity(FIRST_READ_BYTES), Overflow::default());
     let mut lines = 0;
     loop {
         let read = file.by_ref().take(CHUNK_BYTES as u64).read_to_end(&mut bytes);

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::ensure;
 use rayon::prelude::*;
@@ -51,26 +51,22 @@ pub(super) fn read(root: &Path, options: &ReadOptions) -> anyhow::Result<Reading
         }
     }
 
-    let mut out = Builder::default();
-    for batch in files.chunks(BATCH_FILES) {
-        let results: Vec<_> =
-            batch.par_iter().map(|path| read_file(path, format, options)).collect();
-        for (path, result) in batch.iter().zip(results) {
-            let path = path.strip_prefix(root).unwrap_or(path);
-            match result {
-                Ok((names, skipped_lines)) => {
-                    out.append(&names)?;
-                    tally.operations.push((path, names.len()));
-                    tally.with_skipped_lines += usize::from(skipped_lines);
-                }
-                Err(fault) => match fault.downcast_ref::<NotSource>() {
-                    Some(other) => {
-                        tally.not_source.entry(other.actual()).or_insert((0, path)).0 += 1
-                    }
-                    None => tally.faults.push(format!("{}: {fault:#}", path.display())),
-                },
-            }
-        }
+    let read_batch = |batch: &[&PathBuf]| -> Vec<_> {
+        batch.par_iter().map(|path| read_file(path, format, options)).collect()
+    };
+    let (mut out, mut batches) = (Builder::default(), files.chunks(BATCH_FILES).peekable());
+    let mut results = batches.peek().map(|batch| read_batch(batch)).unwrap_or_default();
+    while let Some(batch) = batches.next() {
+        // Joining is one thread's work, so the others read ahead meanwhile.
+        let join = || {
+            batch.iter().zip(results).try_for_each(|(path, result)| {
+                tally.add(path.strip_prefix(root).unwrap_or(path), result, &mut out)
+            })
+        };
+        let next = batches.peek().copied().unwrap_or_default();
+        let (joined, next_results) = rayon::join(join, || read_batch(next));
+        joined?;
+        results = next_results;
     }
     Reading::new(out, &tally.account(root, format, &listing))
 }
@@ -115,7 +111,27 @@ struct Tally<'a> {
     left_out: Vec<(&'a Path, Standing)>,
 }
 
-impl Tally<'_> {
+impl<'a> Tally<'a> {
+    fn add(
+        &mut self,
+        path: &'a Path,
+        result: anyhow::Result<(Workload, bool)>,
+        out: &mut Builder,
+    ) -> anyhow::Result<()> {
+        match result {
+            Ok((names, has_skipped_lines)) => {
+                out.append(&names)?;
+                self.operations.push((path, names.len()));
+                self.with_skipped_lines += usize::from(has_skipped_lines);
+            }
+            Err(fault) => match fault.downcast_ref::<NotSource>() {
+                Some(other) => self.not_source.entry(other.actual()).or_insert((0, path)).0 += 1,
+                None => self.faults.push(format!("{}: {fault:#}", path.display())),
+            },
+        }
+        Ok(())
+    }
+
     fn account(&self, root: &Path, format: Format, listing: &Listing) -> Account {
         let kind = if format == Format::Json { "JSON file" } else { "source file" };
         let skipped = self.other_kinds.values().sum::<usize>()

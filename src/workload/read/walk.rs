@@ -1,11 +1,12 @@
 //! Lists the files under a directory, with the reason why each that is left out is.
 
-use std::collections::BTreeSet;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
-use ignore::WalkBuilder;
+use foldhash::HashSet;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
+use ignore::{DirEntry, WalkBuilder};
 
 use super::ReadOptions;
 
@@ -36,24 +37,12 @@ pub(super) fn list(root: &Path, options: &ReadOptions) -> anyhow::Result<Listing
     let mut is_used = vec![false; patterns.len()];
 
     // The walker does not say what it skips, so a second walk with no rules finds that.
-    // Rules from above `root` count only inside its repository, and the user's own never, so that
-    // a tree gives the same workload on every machine.
     let in_repository = repository(&root.canonicalize()?).is_some();
-    let mut walker = WalkBuilder::new(root);
-    walker.require_git(in_repository).parents(in_repository).git_global(false).git_exclude(false);
-    walker.ignore(!options.no_ignore).git_ignore(!options.no_ignore);
-    let (mut visible, mut faults) = (BTreeSet::new(), Vec::new());
-    for entry in walker.build() {
-        match entry {
-            Ok(entry) => drop(visible.insert(entry.into_path().into_os_string())),
-            Err(fault) => faults.push(fault.to_string()),
-        }
-    }
+    let ((visible, faults), entries) =
+        rayon::join(|| visible(root, in_repository, !options.no_ignore), || everything(root));
 
-    let mut walker = WalkBuilder::new(root);
-    walker.standard_filters(false).filter_entry(|entry| entry.file_name() != ".git");
     let mut files = Vec::new();
-    for entry in walker.sort_by_file_name(Ord::cmp).build().flatten() {
+    for entry in entries {
         let Some(kind) = entry.file_type().filter(|kind| kind.is_file() || kind.is_symlink())
         else {
             continue;
@@ -75,9 +64,37 @@ pub(super) fn list(root: &Path, options: &ReadOptions) -> anyhow::Result<Listing
         };
         files.push((entry.into_path(), standing));
     }
-    faults.sort();
     let idle = options.exclude.iter().zip(is_used).filter(|&(_, is_used)| !is_used);
     Ok(Listing { files, faults, idle_patterns: idle.map(|(pattern, _)| pattern.clone()).collect() })
+}
+
+/// The paths that no rule hides, and the faults met on the way.
+///
+/// Rules from above `root` count only inside its repository, and the user's own never, so that a
+/// tree gives the same workload on every machine.
+fn visible(
+    root: &Path,
+    in_repository: bool,
+    obeys_rules: bool,
+) -> (HashSet<OsString>, Vec<String>) {
+    let mut walker = WalkBuilder::new(root);
+    walker.require_git(in_repository).parents(in_repository).git_global(false).git_exclude(false);
+    let (mut paths, mut faults) = (HashSet::default(), Vec::new());
+    for entry in walker.ignore(obeys_rules).git_ignore(obeys_rules).build() {
+        match entry {
+            Ok(entry) => drop(paths.insert(entry.into_path().into_os_string())),
+            Err(fault) => faults.push(fault.to_string()),
+        }
+    }
+    faults.sort();
+    (paths, faults)
+}
+
+fn everything(root: &Path) -> Vec<DirEntry> {
+    let mut walker = WalkBuilder::new(root);
+    walker.standard_filters(false).filter_entry(|entry| entry.file_name() != ".git");
+    // Siblings differ only in their names, and bytes compare much faster than paths do.
+    walker.sort_by_file_path(|a, b| a.as_os_str().cmp(b.as_os_str())).build().flatten().collect()
 }
 
 /// A shell completes a path from the current directory, so a pattern may start with `root`.

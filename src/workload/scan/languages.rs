@@ -42,6 +42,11 @@ impl Language {
         by_name.or_else(|| Self::of_extension(&name.to_ascii_lowercase()))
     }
 
+    /// Whether a line may start with `#` and a space, as a comment or a directive.
+    pub(in crate::workload) fn has_hash_lines(&self) -> bool {
+        self.rules.iter().copied().flatten().any(|&(open, _)| open == "#")
+    }
+
     pub(in crate::workload) fn of_extension(extension: &str) -> Option<&'static Self> {
         LANGUAGES.iter().copied().find(|language| language.extensions.contains(&extension))
     }
@@ -151,58 +156,20 @@ const RUST: Language = Language {
     ..PLAIN
 };
 
+#[rustfmt::skip]
+const CPP_EXTENSIONS: &[&str] = &[
+    "cpp", "cc", "cxx", "c++", "h", "hpp", "hh", "hxx", "h++", "inl", "ipp", "tcc", "tpp", "cppm", "ixx",
+    // Arduino, CUDA, HIP and Objective-C.
+    "ino", "cu", "cuh", "hip", "m", "mm",
+    // Shaders.
+    "glsl", "glslinc", "vert", "frag", "geom", "comp", "tesc", "tese", "rgen", "rchit", "rahit",
+    "rmiss", "rint", "rcall", "vs", "vsh", "fsh", "gsh", "psh", "hlsl", "hlsli", "fx", "fxh", "cg",
+    "cginc", "shader", "compute", "usf", "ush", "metal", "wgsl", "slang", "gdshader", "gdshaderinc",
+];
+
 pub(super) const CPP: Language = Language {
     name: "C++",
-    extensions: &[
-        "cpp",
-        "cc",
-        "cxx",
-        "c++",
-        "h",
-        "hpp",
-        "hh",
-        "hxx",
-        "h++",
-        "inl",
-        "ipp",
-        "tcc",
-        "tpp",
-        "cppm",
-        "ixx",
-        "ino",
-        "cu",
-        "cuh",
-        "hip",
-        "m",
-        "mm",
-        "glsl",
-        "vert",
-        "frag",
-        "geom",
-        "comp",
-        "tesc",
-        "tese",
-        "rgen",
-        "rchit",
-        "rahit",
-        "rmiss",
-        "vsh",
-        "fsh",
-        "hlsl",
-        "hlsli",
-        "fx",
-        "fxh",
-        "usf",
-        "ush",
-        "metal",
-        "wgsl",
-        "slang",
-        "shader",
-        "cginc",
-        "compute",
-        "gdshader",
-        "gdshaderinc",
-    ],
+    extensions: CPP_EXTENSIONS,
     family: Family::C,
     dollar_is_letter: true,
     numbers: Numbers::Preprocessor,

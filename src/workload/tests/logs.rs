@@ -67,6 +67,8 @@ fn a_logs_own_columns_are_not_the_traces() {
     let crowded = read(&column("table"), format!("thread,table\n{rows}"));
     assert_eq!((crowded.len(), crowded.threads()), (MAX_THREADS + 1, None));
     assert_refused(column("tabel").read_stream(log.as_bytes()), "`thread`, `op`, `table`");
+    let numbered = ReadOptions { format: Some(Format::Csv), ..column("1") };
+    assert_refused(numbered.read_stream(log.as_bytes()), "takes a heading");
 }
 
 #[test]

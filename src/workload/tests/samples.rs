@@ -55,6 +55,25 @@ fn each_that_cannot_be_read_says_why() {
 }
 
 #[test]
+fn other_files_of_the_same_kinds_are_refused_too() {
+    let folder = tempfile::tempdir().unwrap();
+    for (file, text, wanted) in [
+        ("a.swift", "print(1)", "(swift)"),
+        ("a.VBS", "Stop", "(basic)"),
+        ("a.unheard-of", "a := 1\nb := 2\n", "looks like source code"),
+        ("script", "#!/bin/sh\nls\n", "looks like source code"),
+        ("a.ts", "<context>It (is);</context>", "XML or HTML, not TypeScript"),
+        ("map.tsx", "<tileset name='a'/>", "XML or HTML"),
+        ("README.rs", "# Title\n", "prose, not Rust"),
+        ("a.m", "x = zeros(3)'", "MATLAB"),
+    ] {
+        let path = folder.path().join(file);
+        std::fs::write(&path, text).unwrap();
+        assert_refused(ReadOptions::default().read_path(&path), wanted);
+    }
+}
+
+#[test]
 fn in_a_tree_they_are_skipped_and_counted() {
     let account = sample("", None).unwrap().account;
     for wanted in [
