@@ -6,13 +6,14 @@
 
 use std::borrow::Cow;
 use std::cell::RefCell;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
+use std::ops::Range;
 use std::process::ExitCode;
 use std::sync::{Mutex, RwLock};
 
 use internlab::Registry;
 use internlab::hashers::{Fx, Xxh3};
-use internlab::strategies::{InternError, Interner, KeyPolicy};
+use internlab::strategies::{Abilities, InternError, Interner, KeyPolicy, Local};
 
 fn main() -> ExitCode {
     let mut registry = Registry::default();
@@ -26,9 +27,16 @@ fn main() -> ExitCode {
     registry.concurrent::<Faulty<{ Flaw::ForgetsInGrowth as u8 }>>("forgets-in-growth");
     registry.concurrent::<Faulty<{ Flaw::SharesItsCache as u8 }>>("shares-its-cache");
     registry.concurrent::<Faulty<{ Flaw::TrustsTheAddress as u8 }>>("trusts-the-address");
+    registry.concurrent::<Faulty<{ Flaw::ReadsPastTheRange as u8 }>>("reads-past-the-range");
+    registry.concurrent::<Faulty<{ Flaw::FreesASurvivor as u8 }>>("frees-a-survivor");
+    registry.concurrent::<Faulty<{ Flaw::RemembersTheFreed as u8 }>>("remembers-the-freed");
     registry.concurrent::<Faulty<{ Flaw::Panics as u8 }>>("panics");
     registry.concurrent::<Faulty<{ Flaw::Aborts as u8 }>>("aborts");
     registry.concurrent::<Faulty<{ Flaw::Hangs as u8 }>>("hangs");
+    registry
+        .concurrent::<Faulty<{ Flaw::StopsAtNul as u8 }>>("owns-up")
+        .known_fault("it stops at NUL");
+    registry.concurrent::<Faulty<{ Flaw::FailsOnItsWorkload as u8 }>>("fails-on-its-workload");
     internlab::cli::main(&registry)
 }
 
@@ -45,9 +53,14 @@ enum Flaw {
     ForgetsInGrowth,
     SharesItsCache,
     TrustsTheAddress,
+    ReadsPastTheRange,
+    FreesASurvivor,
+    RemembersTheFreed,
     Panics,
     Aborts,
     Hangs,
+    /// Passes every rule, but crashes on the name `crash` and hangs on `hang`.
+    FailsOnItsWorkload,
 }
 
 /// A table with the flaw numbered `FLAW`.
@@ -55,11 +68,18 @@ enum Flaw {
 struct Faulty<const FLAW: u8> {
     symbols: Mutex<HashMap<String, usize>>,
     texts: RwLock<Vec<String>>,
+    freed: HashSet<usize>,
     by_address: Mutex<HashMap<(usize, usize), usize>>,
 }
 
 thread_local! {
     static CACHE: RefCell<HashMap<String, usize>> = RefCell::default();
+}
+
+impl<const FLAW: u8> Drop for Faulty<FLAW> {
+    fn drop(&mut self) {
+        CACHE.take();
+    }
 }
 
 impl<const FLAW: u8> Faulty<FLAW> {
@@ -112,14 +132,17 @@ impl<const FLAW: u8> Faulty<FLAW> {
 impl<const FLAW: u8> Interner for Faulty<FLAW> {
     type Symbol = usize;
 
+    const ABILITIES: Abilities = Abilities { collects: true, ..Abilities::ORDINARY };
+
     fn try_intern(&self, name: &str) -> Result<usize, InternError> {
         if Self::has(Flaw::Panics) {
             std::hint::black_box(&name[..name.len().min(1)]);
         }
-        if Self::has(Flaw::Aborts) && name.len() > 1000 {
+        let meets = |trigger| Self::has(Flaw::FailsOnItsWorkload) && name == trigger;
+        if (Self::has(Flaw::Aborts) && name.len() > 1000) || meets("crash") {
             std::process::abort();
         }
-        while Self::has(Flaw::Hangs) && name.is_empty() {
+        while (Self::has(Flaw::Hangs) && name.is_empty()) || meets("hang") {
             std::thread::park();
         }
         Ok(if Self::has(Flaw::SharesItsCache) {
@@ -142,6 +165,41 @@ impl<const FLAW: u8> Interner for Faulty<FLAW> {
     }
 
     fn len(&self) -> usize {
-        self.texts.read().unwrap().len()
+        self.texts.read().unwrap().len() - self.freed.len()
+    }
+
+    fn local(&self) -> impl Local<Symbol = usize> {
+        Handle(self)
+    }
+
+    fn collect_garbage<'a>(&mut self, live: impl Iterator<Item = &'a usize>) {
+        let (live, texts): (HashSet<_>, _) = (live.collect(), self.texts.get_mut().unwrap());
+        for symbol in (0..texts.len()).filter(|symbol| !live.contains(symbol)) {
+            self.freed.insert(symbol);
+            let next = (symbol + 1).min(texts.len() - 1);
+            texts[if Self::has(Flaw::FreesASurvivor) { next } else { symbol }].clear();
+        }
+        if !Self::has(Flaw::RemembersTheFreed) {
+            self.symbols.get_mut().unwrap().retain(|_, symbol| live.contains(symbol));
+        }
+    }
+}
+
+struct Handle<'t, const FLAW: u8>(&'t Faulty<FLAW>);
+
+impl<const FLAW: u8> Local for Handle<'_, FLAW> {
+    type Symbol = usize;
+
+    fn try_intern(&mut self, name: &str) -> Result<usize, InternError> {
+        self.0.try_intern(name)
+    }
+
+    fn find(&mut self, name: &str) -> Option<usize> {
+        self.0.find(name)
+    }
+
+    fn intern_range(&mut self, source: &str, range: Range<usize>) -> usize {
+        let extra = usize::from(Faulty::<FLAW>::has(Flaw::ReadsPastTheRange));
+        self.intern(&source[range.start..source.ceil_char_boundary(range.end + extra)])
     }
 }

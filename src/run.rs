@@ -123,7 +123,13 @@ fn describe(plan: &Plan<'_>, listed: &[(&str, Jobs)]) -> RunInfo {
         },
         machine: host::machine(),
         build: host::build(crates.flatten(), allocator),
-        workloads: plan.inputs.iter().map(|input| input.info.clone()).collect(),
+        workloads: plan
+            .inputs
+            .iter()
+            .map(|input| &input.info)
+            .chain(listed.iter().flat_map(|(_, jobs)| &jobs.described))
+            .cloned()
+            .collect(),
         contestants,
         hashers,
         ..RunInfo::default()

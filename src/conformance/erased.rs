@@ -3,6 +3,7 @@
 use std::any::Any;
 use std::borrow::Cow;
 use std::hash::{Hash, Hasher};
+use std::ops::Range;
 use std::sync::Arc;
 
 use internlab_strategies::{Abilities, InternError, Interner, Local};
@@ -39,6 +40,11 @@ impl Erased {
 
     pub fn is_concurrent(&self) -> bool {
         self.new_shared_table.is_some()
+    }
+
+    /// Whether it frees names, by reference counting or by collecting.
+    pub(super) fn frees(&self) -> bool {
+        self.abilities.frees_unused || self.abilities.collects
     }
 
     /// The longest name that it must accept.
@@ -81,7 +87,7 @@ impl Hash for dyn AnySymbol {
 
 struct Wrapped<S>(S);
 
-/// Keeps a clone and drops the original, which tests a counted symbol's count as well.
+/// Keeps a clone and drops the original, which tests a reference-counted symbol's count as well.
 fn erase<S: Clone + Eq + Hash + 'static>(symbol: S) -> Symbol {
     Box::new(Wrapped(symbol.clone()))
 }
@@ -99,6 +105,7 @@ pub(super) trait AnyTable {
     fn read_text(&self, symbol: &dyn AnySymbol, read: &mut dyn FnMut(&str));
     fn count(&self) -> usize;
     fn end_interning(&mut self);
+    fn collect(&mut self, live: &mut dyn Iterator<Item = &dyn AnySymbol>);
 }
 
 impl<I: Interner + 'static> AnyTable for I {
@@ -121,6 +128,10 @@ impl<I: Interner + 'static> AnyTable for I {
     fn end_interning(&mut self) {
         self.freeze();
     }
+
+    fn collect(&mut self, live: &mut dyn Iterator<Item = &dyn AnySymbol>) {
+        self.collect_garbage(live.map(unerase));
+    }
 }
 
 /// Any [`Interner`] that threads can share.
@@ -141,6 +152,9 @@ pub(super) trait Caller {
     fn try_add(&mut self, name: &str) -> Result<Symbol, InternError>;
     /// Two calls of `intern_batch` on one vector, because the second must append.
     fn add_batch(&mut self, names: &[&str]) -> Vec<Symbol>;
+    fn add_range(&mut self, source: &str, range: Range<usize>) -> Symbol;
+    /// Two calls of `intern_column`, so that the second appends and starts inside the text.
+    fn add_column(&mut self, text: &str, offsets: &[u32]) -> Vec<Symbol>;
     fn search(&mut self, name: &str) -> Option<Symbol>;
 }
 
@@ -157,6 +171,18 @@ impl<L: Local<Symbol: Clone + Eq + Hash + 'static>> Caller for L {
         let mut symbols = Vec::new();
         for part in <[_; 2]>::from(names.split_at(names.len() / 3)) {
             self.intern_batch(part, &mut symbols);
+        }
+        symbols.into_iter().map(erase).collect()
+    }
+
+    fn add_range(&mut self, source: &str, range: Range<usize>) -> Symbol {
+        erase(self.intern_range(source, range))
+    }
+
+    fn add_column(&mut self, text: &str, offsets: &[u32]) -> Vec<Symbol> {
+        let (mut symbols, middle) = (Vec::new(), offsets.len() / 3);
+        for part in [&offsets[..=middle], &offsets[middle..]] {
+            self.intern_column(text, part, &mut symbols);
         }
         symbols.into_iter().map(erase).collect()
     }

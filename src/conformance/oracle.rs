@@ -7,7 +7,7 @@ use internlab_strategies::Resolve;
 
 use super::Erased;
 use super::erased::{AnySymbol, AnyTable, Caller, Symbol};
-use super::script::Quoted;
+use super::script::{Lengths, Quoted};
 use super::trial::{Fault, heartbeat};
 
 /// What one table should hold. It keeps every symbol alive.
@@ -32,11 +32,23 @@ impl<'a> Oracle<'a> {
         }
     }
 
-    /// Drops every symbol.
-    pub(super) fn clear(&mut self) {
-        self.entries.clear();
+    /// Drops the symbols of the names of `lengths`, and has `table` collect them.
+    pub(super) fn free(&mut self, table: &mut dyn AnyTable, lengths: Lengths) {
         self.by_canonical_name.clear();
         self.by_symbol.clear();
+        for (name, symbol) in std::mem::take(&mut self.entries) {
+            if !lengths.include(&name) {
+                self.keep(name, symbol);
+            }
+        }
+        table.collect(&mut self.entries.iter().map(|(_, symbol)| &**symbol));
+    }
+
+    fn keep(&mut self, name: String, symbol: Rc<dyn AnySymbol>) {
+        let canonical = (self.strategy.canonical)(&name).into_owned();
+        self.by_canonical_name.insert(canonical, self.entries.len());
+        self.by_symbol.insert(Rc::clone(&symbol), self.entries.len());
+        self.entries.push((name, symbol));
     }
 
     fn position(&self, name: &str) -> Option<usize> {
@@ -59,11 +71,7 @@ impl<'a> Oracle<'a> {
             return Err(Fault::wrong(message, &[other, name]));
         }
         self.strategy.check_live_text(table, &*symbol, name)?;
-        let symbol = Rc::<dyn AnySymbol>::from(symbol);
-        let canonical = (self.strategy.canonical)(name).into_owned();
-        self.by_canonical_name.insert(canonical, self.entries.len());
-        self.by_symbol.insert(Rc::clone(&symbol), self.entries.len());
-        self.entries.push((name.to_owned(), symbol));
+        self.keep(name.to_owned(), symbol.into());
         Ok(())
     }
 

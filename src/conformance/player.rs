@@ -78,9 +78,9 @@ impl<'a> Player<'a> {
     fn drop_one(&mut self, dropped: Dropped) -> Result<(), Fault> {
         match dropped {
             Dropped::Handles => Ok(()),
-            Dropped::Symbols(which) => {
+            Dropped::Symbols(which, lengths) => {
                 let oracle = oracle_of(&mut self.oracles, which);
-                oracle.clear();
+                oracle.free(&mut *self.tables[which as usize], lengths);
                 oracle.check_len(&*self.tables[which as usize])
             }
             Dropped::Table(which) => {
@@ -121,10 +121,10 @@ impl Calls<'_, '_> {
             .iter()
             .map(String::as_str)
             .partition(|name| name.len() <= self.strategy.longest_name());
-        if call == Call::InternBatch {
-            self.intern_batch(&within)?;
-        } else {
-            within.iter().try_for_each(|name| self.one(call, name))?;
+        match call {
+            Call::InternBatch | Call::InternColumn => self.many(call, &within)?,
+            Call::InternRange => within.iter().try_for_each(|name| self.in_sources(name))?,
+            _ => within.iter().try_for_each(|name| self.one(call, name))?,
         }
         // The other calls would panic at the limit, as they should.
         let checked = if call == Call::Find { call } else { Call::TryIntern };
@@ -155,11 +155,34 @@ impl Calls<'_, '_> {
         }
     }
 
-    fn intern_batch(&mut self, names: &[&str]) -> Result<(), Fault> {
-        let symbols = self.lend(names, |caller, lent| caller.add_batch(lent));
+    /// A table may read what follows a name in its source, and must not be swayed by it.
+    fn in_sources(&mut self, name: &str) -> Result<(), Fault> {
+        const BEFORE: &str = "let ";
+        for after in ["_and_then_enough_of_the_source_to_fill_the_widest_vector_register_twice", ""]
+        {
+            heartbeat();
+            let range = BEFORE.len()..BEFORE.len() + name.len();
+            let symbol = self.lend(&[fresh([BEFORE, name, after].concat())], |caller, lent| {
+                caller.add_range(lent[0], range)
+            });
+            self.oracle.interned(self.table, name, symbol)?;
+        }
+        Ok(())
+    }
+
+    fn many(&mut self, call: Call, names: &[&str]) -> Result<(), Fault> {
+        let symbols = if call == Call::InternBatch {
+            self.lend(names, |caller, lent| caller.add_batch(lent))
+        } else {
+            let mut offsets = vec![0];
+            names
+                .iter()
+                .for_each(|name| offsets.push(offsets[offsets.len() - 1] + name.len() as u32));
+            self.lend(&[fresh(names.concat())], |caller, lent| caller.add_column(lent[0], &offsets))
+        };
         if symbols.len() != names.len() {
             let message = format!(
-                "{} names in two batches left {} symbols in the vector",
+                "{} names in two calls left {} symbols in the vector",
                 names.len(),
                 symbols.len()
             );
@@ -187,6 +210,11 @@ impl Calls<'_, '_> {
         black_box(buffer);
         answer
     }
+}
+
+/// `text` at an address that is never used again, since only one rule is about reused buffers.
+fn fresh(text: String) -> &'static str {
+    text.leak()
 }
 
 /// Needs no oracle: names that shared a symbol could not all get their own text back.

@@ -5,7 +5,7 @@ use rand::{RngExt, SeedableRng};
 
 use super::Erased;
 use super::script::Which::{First, Second};
-use super::script::{Call, Dropped, Script, Step, Through, WAYS, Which, numbered};
+use super::script::{Call, Dropped, Lengths, Script, Step, Through, WAYS, Which, numbered};
 use crate::hashers::{self, Hasher, Visitor};
 use crate::workload::synthetic::Random;
 
@@ -34,7 +34,7 @@ impl Rule {
 }
 
 /// The simplest come first, so that a fault is reported under the plainest rule that it breaks.
-pub(super) static RULES: [Rule; 9] = [
+pub(super) static RULES: [Rule; 11] = [
     Rule::new("odd-names", "the empty name, NULs, case and non-ASCII text are kept", odd_names),
     Rule::new("lengths", "a name of any length is kept whole, or refused by a limit", lengths),
     Rule::new("collisions", "names with equal hashes get different symbols", collisions),
@@ -48,6 +48,12 @@ pub(super) static RULES: [Rule; 9] = [
     },
     Rule::new("growth", "symbols and text stay the same as the table grows", growth),
     Rule::new("two-tables", "each table answers from its own contents", two_tables),
+    Rule::new(
+        "survivors",
+        "a name in use keeps its symbol and text when others are freed",
+        survivors,
+    ),
+    Rule::new("returning", "a freed name is gone, and can be interned again", returning),
     Rule::new("random-calls", "any sequence of calls agrees with a plain map", random_calls),
     Rule::new("crowd", "a great many names all get different symbols", crowd),
     Rule::new("race", "threads get one symbol for one name, with its text in place", race),
@@ -108,7 +114,7 @@ fn lengths(strategy: &Erased, _: &mut Random) -> Vec<Step> {
     let lengths = edges.flat_map(|edge: usize| edge.saturating_sub(1)..=edge + 1);
     let long: Vec<_> = lengths.chain([(1 << 20) + 1]).map(name).collect();
 
-    let mut steps = in_each_way(&WAYS[..4], &short);
+    let mut steps = in_each_way(&WAYS[..6], &short);
     for (name, &way) in long.chunks(1).zip(WAYS.iter().cycle()) {
         steps.push(call(First, way, name));
     }
@@ -125,7 +131,7 @@ fn collisions(_: &Erased, _: &mut Random) -> Vec<Step> {
     }
     let mut crafted = Crafted(Vec::new());
     hashers::register(&mut crafted);
-    in_each_way(&WAYS[..4], &crafted.0)
+    in_each_way(&WAYS[..6], &crafted.0)
 }
 
 fn own_copy(_: &Erased, _: &mut Random) -> Vec<Step> {
@@ -136,8 +142,8 @@ fn growth(_: &Erased, _: &mut Random) -> Vec<Step> {
     let sizes = (2..=12).flat_map(|bits| (1 << bits) - 1..=(1 << bits) + 1);
     let mut steps = Vec::new();
     let mut reached = 0;
-    // Five ways against three sizes a power, so that each way gets long runs of new names.
-    for (size, &way) in sizes.chain([10_000]).zip(WAYS[..5].iter().cycle()) {
+    // Seven ways against three sizes per power, so that each way gets long runs of new names.
+    for (size, &way) in sizes.chain([10_000]).zip(WAYS[..7].iter().cycle()) {
         steps.extend([call(First, way, &ordinary(reached..size)), Step::Recheck(First)]);
         reached = size;
     }
@@ -160,6 +166,34 @@ fn two_tables(_: &Erased, _: &mut Random) -> Vec<Step> {
     steps
 }
 
+const LENGTHS: [Lengths; 3] = [Lengths::Odd, Lengths::Even, Lengths::Any];
+
+fn survivors(strategy: &Erased, _: &mut Random) -> Vec<Step> {
+    // Each batch of new names can take the memory and the numbers of those just freed.
+    let cycle = |(number, way): (usize, _)| {
+        let free = Step::Drop(Dropped::Symbols(First, LENGTHS[number / 3 % 2]));
+        [
+            call(First, way, &ordinary(number * 300..(number + 1) * 300)),
+            Step::Recheck(First),
+            free,
+            Step::Recheck(First),
+        ]
+    };
+    WAYS.into_iter().enumerate().filter(|_| strategy.frees()).flat_map(cycle).collect()
+}
+
+fn returning(strategy: &Erased, _: &mut Random) -> Vec<Step> {
+    let (names, mut steps) = (ordinary(0..200), Vec::new());
+    for (way, lengths) in
+        WAYS.into_iter().zip(LENGTHS.into_iter().cycle()).filter(|_| strategy.frees())
+    {
+        steps.extend([call(First, way, &names), Step::Drop(Dropped::Symbols(First, lengths))]);
+        steps.extend(finds(First, &names));
+        steps.extend([call(First, way, &names), Step::Recheck(First)]);
+    }
+    steps
+}
+
 fn random_calls(strategy: &Erased, random: &mut Random) -> Vec<Step> {
     // Few pieces, so that names often differ only in case, length or one character.
     let pieces = ["a", "A", "b", ".", "\0", "7", "é", "名", "😀", "longer.piece."];
@@ -177,7 +211,9 @@ fn random_calls(strategy: &Erased, random: &mut Random) -> Vec<Step> {
         let way = *WAYS.choose(random).expect("not empty");
         match random.random_range(0..100) {
             0 => Step::Drop(Dropped::Table(table)),
-            1 if strategy.abilities.frees_unused => Step::Drop(Dropped::Symbols(table)),
+            1 if strategy.frees() => {
+                Step::Drop(Dropped::Symbols(table, *LENGTHS.choose(random).expect("not empty")))
+            }
             2..5 => Step::Drop(Dropped::Handles),
             5 => Step::Recheck(table),
             6..30 => call(table, (way.0, Call::Find), &names),

@@ -39,24 +39,43 @@ pub(super) enum Call {
     Intern,
     TryIntern,
     InternBatch,
+    /// Each name twice: with other text after it, and at the end of its source.
+    InternRange,
+    InternColumn,
     Find,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) enum Dropped {
     Handles,
-    /// Every symbol of a table that frees unused names.
-    Symbols(Which),
+    /// Some symbols of a table that frees names. If it collects, it is then told to.
+    Symbols(Which, Lengths),
     /// The table and its symbols; a new table takes its place.
     Table(Which),
 }
 
+/// Picks names by a rule that still holds for each when a script is shrunk.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) enum Lengths {
+    Any,
+    Odd,
+    Even,
+}
+
+impl Lengths {
+    pub(super) fn include(self, name: &str) -> bool {
+        self == Self::Any || name.len().is_multiple_of(2) == (self == Self::Even)
+    }
+}
+
 /// Every way to intern a name.
-pub(super) const WAYS: [(Through, Call); 6] = [
+pub(super) const WAYS: [(Through, Call); 8] = [
     (Through::Table, Call::Intern),
     (Through::Handle, Call::Intern),
     (Through::Table, Call::InternBatch),
     (Through::Handle, Call::InternBatch),
+    (Through::Handle, Call::InternRange),
+    (Through::Handle, Call::InternColumn),
     (Through::Table, Call::TryIntern),
     (Through::Handle, Call::TryIntern),
 ];
@@ -108,6 +127,10 @@ impl Display for Step {
                     Call::InternBatch => {
                         return write!(f, "{table}{handle}.intern_batch([{list}])");
                     }
+                    Call::InternColumn => {
+                        return write!(f, "{table}{handle}.intern_column([{list}])");
+                    }
+                    Call::InternRange => "intern_range",
                     Call::Intern => "intern",
                     Call::TryIntern => "try_intern",
                     Call::Find => "find",
@@ -119,7 +142,10 @@ impl Display for Step {
             }
             Self::Recheck(table) => write!(f, "find and intern each name of {table} again"),
             Self::Drop(Dropped::Handles) => f.write_str("drop the handles"),
-            Self::Drop(Dropped::Symbols(table)) => write!(f, "drop every symbol of {table}"),
+            Self::Drop(Dropped::Symbols(table, lengths)) => {
+                let lengths = ["any", "odd", "even"][*lengths as usize];
+                write!(f, "free the names of {table} that are of {lengths} length")
+            }
             Self::Drop(Dropped::Table(table)) => write!(f, "{table} = Default::default()"),
             Self::Race { threads, names } => {
                 write!(f, "{threads} threads intern the same {names} new names together")

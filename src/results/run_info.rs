@@ -37,7 +37,7 @@ pub struct RunInfo {
     pub machine: Machine,
     /// What ran.
     pub build: Build,
-    /// The workloads that were replayed, in order. The sweeps make names of their own.
+    /// The workloads that were replayed, in order, and then the synthetic traces with releases.
     pub workloads: Vec<WorkloadInfo>,
     /// The contestants, in the registry's order.
     pub contestants: Vec<ContestantInfo>,
@@ -176,4 +176,15 @@ pub struct WorkloadInfo {
     pub cut_from: Option<usize>,
     /// What its names are like.
     pub profile: Profile,
+}
+
+impl From<Profile> for WorkloadInfo {
+    fn from(profile: Profile) -> Self {
+        Self {
+            label: profile.label.clone(),
+            digest: profile.digest.clone(),
+            cut_from: None,
+            profile,
+        }
+    }
 }

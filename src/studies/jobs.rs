@@ -10,7 +10,7 @@ use super::{Case, Task};
 use crate::contestants::Contestant;
 use crate::measure::{Measurement, Prepared, Reading, Size};
 use crate::process::{child, host};
-use crate::results::{Experiment, Failure, Metric, Row, Status};
+use crate::results::{Experiment, Failure, Metric, Row, Status, WorkloadInfo};
 use crate::workload::Workload;
 
 /// What one study is going to do.
@@ -19,6 +19,8 @@ pub struct Jobs {
     pub(crate) list: Vec<Job>,
     /// Values that need no measuring.
     pub(super) facts: Vec<(Case, Reading)>,
+    /// The study's own workloads that its rows name.
+    pub(crate) described: Vec<WorkloadInfo>,
     /// Keeps the files that the jobs read.
     workloads: Vec<Rc<Prepared>>,
 }

@@ -67,13 +67,7 @@ impl Input {
         };
         let with_releases =
             workload.has_releases().then(|| Prepared::with_releases(&workload)).transpose()?;
-        let (label, digest) = (profile.label.clone(), profile.digest.clone());
-        Ok(Self {
-            info: WorkloadInfo { label, digest, cut_from, profile },
-            whole,
-            sample,
-            with_releases,
-        })
+        Ok(Self { info: WorkloadInfo { cut_from, ..profile.into() }, whole, sample, with_releases })
     }
 
     /// A case of `experiment` on this workload.

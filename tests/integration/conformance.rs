@@ -4,18 +4,11 @@ use std::collections::BTreeMap;
 use std::process::{Command, Output};
 
 use internlab::Registry;
-use internlab::results::Role;
+
+use crate::example;
 
 fn internlab(args: &[&str]) -> Output {
     Command::new(env!("CARGO_BIN_EXE_internlab")).args(args).output().unwrap()
-}
-
-/// Through cargo, which knows where the example is and whether it is up to date.
-fn example(name: &str, args: &[&str]) -> Output {
-    let mut cargo = Command::new(env!("CARGO"));
-    cargo.args(["run", "--quiet", "--offline", "--example", name]);
-    cargo.args(cfg!(not(debug_assertions)).then_some("--release"));
-    cargo.arg("--").args(args).output().unwrap()
 }
 
 fn stdout(output: &Output) -> &str {
@@ -39,12 +32,12 @@ fn verdicts(output: &Output) -> BTreeMap<&str, String> {
 fn every_registered_contestant_conforms() {
     let output = internlab(&["check"]);
     let verdicts = verdicts(&output);
+    assert!(output.status.success(), "{}", stdout(&output));
     for contestant in Registry::builtin().contestants() {
-        let name = contestant.name();
-        if contestant.info().role != Role::Floor {
-            // sinter 0.1.1 changes a table while other threads read it, which often shows.
-            let known_fault = name == "sinter" && verdicts[name].starts_with("known fault");
-            assert!(verdicts[name] == "ok" || known_fault, "{name}: {}", verdicts[name]);
+        let (name, info) = (contestant.name(), contestant.info());
+        if !info.role.is_floor() {
+            let expected = if info.known_fault.is_some() { "known fault" } else { "ok" };
+            assert!(verdicts[name].starts_with(expected), "{name}: {}", verdicts[name]);
         }
     }
 }
@@ -54,7 +47,10 @@ fn each_broken_interner_gets_its_rule_and_a_small_input() {
     let output = example("faulty", &["check"]);
     let mut verdicts = verdicts(&output);
     assert_eq!(output.status.code(), Some(1));
-    assert_eq!(verdicts.remove("flawless").unwrap(), "ok");
+    for name in ["flawless", "fails-on-its-workload"] {
+        assert_eq!(verdicts.remove(name).unwrap(), "ok");
+    }
+    assert!(verdicts.remove("owns-up").unwrap().starts_with("known fault (it stops at NUL)"));
     for (name, verdict, rule, input) in [
         ("trusts-the-hash", "wrong", "collisions", r#"Ck8hrc9e"] { table.intern(name) }"#),
         ("trusts-a-short-hash", "wrong", "crowd", r#""] { table.intern(name) }"#),
@@ -63,14 +59,17 @@ fn each_broken_interner_gets_its_rule_and_a_small_input() {
         ("truncates", "wrong", "lengths", "(256 bytes))"),
         ("stops-at-nul", "wrong", "odd-names", r#"\0"] { table.intern(name) }"#),
         ("forgets-in-growth", "wrong", "growth", "each name of table again"),
-        ("shares-its-cache", "wrong", "", r#"")"#),
+        ("shares-its-cache", "wrong", "two-tables", r#"")"#),
+        ("reads-past-the-range", "wrong", "odd-names", r#"table_handle.intern_range("")"#),
+        ("frees-a-survivor", "wrong", "survivors", "of odd length"),
+        ("remembers-the-freed", "wrong", "returning", r#"table.find("1")"#),
         ("trusts-the-address", "wrong", "own-copy", r#""] { table.intern(name) }"#),
         ("panics", "crashed", "odd-names", r#"input: table.intern("\u{80}")"#),
         ("aborts", "crashed", "lengths", "(1001 bytes))"),
         ("hangs", "timed-out", "odd-names", r#"input: table.intern("")"#),
     ] {
         let report = verdicts.remove(name).unwrap();
-        assert!(report.starts_with(&format!("{verdict}\nrule:  {rule}")), "{name}: {report}");
+        assert!(report.starts_with(&format!("{verdict}\nrule:  {rule}: ")), "{name}: {report}");
         assert!(report.ends_with(input) && report.lines().count() <= 8, "{name}: {report}");
     }
     assert!(verdicts.is_empty(), "untested: {verdicts:?}");
@@ -94,6 +93,13 @@ fn a_broken_interner_is_not_timed() {
     let rows: Vec<_> = rows.lines().filter(|row| row.contains("stops-at-nul")).collect();
     assert!(rows.iter().any(|row| row.contains("broke the rule `odd-names`")), "{rows:?}");
     assert!(rows.iter().all(|row| !row.contains(",ok,")), "{rows:?}");
+}
+
+#[test]
+fn a_known_fault_is_shown_and_is_no_failure() {
+    let output = example("faulty", &["check", "owns-up"]);
+    assert!(output.status.success() && stdout(&output).contains("rule:  odd-names"), "{output:?}");
+    assert!(stdout(&output).ends_with("0 passed, 0 failed, 1 with a known fault\n"));
 }
 
 #[test]

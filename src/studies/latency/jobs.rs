@@ -39,7 +39,7 @@ pub(super) fn add_jobs(plan: &Plan<'_>, jobs: &mut Jobs) -> Result<()> {
 
     let (names, sizes) = growth_axis(plan.synthetic_size(), plan.seed)?;
     let (case, names) = (Case::of(FRAME).at(names.len() as f64), jobs.prepare(&names)?);
-    let rounds = plan.rounds(plan.synthetic_size().pick(1, 1, 3));
+    let rounds = plan.rounds(plan.synthetic_size().pick(2, 3, 5));
     for contestant in plan.contenders() {
         let pauses = Measurement::Pauses(series(sizes.clone(), &names));
         jobs.measure(&case, contestant, &names, pauses).series(PAUSES).rounds(rounds);

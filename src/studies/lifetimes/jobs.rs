@@ -6,8 +6,8 @@ use super::*;
 use crate::measure::{InUse, Measurement, Prepared};
 use crate::results::metrics::TEXT_BYTES;
 use crate::studies::{Case, Jobs, Plan};
-use crate::workload::Workload;
 use crate::workload::synthetic::{Churn, Levels, Synthetic};
+use crate::workload::{Profile, Workload};
 
 pub(super) fn add_jobs(plan: &Plan<'_>, jobs: &mut Jobs) -> Result<()> {
     let recorded: Vec<_> =
@@ -18,6 +18,7 @@ pub(super) fn add_jobs(plan: &Plan<'_>, jobs: &mut Jobs) -> Result<()> {
     // Without these, `--must-free` would have nothing to go by.
     if recorded.is_empty() || !plan.chosen.inputs {
         for workload in synthetic(plan)? {
+            jobs.described.push(Profile::of(&workload).into());
             let trace = jobs.keep(Prepared::with_releases(&workload)?);
             add_trace(plan, &trace, jobs);
         }
@@ -26,14 +27,17 @@ pub(super) fn add_jobs(plan: &Plan<'_>, jobs: &mut Jobs) -> Result<()> {
 }
 
 fn synthetic(plan: &Plan<'_>) -> Result<[Workload; 2]> {
+    let is_taken = |label: &str| plan.inputs.iter().any(|input| input.info.label == label);
+    let label =
+        |kind: &str| if is_taken(kind) { format!("{kind} (synthetic)") } else { kind.to_owned() };
     let size = plan.synthetic_size();
     let churn = Churn { rows: size.pick(150_000, 600_000, 10_000_000), ..Churn::default() };
     let (levels, names, play) =
         size.pick((8, 5_000, 10_000), (10, 15_000, 25_000), (48, 40_000, 120_000));
     let levels = Levels { levels, names, play, engine: names / 4, ..Levels::default() };
     Ok([
-        churn.generate(plan.seed)?.with_label(Churn::KIND),
-        levels.generate(plan.seed)?.with_label(Levels::KIND),
+        churn.generate(plan.seed)?.with_label(&label(Churn::KIND)),
+        levels.generate(plan.seed)?.with_label(&label(Levels::KIND)),
     ])
 }
 

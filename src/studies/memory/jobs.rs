@@ -12,7 +12,6 @@ use crate::workload::Workload;
 use crate::workload::synthetic::{AllNew, Synthetic};
 
 const SMALLEST_SIZE: f64 = 100.0;
-const CHURN_SAMPLES: usize = 10;
 
 pub(super) fn add_jobs(plan: &Plan<'_>, jobs: &mut Jobs) -> Result<()> {
     add_footprints(plan, jobs);
@@ -24,15 +23,9 @@ pub(super) fn add_jobs(plan: &Plan<'_>, jobs: &mut Jobs) -> Result<()> {
         jobs.fact(&Case::of(GROWTH).at(size as f64), TEXT_BYTES, bytes as f64);
     }
     let many = jobs.prepare(&names)?;
-    let thrown_away =
-        jobs.prepare(&names.prefix(plan.synthetic_size().pick(100_000, 200_000, 1_000_000)))?;
-    let step = thrown_away.size.operations / CHURN_SAMPLES;
     for contestant in plan.contenders() {
         let growth = Measurement::Growth { series: series(sizes.clone(), &many), keep: true };
         jobs.measure(&Case::of(GROWTH), contestant, &many, growth);
-        let sizes = (1..=CHURN_SAMPLES).map(|sample| sample * step).collect();
-        let churn = Measurement::Growth { series: series(sizes, &thrown_away), keep: false };
-        jobs.measure(&Case::of(CHURN), contestant, &thrown_away, churn);
     }
     add_empty(plan.contenders(), jobs)
 }

@@ -14,8 +14,8 @@ const NAME: &str = "memory";
 
 pub(super) const STUDY: Study = Study {
     name: NAME,
-    about: "bytes held: on each workload, as names are added, when empty, and under churn",
-    experiments: &[FOOTPRINT, GROWTH, EMPTY, CHURN],
+    about: "bytes held: on each workload, as names are added, and when empty",
+    experiments: &[FOOTPRINT, GROWTH, EMPTY],
     jobs: jobs::add_jobs,
     tasks: Tasks::NONE,
     figures: figures::SECTION,
@@ -35,9 +35,3 @@ pub const EMPTY: &Experiment = &Experiment::new(
 )
 .x(Dimension::linear("names"))
 .metrics(MEMORY_METRICS);
-
-/// Memory after names whose symbols were dropped at once.
-pub const CHURN: &Experiment =
-    &Experiment::new(NAME, "churn", "Memory after names whose symbols were dropped at once.")
-        .x(Dimension::linear("throw-away names"))
-        .metrics(MEMORY_METRICS);

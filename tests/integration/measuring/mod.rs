@@ -1,11 +1,17 @@
 //! `run` and `scorecard`, and the files that a run saves.
 
+mod failures;
+mod formats;
 mod refusals;
+mod research;
 mod results;
 mod runs;
 
 use std::path::Path;
 use std::process::Command;
+
+use assert_cmd::prelude::*;
+use internlab::results::Run;
 
 /// The command with the words of `line` as its arguments. It works in `folder`, and keeps its
 /// temporary files there.
@@ -13,6 +19,12 @@ fn internlab(folder: &Path, line: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_internlab"));
     command.current_dir(folder).env("TMPDIR", folder).args(line.split_whitespace());
     command
+}
+
+/// A quick run of one round into `folder/out`.
+fn run(folder: &Path, options: &str) -> Run {
+    internlab(folder, &format!("run --quick --rounds 1 --out out {options}")).assert().success();
+    Run::read(&folder.join("out")).unwrap()
 }
 
 fn entries(folder: &Path) -> Vec<String> {

@@ -15,6 +15,14 @@ fn a_bad_request_says_what_to_do_and_leaves_nothing_behind() {
         ("--threads 0", "1..=1024"),
         ("--threads 1025", "1..=1024"),
         ("--for-threads 1025", "1024 threads"),
+        ("--rounds 0", "1..=1000"),
+        ("--pattern parser", "possible values: lexer, dependent, loop"),
+        ("--sweep sharded", "as in sharded:shards=1,4,16,64"),
+        ("--sweep lasso:shards=1", "`lasso` has no parameters"),
+        ("--sweep sharded:shard=1", "no parameter `shard`; choose from shards"),
+        ("--sweep sharded:shards=1,x", "`x` is not a whole number"),
+        ("--sweep sharded:shards=0", "shards=0: "),
+        ("new:names=2000 --studies sweep", "nothing to measure"),
         ("--quick --full", "cannot be used with"),
         ("new:names=999", "too few to time"),
         ("new:names=2000 --threads 64", "too few to time"),
@@ -32,7 +40,7 @@ fn a_bad_request_says_what_to_do_and_leaves_nothing_behind() {
 fn a_folder_in_use_is_left_alone() {
     let folder = TempDir::new().unwrap();
     fs::write(folder.path().join("index.html"), "mine").unwrap();
-    for out in [".", "index.html"] {
+    for out in [".", "index.html", "missing/..", "missing/../index.html"] {
         internlab(folder.path(), &format!("run --quick --out {out}")).assert().code(2);
     }
     assert_eq!(entries(folder.path()), ["index.html"]);

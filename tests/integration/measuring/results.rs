@@ -44,6 +44,26 @@ fn an_unfinished_run_reads_as_interrupted_with_its_rows() {
 }
 
 #[test]
+fn half_a_row_at_the_end_of_an_unfinished_run_costs_only_that_row() {
+    let folder = TempDir::new().unwrap();
+    let mut writer = RunWriter::create(folder.path(), RunInfo::default()).unwrap();
+    writer.append([row(), row().with("repeat_pass_ns", 12.5)]).unwrap();
+    let path = folder.path().join("results.csv");
+    let text = fs::read_to_string(&path).unwrap();
+    fs::write(&path, &text[..text.rfind("2.5").unwrap()]).unwrap();
+    assert_eq!(Run::read(folder.path()).unwrap().rows, [row()]);
+}
+
+#[test]
+fn a_value_that_no_measurement_could_give_is_refused() {
+    let folder = saved(&[row(), row().with("repeat_pass_ns", -3.0)]);
+    let refused = super::internlab(folder.path(), "report .").output().unwrap();
+    let message = String::from_utf8_lossy(&refused.stderr);
+    assert!(message.contains("row 2 gives `repeat_pass_ns` the impossible value -3"), "{message}");
+    assert_eq!(refused.status.code(), Some(2));
+}
+
+#[test]
 fn rows_saved_again_by_a_spreadsheet_read_the_same() {
     let folder = saved(&[row()]);
     let path = folder.path().join("results.csv");

@@ -5,60 +5,158 @@ use std::fmt::Write;
 use std::fs;
 
 use assert_cmd::prelude::*;
-use internlab::results::{Row, Run, Status};
-use internlab::results::{judged::FOOTPRINT, metrics::*};
-use internlab::studies::hashing::BIAS_SHARE;
+use internlab::Registry;
+use internlab::results::judged::{FOOTPRINT, PASSES, RELEASES};
+use internlab::results::metrics::*;
+use internlab::results::{Experiment, Metric, Row, Run, Status};
+use internlab::studies::{hashing, memory};
 use tempfile::TempDir;
 
-use super::{entries, internlab};
+use super::{entries, internlab, run};
 
-fn run(folder: &TempDir, options: &str) -> Run {
-    internlab(folder.path(), &format!("run --quick --out out {options}")).assert().success();
-    Run::read(&folder.path().join("out")).unwrap()
+fn rows_of<'r>(
+    run: &'r Run,
+    experiment: &Experiment,
+    metric: &Metric,
+    contestant: &str,
+) -> impl Iterator<Item = &'r Row> {
+    let wanted = [experiment.study, experiment.key, metric.key, contestant];
+    run.rows
+        .iter()
+        .filter(move |row| [&row.study, &row.experiment, &row.metric, &row.strategy] == wanted)
+}
+
+/// The value in the first of those rows.
+fn value(run: &Run, experiment: &Experiment, metric: &Metric, contestant: &str) -> f64 {
+    rows_of(run, experiment, metric, contestant).next().unwrap().value.unwrap()
 }
 
 #[test]
-fn a_run_saves_every_experiment_of_its_studies_and_a_report() {
-    let folder = TempDir::new().unwrap();
-    let options = "uniform:names=500,ops=4000,length=10 --threads 1,2 --strategies mutex \
-                   --studies replay,memory,latency,contention";
-    let Run { info, rows } = run(&folder, options);
+fn one_tiny_run_fills_every_experiment_and_answers_every_question() {
+    let (folder, registry) = (TempDir::new().unwrap(), Registry::builtin());
+    // The scorecard has a command of its own.
+    let studies: Vec<_> =
+        registry.studies().iter().filter(|study| study.name != "scorecard").collect();
+    let names: Vec<_> = studies.iter().map(|study| study.name).collect();
+    let options = format!(
+        "uniform:names=500,ops=4000,length=10 --threads 1,2 --strategies cached-lock-free,mutex,godot,lasso-local \
+         --sweep sharded:shards=1,16 --studies {}",
+        names.join(",")
+    );
+    let run = run(folder.path(), &options);
 
     assert_eq!(entries(folder.path()), ["out"], "temporary files are removed");
     assert_eq!(
         entries(&folder.path().join("out")),
         ["charts", "index.html", "results.csv", "run.json"]
     );
-    assert!(!info.interrupted && info.build.compiler.starts_with("rustc"));
-    assert_eq!(info.contestants[0].crate_version.as_deref(), Some(env!("CARGO_PKG_VERSION")));
+    assert!(!run.info.interrupted && run.info.build.compiler.starts_with("rustc"));
+    assert_eq!(run.info.contestants[0].crate_version.as_deref(), Some(env!("CARGO_PKG_VERSION")));
 
-    let has_value = |row: &&Row| row.status == Status::Ok;
-    let measured: BTreeSet<_> = rows.iter().filter(has_value).map(|row| &*row.experiment).collect();
-    let expected = "calls churn empty events footprint frame growth handle hot-names new-names \
-                    overlap passes pauses scaling skew timer";
-    assert_eq!(measured, expected.split(' ').collect());
+    let with_values = run.rows.iter().filter(|row| row.status == Status::Ok);
+    let filled: BTreeSet<_> =
+        with_values.map(|row| (&*row.study, &*row.experiment, &*row.metric)).collect();
+    let experiments = studies.iter().flat_map(|study| study.experiments);
+    let declared =
+        experiments.flat_map(|of| of.metrics.iter().map(|metric| (of.study, of.key, metric.key)));
+    let is_measurable =
+        |&(_, _, metric): &_| cfg!(target_os = "linux") || metric != RESIDENT_BYTES.key;
+    let unfilled: Vec<_> =
+        declared.filter(is_measurable).filter(|key| !filled.contains(key)).collect();
+    assert_eq!(unfilled, []);
 
-    let footprint = |metric| {
-        let is_it = |row: &&Row| row.experiment == FOOTPRINT.key && row.metric == metric;
-        rows.iter().find(is_it).unwrap().value.unwrap()
+    let cells = internlab::analysis::Cells::of(&run, registry.experiments());
+    for study in &studies {
+        for (number, question) in study.figures.questions.iter().enumerate() {
+            assert!(
+                question(&cells).is_some_and(|figure| !figure.answer.is_empty()),
+                "question {number} of {}",
+                study.name
+            );
+        }
+    }
+
+    let patterns: BTreeSet<_> =
+        rows_of(&run, PASSES, FIRST_PASS_NS, "nothing").map(|row| &*row.variant).collect();
+    assert_eq!(patterns, ["lexer", "dependent", "loop"].into());
+
+    let (text, live) =
+        (value(&run, FOOTPRINT, TEXT_BYTES, ""), value(&run, FOOTPRINT, LIVE_BYTES, "mutex"));
+    assert_eq!(text, run.info.workloads[0].profile.distinct_bytes as f64);
+    assert!(
+        (text..100.0 * text).contains(&live) && live <= value(&run, FOOTPRINT, PEAK_BYTES, "mutex")
+    );
+
+    let worst_bias = |hasher: &str| {
+        let biases = rows_of(&run, hashing::AVALANCHE, hashing::BIAS_SHARE, "");
+        biases
+            .filter(|row| row.variant == hasher)
+            .filter_map(|row| row.value)
+            .reduce(f64::max)
+            .unwrap()
     };
-    let text = footprint(TEXT_BYTES.key);
-    assert_eq!(text, info.workloads[0].profile.distinct_bytes as f64);
-    assert!((text..100.0 * text).contains(&footprint(LIVE_BYTES.key)));
-    assert!(footprint(LIVE_BYTES.key) <= footprint(PEAK_BYTES.key));
+    assert!(worst_bias("djb2") > 0.9 && worst_bias("siphash13") < 0.1);
 }
 
 #[test]
-fn the_hashing_study_tells_a_weak_hash_from_a_strong_one() {
+fn tables_that_free_level_off_under_churn_and_the_others_keep_growing() {
     let folder = TempDir::new().unwrap();
-    let rows = run(&folder, "numbered:ops=3000 --strategies nothing --studies hashing").rows;
-    let worst_bias = |hasher: &str| {
-        let biases = rows.iter().filter(|r| r.metric == BIAS_SHARE.key && r.variant == hasher);
-        biases.filter_map(|row| row.value).reduce(f64::max).unwrap()
-    };
-    assert!(worst_bias("djb2") > 0.9);
-    assert!(worst_bias("siphash13") < 0.1);
-    assert!(rows.iter().all(|row| row.status == Status::Ok));
+    let options = "churn:rows=60000,every=2,window=500,names=100 --studies lifetimes --strategies cached-lock-free,internment-arc,lasso";
+    let run = run(folder.path(), options);
+    let most = |contestant| value(&run, RELEASES, LIVE_BYTES, contestant);
+    assert!(most("lasso") > 30_000.0 * 8.0, "it keeps every name");
+    for freeing in ["cached-lock-free", "internment-arc"] {
+        assert!(most(freeing) < most("lasso") / 3.0, "{freeing}: {} bytes", most(freeing));
+    }
+    assert!(value(&run, RELEASES, TEXT_BYTES, "") < 500.0 * 40.0);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn memory_that_the_counter_cannot_see_is_not_reported_as_small() {
+    let folder = TempDir::new().unwrap();
+    // ustr takes the memory for its text straight from the system's allocator.
+    let run = run(
+        folder.path(),
+        "new:names=2000 --threads 1 --studies memory --strategies ustr,lasso,godot",
+    );
+    let last =
+        |metric, contestant| rows_of(&run, memory::GROWTH, metric, contestant).last().unwrap();
+    assert_eq!(last(LIVE_BYTES, "ustr").status, Status::Unsupported);
+    for (metric, contestant) in
+        [(RESIDENT_BYTES, "ustr"), (LIVE_BYTES, "lasso"), (LIVE_BYTES, "godot")]
+    {
+        assert!(last(metric, contestant).value.is_some(), "{contestant}");
+    }
+}
+
+#[test]
+fn only_the_patterns_and_rounds_that_were_asked_for_are_measured() {
+    let folder = TempDir::new().unwrap();
+    let line = "run new:names=1000 --out out --threads 1 --studies replay --strategies lasso --pattern dependent --rounds 2";
+    internlab(folder.path(), line).assert().success();
+    let run = Run::read(&folder.path().join("out")).unwrap();
+    let rounds: Vec<_> =
+        rows_of(&run, PASSES, RESOLVE_NS, "lasso").map(|row| (&*row.variant, row.round)).collect();
+    assert_eq!(rounds, [("dependent", 0), ("dependent", 1)]);
+    assert_eq!(rows_of(&run, PASSES, FIRST_PASS_NS, "lasso").count(), 2);
+}
+
+#[test]
+fn a_shared_folder_holds_no_path_and_none_of_the_users_names_unless_asked() {
+    for (option, is_shown) in [("", false), ("--show-names", true)] {
+        let folder = TempDir::new().unwrap();
+        let list = folder.path().join("names.txt");
+        fs::write(&list, "project_nightingale\nother\n".repeat(600)).unwrap();
+        run(
+            folder.path(),
+            &format!("{} --threads 1 --studies replay --strategies lasso {option}", list.display()),
+        );
+        let read = |file| fs::read_to_string(folder.path().join("out").join(file)).unwrap();
+        let all = ["run.json", "results.csv", "index.html"].map(read).concat();
+        assert_eq!(all.contains("nightingale"), is_shown);
+        assert!(!all.contains(folder.path().to_str().unwrap()));
+    }
 }
 
 #[test]
@@ -75,9 +173,10 @@ fn a_trace_is_replayed_on_its_own_threads_by_those_who_can() {
         .unwrap();
     }
     fs::write(folder.path().join("trace.csv"), trace).unwrap();
-    let rows = run(&folder, "trace.csv --strategies sharded,internity --studies replay").rows;
+    let rows = run(folder.path(), "trace.csv --strategies sharded,internity --studies replay").rows;
 
-    let passes = rows.iter().filter(|row| row.metric == FIRST_PASS_NS.key);
+    let passes =
+        rows.iter().filter(|row| row.metric == FIRST_PASS_NS.key && row.strategy != "nothing");
     let cases: BTreeSet<_> =
         passes.map(|row| (&*row.strategy, row.threads, row.status.as_str())).collect();
     let expected = [
@@ -87,49 +186,9 @@ fn a_trace_is_replayed_on_its_own_threads_by_those_who_can() {
         ("sharded", 3, "ok"),
     ];
     assert_eq!(cases, expected.into());
-}
 
-#[test]
-fn the_scorecard_names_each_rival_and_judges_each_target() {
-    let folder = TempDir::new().unwrap();
-    let line =
-        "scorecard zipf:names=500,ops=3000 --only speed,memory --rounds 1 --strategies lasso";
-    let done = internlab(folder.path(), line).assert().success();
-    let card = String::from_utf8_lossy(&done.get_output().stdout);
-    let lines_with =
-        |words: [&str; 2]| card.lines().filter(|l| words.iter().all(|w| l.contains(w))).count();
-    assert_eq!(lines_with(["_pass_ns", " lasso "]), 4, "{card}");
-    assert_eq!(lines_with(["local().intern", " 2x "]), 1, "{card}");
-    assert_eq!(lines_with(["an empty interner", "4096 B"]), 1, "{card}");
-}
-
-#[cfg(target_os = "linux")]
-#[test]
-fn ctrl_c_keeps_the_rows_and_leaves_no_child() {
-    use std::process::{Command, Stdio};
-    use std::time::Duration;
-
-    let folder = TempDir::new().unwrap();
-    let line = "run --full new:names=50000 --out out --strategies mutex --studies replay";
-    let mut parent =
-        internlab(folder.path(), line).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
-    let out = folder.path().join("out");
-    // The run and its children are the only processes that work in this folder.
-    let home = folder.path().canonicalize().unwrap();
-    let is_here = |process: &fs::DirEntry| {
-        process.path().join("cwd").read_link().is_ok_and(|cwd| cwd == home)
-    };
-    let processes = || fs::read_dir("/proc").unwrap().flatten().filter(is_here).count();
-    while processes() < 2 || !Run::read(&out).is_ok_and(|run| !run.rows.is_empty()) {
-        assert!(parent.try_wait().unwrap().is_none(), "the run ended by itself");
-        std::thread::sleep(Duration::from_millis(10));
-    }
-    Command::new("sh").args(["-c", &format!("kill -INT {}", parent.id())]).assert().success();
-
-    assert_eq!(parent.wait().unwrap().code(), Some(130));
-    assert_eq!(processes(), 0);
-    assert_eq!(entries(folder.path()), ["out"]);
-    let run = Run::read(&out).unwrap();
-    assert!(run.info.interrupted && !run.rows.is_empty());
-    assert!(run.rows.iter().all(|row| row.status == Status::Ok));
+    fs::remove_dir_all(folder.path().join("out")).unwrap();
+    let rows =
+        run(folder.path(), "trace.csv --strategies sharded --studies replay --threads 1").rows;
+    assert!(rows.iter().all(|row| row.threads == 1));
 }
