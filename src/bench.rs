@@ -1,19 +1,5 @@
 //! The timed loops of the `replay` study as benchmarks, for criterion to drive.
-//!
-//! ```no_run
-//! # type MyInterner = internlab::strategies::MutexInterner;
-//! fn main() -> anyhow::Result<()> {
-//!     let mut registry = internlab::Registry::default();
-//!     registry.concurrent::<MyInterner>("mine");
-//!     let benchmarks = internlab::bench::all(&registry);
-//!
-//!     let mut criterion = criterion::Criterion::default().sample_size(10).configure_from_args();
-//!     for benchmark in &benchmarks {
-//!         criterion.bench_function(&benchmark.id(), |b| b.iter_custom(|n| benchmark.time(n).unwrap()));
-//!     }
-//!     Ok(())
-//! }
-//! ```
+//! `docs/adding-a-strategy.md` shows the few lines that it takes.
 //!
 //! Each iteration is one round in a fresh process, so that a process-wide table starts empty too.
 //! Its time is scaled to a million operations: milliseconds read as nanoseconds per operation.

@@ -35,5 +35,9 @@ struct AddingAStrategy;
 struct EnginesPage;
 
 #[cfg(doctest)]
+#[doc = include_str!("../docs/research.md")]
+struct Research;
+
+#[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 struct Readme;

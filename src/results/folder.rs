@@ -243,7 +243,7 @@ fn cells(row: Row) -> [String; 13] {
         value,
         status,
         note,
-        row.merged_spellings.to_string(),
+        if row.merged_spellings { "true" } else { "" }.to_owned(),
     ]
 }
 

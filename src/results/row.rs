@@ -55,7 +55,7 @@ impl Failure {
 /// One measured value, with everything that says what it is a value of.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Row {
-    /// `replay`, `hashing`, `contention`, `memory`, `latency` or `engines`.
+    /// The study's name.
     pub study: String,
     /// Which of the study's questions the row answers.
     pub experiment: String,
@@ -80,8 +80,14 @@ pub struct Row {
     /// The cause of a failure, in words. Nothing is decided by it.
     pub note: String,
     /// Whether the contestant gave one symbol to several spellings, and so did a different job.
-    #[serde(default)]
+    #[serde(default, deserialize_with = "empty_as_false")]
     pub merged_spellings: bool,
+}
+
+/// A spreadsheet saves `true` again as `TRUE`.
+fn empty_as_false<'de, D: serde::Deserializer<'de>>(cell: D) -> Result<bool, D::Error> {
+    let text = String::deserialize(cell)?.to_ascii_lowercase();
+    if text.is_empty() { Ok(false) } else { text.parse().map_err(serde::de::Error::custom) }
 }
 
 impl Row {

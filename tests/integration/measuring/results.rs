@@ -65,11 +65,13 @@ fn a_value_that_no_measurement_could_give_is_refused() {
 
 #[test]
 fn rows_saved_again_by_a_spreadsheet_read_the_same() {
-    let folder = saved(&[row()]);
+    let rows = [row(), Row { merged_spellings: true, ..row() }];
+    let folder = saved(&rows);
     let path = folder.path().join("results.csv");
     let text = fs::read_to_string(&path).unwrap();
-    fs::write(&path, format!("\u{feff}{}", text.replace('\n', "\r\n"))).unwrap();
-    assert_eq!(Run::read(folder.path()).unwrap().rows, [row()]);
+    fs::write(&path, format!("\u{feff}{}", text.replace('\n', "\r\n").replace("true", "TRUE")))
+        .unwrap();
+    assert_eq!(Run::read(folder.path()).unwrap().rows, rows);
 }
 
 #[test]
@@ -78,7 +80,7 @@ fn damage_and_newer_formats_are_named() {
         ("run.json", "\"format_version\": 2", "\"format_version\": 3", "format version 3"),
         ("run.json", "}", "", "run.json\" is damaged"),
         ("results.csv", "metric,", "", "no `metric` column"),
-        ("results.csv", ",ok,,false\n", "", "results.csv\" is damaged"),
+        ("results.csv", ",ok,,\n", "", "results.csv\" is damaged"),
         ("results.csv", "1.5", "NaN", "line 2 has a number that is not finite"),
         ("results.csv", "1.5", "", "line 2 must have either a value or a status"),
     ] {
