@@ -178,7 +178,7 @@ impl Contestant {
             Some("threads cannot share it".to_owned())
         } else if !measurement.is_in(self.factory.repertoire, workload) {
             Some("this call is not timed for it on this workload".to_owned())
-        } else if workload.has_finds && !abilities.find {
+        } else if workload.has_finds && !abilities.find && !measurement.has_releases() {
             Some("the trace has finds, and it has no find".to_owned())
         } else if workload.has_resolves && !abilities.live_resolve {
             Some("the trace has resolves, and it resolves only once frozen".to_owned())

@@ -1,6 +1,8 @@
 //! The contestant that does nothing.
 
-use internlab_strategies::{Abilities, InternError, Interner};
+use std::ops::Range;
+
+use internlab_strategies::{Abilities, InternError, Interner, Local};
 
 use super::Roster;
 use crate::measure::loops::touch;
@@ -41,5 +43,31 @@ impl Interner for Nothing {
 
     fn len(&self) -> usize {
         0
+    }
+
+    #[inline]
+    fn local(&self) -> impl Local<Symbol = u32> {
+        Self
+    }
+}
+
+impl Local for Nothing {
+    type Symbol = u32;
+
+    #[inline]
+    fn try_intern(&mut self, name: &str) -> Result<u32, InternError> {
+        Interner::try_intern(self, name)
+    }
+
+    #[inline]
+    fn find(&mut self, name: &str) -> Option<u32> {
+        Interner::find(self, name)
+    }
+
+    /// Slicing is left to the contestants, some of whom do it more cheaply than `str` does. The
+    /// time that is taken from theirs must be one that they all spend.
+    #[inline(always)]
+    fn intern_range(&mut self, source: &str, range: Range<usize>) -> u32 {
+        u32::from(source.as_bytes()[range.start]) + range.end as u32
     }
 }

@@ -15,11 +15,13 @@ use super::names::Names;
 use super::setup::marked;
 use super::{Factory, Loaded, Reading};
 use crate::process::os;
-use crate::results::Failure;
 use crate::results::metrics::*;
+use crate::results::{Failure, Metric};
 use crate::workload::Op;
 
-const SAMPLES: usize = 24;
+const SAMPLES: usize = 20;
+/// What is given at each sample, as well as for the whole trace.
+pub(super) const SAMPLED: &[&Metric] = &[MAX_NS, LIVE_BYTES, RESIDENT_BYTES];
 /// A collection waits for at least this many new names.
 const FEWEST_NEW_NAMES: usize = 1024;
 
@@ -71,11 +73,14 @@ struct Trace<'w> {
 }
 
 impl<'w> Trace<'w> {
-    fn of(workload: &'w Loaded) -> Self {
+    /// A program whose table has no `find` interns the name instead, into a slot kept for that.
+    fn of(workload: &'w Loaded, can_find: bool) -> Self {
         let columns = workload.columns();
         let count = columns.names.len();
-        let (mut steps, mut held_at_end) = (Vec::with_capacity(count), Vec::with_capacity(count));
+        let (mut steps, mut held_at_end) =
+            (Vec::with_capacity(count), Vec::with_capacity(count + 1));
         let (mut sources, mut free) = (columns.symbol_sources.iter(), Vec::with_capacity(count));
+        held_at_end.extend((!can_find).then_some(None));
         for position in 0..count {
             let mut source_slot = || match sources.next().map(|&source| steps[source as usize]) {
                 Some(HeldStep::Intern(slot)) => slot,
@@ -88,7 +93,11 @@ impl<'w> Trace<'w> {
                     held_at_end[slot as usize] = Some(position as u32);
                     HeldStep::Intern(slot)
                 }
-                Op::Find => HeldStep::Find,
+                Op::Find if can_find => HeldStep::Find,
+                Op::Find => {
+                    held_at_end[0] = Some(position as u32);
+                    HeldStep::Intern(0)
+                }
                 Op::Resolve => HeldStep::Resolve(source_slot()),
                 Op::Release => {
                     let slot = *free.push_mut(source_slot());
@@ -148,7 +157,7 @@ fn replay(
     stride: usize,
     weigh: bool,
 ) -> Result<Replayed, Failure> {
-    let Trace { names, steps, held_at_end } = &Trace::of(workload);
+    let Trace { names, steps, held_at_end } = &Trace::of(workload, factory.abilities.find);
     let ends: Vec<_> = sample_points(steps.len()).collect();
     // As in most collectors, the table may double between collections. Marking visits every slot,
     // so a program with many slots collects less often.
@@ -247,7 +256,9 @@ pub(super) fn pauses_and_memory(
     };
     let at_end = |one: &[Sample]| {
         let end = one[0].operations.end as f64;
-        readings(one).map(move |reading| reading.at(end))
+        let is_sampled =
+            |reading: &Reading| SAMPLED.iter().any(|metric| metric.key == reading.metric);
+        readings(one).filter(is_sampled).map(move |reading| reading.at(end))
     };
     Ok(marked(samples.chunks(1).flat_map(at_end).chain(readings(&samples)), merged))
 }

@@ -55,8 +55,7 @@ impl Measurement {
         threads: usize,
     ) -> Result<Vec<Reading>, Failure> {
         let workload = &file.load();
-        let has_releases = matches!(self, Self::LifetimeSpeed | Self::LifetimePausesAndMemory);
-        let parts = &if has_releases { Vec::new() } else { parts::deal(workload, threads) };
+        let parts = &if self.has_releases() { Vec::new() } else { parts::deal(workload, threads) };
         let setup = &Setup { factory, parts, file };
         // Before the rehearsal, in which a plug-in's allocator may reserve its pools.
         match self {
@@ -81,6 +80,11 @@ impl Measurement {
             Self::LifetimeSpeed => lifetimes::speed(factory, workload),
             Self::LifetimePausesAndMemory => lifetimes::pauses_and_memory(factory, workload),
         })
+    }
+
+    /// Whether it replays releases.
+    pub(crate) fn has_releases(&self) -> bool {
+        matches!(self, Self::LifetimeSpeed | Self::LifetimePausesAndMemory)
     }
 
     /// Whether there is a loop for it on `workload`, among those of `repertoire`.
@@ -111,7 +115,9 @@ impl Measurement {
             Self::Calls | Self::Timer => CALL_METRICS,
             Self::Pauses(_) => &[WORST_BATCH_NS],
             Self::LifetimeSpeed => &[OPERATION_NS, WORST_BATCH_NS],
-            Self::LifetimePausesAndMemory => self.series(),
+            Self::LifetimePausesAndMemory => {
+                &[MAX_NS, LIVE_BYTES, PEAK_BYTES, ALLOCATIONS_COUNT, RESIDENT_BYTES]
+            }
         }
     }
 
@@ -121,9 +127,7 @@ impl Measurement {
             Self::Growth { .. } => MEMORY_METRICS,
             Self::Pauses(_) => &[MAX_NS],
             Self::LifetimeSpeed => &[OPERATION_NS],
-            Self::LifetimePausesAndMemory => {
-                &[MAX_NS, LIVE_BYTES, PEAK_BYTES, ALLOCATIONS_COUNT, RESIDENT_BYTES]
-            }
+            Self::LifetimePausesAndMemory => lifetimes::SAMPLED,
             _ => &[],
         }
     }

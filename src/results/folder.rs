@@ -1,7 +1,7 @@
 //! Writing and reading a run's folder.
 
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -11,6 +11,7 @@ use super::{Experiment, FORMAT_VERSION, Row, RunInfo, Status};
 
 const INFO_FILE: &str = "run.json";
 const ROWS_FILE: &str = "results.csv";
+const MAX_UNPACKED_BYTES: u64 = 1 << 29;
 
 /// The fields of [`Row`].
 const COLUMNS: &str = "study,experiment,workload,strategy,variant,threads,x,round,metric,value,\
@@ -90,7 +91,7 @@ fn read_info(path: &Path) -> Result<RunInfo> {
 
 /// A run that was `interrupted`, by a full disk or a power cut, may end in part of a row.
 fn read_rows(path: &Path, interrupted: bool) -> Result<Vec<Row>> {
-    let mut text = fs::read(path).with_context(|| format!("cannot read {path:?}"))?;
+    let mut text = read_or_unpack(path).with_context(|| format!("cannot read {path:?}"))?;
     if interrupted && let Some(last_break) = memchr::memrchr(b'\n', &text) {
         text.truncate(last_break + 1);
     }
@@ -114,6 +115,23 @@ fn read_rows(path: &Path, interrupted: bool) -> Result<Vec<Row>> {
         rows.push(row);
     }
     Ok(rows)
+}
+
+/// A run that is kept in a repository may have had `gzip` run on its rows.
+fn read_or_unpack(path: &Path) -> io::Result<Vec<u8>> {
+    let packed = path.with_added_extension("gz");
+    if path.exists() || !packed.exists() {
+        return fs::read(path);
+    }
+    let mut text = Vec::new();
+    let unpacked = flate2::read::MultiGzDecoder::new(File::open(packed)?);
+    unpacked.take(MAX_UNPACKED_BYTES).read_to_end(&mut text)?;
+    if text.len() as u64 == MAX_UNPACKED_BYTES {
+        return Err(io::Error::other(format!(
+            "it unpacks to more than the limit of {MAX_UNPACKED_BYTES} bytes"
+        )));
+    }
+    Ok(text)
 }
 
 fn fault(row: &Row) -> Option<&'static str> {

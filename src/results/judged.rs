@@ -73,12 +73,4 @@ pub const TIMELINE: &Experiment = &Experiment::new(
     "The same trace in stretches: each one's time and longest pause, and the memory at its end.",
 )
 .x(Dimension::linear("operations so far"))
-.metrics(&[
-    OPERATION_NS,
-    MAX_NS,
-    LIVE_BYTES,
-    PEAK_BYTES,
-    ALLOCATIONS_COUNT,
-    RESIDENT_BYTES,
-    TEXT_BYTES,
-]);
+.metrics(&[OPERATION_NS, MAX_NS, LIVE_BYTES, RESIDENT_BYTES, TEXT_BYTES]);

@@ -76,6 +76,8 @@ pub struct Job {
     pub(super) case: Case,
     /// Where readings with an `x` of their own go, if not to the case's experiment.
     series: Option<&'static Experiment>,
+    /// The rounds whose series are saved. A series is many rows.
+    pub(super) series_rounds: u32,
     /// What gets a row if it fails: the metrics given once, and those given as a series.
     metrics: [&'static [&'static Metric]; 2],
     work: Work,
@@ -89,7 +91,16 @@ pub struct Job {
 impl Job {
     fn new(case: &Case, work: Work, size: Size) -> Self {
         let metrics = [case.experiment.metrics, &[]];
-        Self { case: case.clone(), series: None, metrics, work, rounds: 1, size, refusal: None }
+        Self {
+            case: case.clone(),
+            series: None,
+            series_rounds: u32::MAX,
+            metrics,
+            work,
+            rounds: 1,
+            size,
+            refusal: None,
+        }
     }
 
     pub(crate) fn table(
@@ -182,8 +193,10 @@ impl Job {
         outcome: Result<Vec<Reading>, Failure>,
     ) -> Result<Vec<Row>> {
         let series = self.case.moved_to(self.series.unwrap_or(self.case.experiment));
+        let keeps_series = round < self.series_rounds;
         let failure = match outcome {
-            Ok(readings) => {
+            Ok(mut readings) => {
+                readings.retain(|reading| keeps_series || reading.x.is_none());
                 let row = |reading: Reading| {
                     if reading.x.is_some() { &series } else { &self.case }.row(reading, round)
                 };
@@ -191,7 +204,8 @@ impl Job {
             }
             Err(failure) => failure,
         };
-        let cases = [&self.case, &series].into_iter().zip(self.metrics);
+        let cases =
+            [&self.case, &series].into_iter().zip(self.metrics).take(1 + usize::from(keeps_series));
         let metrics =
             cases.flat_map(|(case, metrics)| metrics.iter().map(move |metric| (case, metric)));
         metrics

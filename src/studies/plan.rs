@@ -13,7 +13,7 @@ use crate::process::host;
 use crate::results::{Experiment, Origin, Pattern, PlanInfo, PlanKind, Role, WorkloadInfo};
 use crate::workload::datasets::{self, Dataset, Kind};
 use crate::workload::synthetic::{AllNew, Numbered, Synthetic, Zipf};
-use crate::workload::{Profile, Workload};
+use crate::workload::{Op, Profile, Workload};
 
 /// Below this a pass is over in microseconds, and cold caches would decide the ranking.
 const MIN_OPERATIONS: usize = 1_000;
@@ -245,11 +245,16 @@ pub(crate) fn bundled_workloads(kind: PlanKind, seed: u64) -> Result<Vec<Workloa
     }
     let scale = kind.pick(1, 1, 10);
     let ops = 300_000 * scale;
-    let mut workloads: Vec<_> = datasets::ALL.iter().map(Dataset::load).collect();
-    workloads.extend([
-        Zipf { ops, ..Zipf::default() }.generate(seed)?,
-        Numbered { ops, ..Numbered::default() }.generate(seed)?,
-        AllNew { names: 200_000 * scale, ..AllNew::default() }.generate(seed)?,
-    ]);
+    // A trace with finds or resolves would put out of the ranking every peer that lacks one of them.
+    let anyone_can_replay = |workload: &Workload| {
+        workload.ops().unwrap_or_default().iter().all(|op| matches!(op, Op::Intern | Op::Release))
+    };
+    let mut workloads: Vec<_> =
+        datasets::ALL.iter().map(Dataset::load).filter(anyone_can_replay).collect();
+    workloads.push(AllNew { names: 200_000 * scale, ..AllNew::default() }.generate(seed)?);
+    if kind == PlanKind::Full {
+        workloads.push(Zipf { ops, ..Zipf::default() }.generate(seed)?);
+        workloads.push(Numbered { ops, ..Numbered::default() }.generate(seed)?);
+    }
     Ok(workloads)
 }

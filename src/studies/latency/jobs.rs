@@ -37,7 +37,9 @@ pub(super) fn add_jobs(plan: &Plan<'_>, jobs: &mut Jobs) -> Result<()> {
         job.rounds(plan.rounds(rounds)).case.row.strategy.clear();
     }
 
-    let (names, sizes) = growth_axis(plan.synthetic_size(), plan.seed)?;
+    let (names, mut sizes) = growth_axis(plan.synthetic_size(), plan.seed)?;
+    // Each point covers the calls since the one before, so half as many miss nothing.
+    sizes = sizes.rchunks(2).rev().map(|pair| pair[pair.len() - 1]).collect();
     let (case, names) = (Case::of(FRAME).at(names.len() as f64), jobs.prepare(&names)?);
     let rounds = plan.rounds(plan.synthetic_size().pick(2, 3, 5));
     for contestant in plan.contenders() {

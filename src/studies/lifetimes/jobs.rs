@@ -49,22 +49,23 @@ fn add_trace(plan: &Plan<'_>, trace: &Prepared, jobs: &mut Jobs) {
         jobs.fact(&case.moved_to(TIMELINE).at(operations as f64), TEXT_BYTES, bytes as f64);
     }
 
-    let size = plan.synthetic_size();
+    let (size, charted) = (plan.synthetic_size(), plan.representatives());
     let others = plan.contenders().filter(|contestant| !contestant.info().role.is_floor());
     for contestant in others.chain(plan.floors()) {
         // The figures of those that free decide a recommendation; the rest show what growing costs.
         let can = contestant.info().abilities;
-        let (timed, weighed) = if can.frees_unused || can.collects {
-            (size.pick(3, 5, 10), 3)
+        let (timed, weighed, timelines) = if can.frees_unused || can.collects {
+            (size.pick(3, 5, 10), 3, 3)
         } else {
-            (size.pick(2, 3, 6), 1)
+            let is_charted = contestant.info().role.is_floor()
+                || charted.iter().any(|other| other.name() == contestant.name());
+            (size.pick(2, 3, 6), 1, is_charted.into())
         };
         for (measurement, rounds) in
             [(Measurement::LifetimeSpeed, timed), (Measurement::LifetimePausesAndMemory, weighed)]
         {
-            jobs.measure(&case, contestant, trace, measurement)
-                .series(TIMELINE)
-                .rounds(plan.rounds(rounds));
+            let job = jobs.measure(&case, contestant, trace, measurement);
+            job.series(TIMELINE).rounds(plan.rounds(rounds)).series_rounds = timelines;
         }
     }
 }

@@ -66,7 +66,7 @@ pub(in crate::studies) fn add_empty<'r>(
 pub(in crate::studies) fn growth_axis(kind: PlanKind, seed: u64) -> Result<(Workload, Vec<usize>)> {
     let names = kind.pick(200_000, 2_000_000, 10_000_000);
     let size =
-        |step| (SMALLEST_SIZE * (f64::from(step) / kind.pick(4.0, 5.0, 12.0)).exp2()) as usize;
+        |step| (SMALLEST_SIZE * (f64::from(step) / kind.pick(4.0, 4.0, 12.0)).exp2()) as usize;
     let sizes = (0..).map(size).take_while(|&size| size < names).chain([names]).collect();
     Ok((AllNew { names, ..AllNew::default() }.generate(seed)?, sizes))
 }

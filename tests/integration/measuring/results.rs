@@ -64,6 +64,18 @@ fn a_value_that_no_measurement_could_give_is_refused() {
 }
 
 #[test]
+fn rows_that_were_gzipped_read_the_same() {
+    let folder = saved(&[row()]);
+    let path = folder.path().join("results.csv");
+    let packed = fs::File::create(path.with_added_extension("gz")).unwrap();
+    let mut packed = flate2::write::GzEncoder::new(packed, Default::default());
+    std::io::copy(&mut fs::File::open(&path).unwrap(), &mut packed).unwrap();
+    packed.finish().unwrap();
+    fs::remove_file(path).unwrap();
+    assert_eq!(Run::read(folder.path()).unwrap().rows, [row()]);
+}
+
+#[test]
 fn rows_saved_again_by_a_spreadsheet_read_the_same() {
     let rows = [row(), Row { merged_spellings: true, ..row() }];
     let folder = saved(&rows);
