@@ -1,6 +1,6 @@
 //! Lays the figures out as one self-contained page, and draws their charts.
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use askama::Template;
 use rayon::prelude::*;
 
@@ -11,6 +11,7 @@ use super::{Findings, appendix, overview, workloads};
 use crate::chart::palette::hex;
 use crate::chart::{Figure, Rendered, Section};
 use crate::printable::printable;
+use crate::results::Run;
 use crate::studies::Study;
 
 /// One run's answer to one question.
@@ -117,10 +118,7 @@ impl Page<'_> {
 
 /// The run's `results.csv`, so that the page can be sent alone.
 fn packed_rows(run: &Findings) -> Result<String> {
-    let path = run.folder.join("results.csv");
-    Ok(pack_columns(
-        &std::fs::read_to_string(&path).with_context(|| format!("cannot read {path:?}"))?,
-    ))
+    Ok(pack_columns(&String::from_utf8(Run::rows_file(run.folder)?)?))
 }
 
 fn parts(runs: &[Findings], studies: &[Study]) -> Result<Vec<Part>> {

@@ -36,11 +36,17 @@ impl Run {
     /// If a file is missing, damaged, or in a newer format.
     pub fn read(folder: &Path) -> Result<Self> {
         let info = read_info(&folder.join(INFO_FILE))?;
-        let mut run = Self { rows: read_rows(&folder.join(ROWS_FILE), info.interrupted)?, info };
+        let mut run = Self { rows: read_rows(folder, info.interrupted)?, info };
         if run.info.format_version == 1 {
             super::migrate::from_format_1(&mut run);
         }
         Ok(run)
+    }
+
+    /// The bytes of `results.csv` in `folder`, unpacked if it was gzipped.
+    pub(crate) fn rows_file(folder: &Path) -> Result<Vec<u8>> {
+        let path = folder.join(ROWS_FILE);
+        read_or_unpack(&path).with_context(|| format!("cannot read {path:?}"))
     }
 
     /// Refuses values that no measurement could give, such as a negative time.
@@ -90,8 +96,8 @@ fn read_info(path: &Path) -> Result<RunInfo> {
 }
 
 /// A run that was `interrupted`, by a full disk or a power cut, may end in part of a row.
-fn read_rows(path: &Path, interrupted: bool) -> Result<Vec<Row>> {
-    let mut text = read_or_unpack(path).with_context(|| format!("cannot read {path:?}"))?;
+fn read_rows(folder: &Path, interrupted: bool) -> Result<Vec<Row>> {
+    let (path, mut text) = (folder.join(ROWS_FILE), Run::rows_file(folder)?);
     if interrupted && let Some(last_break) = memchr::memrchr(b'\n', &text) {
         text.truncate(last_break + 1);
     }
