@@ -9,8 +9,16 @@ step() {
     "$@"
 }
 
+# Where `.ci/install` puts what it does not get from Debian.
+tools=$PWD/target/tools
+oldest_rust=$tools/oldest-rust
+downloaded_rust_source=$tools/rust-src
+export PATH=$tools/bin:$PATH
+
+valgrind=(valgrind --quiet --error-exitcode=1 --fair-sched=yes --leak-check=full
+    --show-leak-kinds=definite --errors-for-leak-kinds=definite)
+
 # The standard library's source: the toolchain's own, or else where `.ci/install` puts it.
-downloaded_rust_source=$PWD/target/rust-src
 rust_source() {
     local root
     root=$(rustc --print sysroot)
