@@ -24,6 +24,34 @@ impl<'a, I: Interner> LocalRecorder<'a, I> {
         Local::intern_range(self, source, range)
     }
 
+    /// As [`intern_range`](Self::intern_range).
+    ///
+    /// # Errors
+    /// If a new name would pass one of the table's limits.
+    pub fn try_intern_range(
+        &mut self,
+        source: &str,
+        range: Range<usize>,
+    ) -> Result<I::Symbol, InternError> {
+        self.0.try_intern(&source[range])
+    }
+
+    /// As [`intern_column`](Self::intern_column).
+    ///
+    /// # Errors
+    /// If a new name would pass one of the table's limits. The names before it are interned.
+    pub fn try_intern_column(
+        &mut self,
+        text: &str,
+        offsets: &[u32],
+        symbols: &mut Vec<I::Symbol>,
+    ) -> Result<(), InternError> {
+        for ends in offsets.windows(2) {
+            symbols.push(self.try_intern_range(text, ends[0] as usize..ends[1] as usize)?);
+        }
+        Ok(())
+    }
+
     /// As [`Local::intern_column`].
     pub fn intern_column(&mut self, text: &str, offsets: &[u32], symbols: &mut Vec<I::Symbol>) {
         Local::intern_column(self, text, offsets, symbols);

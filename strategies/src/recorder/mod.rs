@@ -3,6 +3,7 @@
 pub mod limits;
 mod local;
 mod log;
+mod table;
 pub mod trace;
 
 use std::borrow::Cow;
@@ -104,6 +105,21 @@ impl<I: Interner> Recorder<I> {
         symbols.extend(names.iter().map(|name| self.intern(name.as_ref())));
     }
 
+    /// As [`intern_batch`](Self::intern_batch).
+    ///
+    /// # Errors
+    /// If a new name would pass one of the table's limits. The names before it are interned.
+    pub fn try_intern_batch(
+        &self,
+        names: &[impl AsRef<str>],
+        symbols: &mut Vec<I::Symbol>,
+    ) -> Result<(), InternError> {
+        for name in names {
+            symbols.push(self.try_intern(name.as_ref())?);
+        }
+        Ok(())
+    }
+
     /// As [`Interner::find`].
     pub fn find(&self, name: &str) -> Option<I::Symbol> {
         let symbol = self.inner().find(name);
@@ -153,6 +169,14 @@ impl<I: Interner> DerefMut for Recorder<I> {
         self.inner();
         *self.may_have_freed.get_mut() = true;
         &mut self.inner
+    }
+}
+
+impl<I: Interner, N: AsRef<str>> Extend<N> for Recorder<I> {
+    fn extend<Names: IntoIterator<Item = N>>(&mut self, names: Names) {
+        for name in names {
+            self.intern(name.as_ref());
+        }
     }
 }
 

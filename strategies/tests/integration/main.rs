@@ -7,6 +7,8 @@ mod allocator;
 mod godot;
 #[cfg(feature = "peers")]
 mod peers;
+#[cfg(feature = "recorder")]
+mod recorder;
 mod seeded;
 mod tables;
 #[cfg(feature = "engines")]
