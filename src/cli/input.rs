@@ -9,7 +9,7 @@ use encoding_rs::Encoding;
 use crate::printable::{notify, printable};
 use crate::workload::label::{Named, labels};
 use crate::workload::{
-    Format, LANGUAGES, Language, ReadOptions, Reading, Workload, datasets, synthetic,
+    Format, LANGUAGES, Language, Loaded, ReadOptions, Workload, datasets, synthetic,
 };
 
 const HEADING: &str = "Reading inputs";
@@ -72,35 +72,35 @@ impl InputArgs {
         let piped = self.inputs.iter().filter(|&input| input == STDIN).count();
         ensure!(piped <= 1, "standard input can be read only once; name `-` once");
         // A mistyped last input should not cost the time to read the first.
-        let origins = self.inputs.iter().map(|input| Origin::of(input));
-        let origins = origins.collect::<anyhow::Result<Vec<_>>>()?;
+        let kinds = self.inputs.iter().map(|input| InputKind::of(input));
+        let kinds = kinds.collect::<anyhow::Result<Vec<_>>>()?;
 
         let OptionArgs { format, language, encoding, values, no_ignore, window, .. } = self.options;
         let (column, exclude) = (self.options.column.clone(), self.options.exclude.clone());
         let options =
             ReadOptions { format, language, column, encoding, values, exclude, no_ignore };
-        if !origins.iter().any(Origin::is_users) {
+        if !kinds.iter().any(InputKind::is_users) {
             options.check_applies("a bundled or synthetic workload", &[])?;
         }
-        let load = |(origin, label): (&Origin<'_>, String)| {
-            let workload = origin.load(&label, &options, seed)?.with_label(&label);
+        let load = |(kind, label): (&InputKind<'_>, String)| {
+            let workload = kind.load(&label, &options, seed)?.with_label(&label);
             let Some(rows) = window else { return Ok(workload) };
             workload.with_window(rows.get()).with_context(|| format!("{label}, with --window"))
         };
-        let named: Vec<_> = origins.iter().map(Origin::named).collect();
-        origins.iter().zip(labels(&named)).map(load).collect()
+        let named: Vec<_> = kinds.iter().map(InputKind::named).collect();
+        kinds.iter().zip(labels(&named)).map(load).collect()
     }
 }
 
 /// What an argument stands for. A file comes before a bundled or synthetic workload of its name.
-enum Origin<'a> {
+enum InputKind<'a> {
     Stdin,
     Path(&'a Path),
     Dataset(&'static datasets::Dataset),
     Synthetic(&'a str),
 }
 
-impl<'a> Origin<'a> {
+impl<'a> InputKind<'a> {
     fn of(input: &'a Path) -> anyhow::Result<Self> {
         let word = input.to_str().unwrap_or_default();
         if word == STDIN {
@@ -133,13 +133,13 @@ impl<'a> Origin<'a> {
     }
 
     fn load(&self, label: &str, options: &ReadOptions, seed: u64) -> anyhow::Result<Workload> {
-        let Reading { workload, account } = match self {
+        let Loaded { workload, summary } = match self {
             Self::Dataset(dataset) => return Ok(dataset.load()),
             Self::Synthetic(spec) => return synthetic::generate(spec, seed),
             Self::Stdin => options.read_stream(std::io::stdin()).context("standard input")?,
             Self::Path(path) => options.read_path(path)?,
         };
-        for line in format!("{label}: {account}").lines() {
+        for line in format!("{label}: {summary}").lines() {
             notify(printable(line));
         }
         Ok(workload.private())

@@ -12,7 +12,7 @@ const BAR_WIDTH: f64 = 40.0;
 /// The percentages of the workload at which the vocabulary's size is shown.
 const GROWTH_STEPS: [usize; 5] = [10, 20, 40, 70, 100];
 
-/// Describes a workload: its size, lengths, skew, growth and hottest names
+/// Describes a workload: its size, lengths, skew, growth and commonest names
 #[derive(clap::Args, Debug)]
 pub(super) struct Args {
     /// Print JSON: one object for each input, each on its own line
@@ -83,7 +83,7 @@ fn describe(profile: &Profile, out: &mut impl Write) -> io::Result<()> {
         writeln!(out, "  {distinct:>14}  by operation {}", count(point.operations))?;
     }
 
-    writeln!(out, "\n  hottest names")?;
+    writeln!(out, "\n  commonest names")?;
     for hot in &profile.hottest {
         let uses = count(hot.operations).to_string();
         writeln!(out, "  {uses:>14}  {:>6}  {:?}", percent(share(hot.operations)), hot.name)?;

@@ -99,7 +99,7 @@ impl Dataset {
     /// Unpacks the workload.
     pub fn load(&self) -> Workload {
         let options = ReadOptions { format: Some(self.format), ..ReadOptions::default() };
-        let reading = options.read_stream(self.gzipped).expect("a bundled dataset is valid");
-        reading.workload.with_label(self.name)
+        let loaded = options.read_stream(self.gzipped).expect("a bundled dataset is valid");
+        loaded.workload.with_label(self.name)
     }
 }

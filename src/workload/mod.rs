@@ -24,7 +24,7 @@ pub(crate) use format::Format;
 pub use internlab_strategies::recorder::trace::Op;
 pub use internlab_strategies::recorder::{Recorder, limits};
 pub use profile::{GrowthPoint, HotName, LengthClass, Lengths, Profile};
-pub(crate) use read::{ReadOptions, Reading};
+pub(crate) use read::{Loaded, ReadOptions};
 pub(crate) use scan::{LANGUAGES, Language};
 pub use vocabulary::Vocabulary;
 pub(crate) use write::output_format;

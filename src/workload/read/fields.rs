@@ -3,7 +3,7 @@
 use anyhow::{Context, ensure};
 
 use super::header::bare;
-use super::{Account, Text, list, text};
+use super::{Summary, Text, list, text};
 use crate::workload::Builder;
 
 /// The number of a field: 1 is the first, and -1 the last.
@@ -34,7 +34,7 @@ pub(super) fn check_is_heading(trace: &str, column: Option<&str>) -> anyhow::Res
     Ok(())
 }
 
-pub(super) fn read(text: Text, column: &str, out: &mut Builder) -> anyhow::Result<Account> {
+pub(super) fn read(text: Text, column: &str, out: &mut Builder) -> anyhow::Result<Summary> {
     let field = Field::parse(column).context(
         "a list has no headings; give --column the number of a field, or pass --format csv",
     )?;
@@ -53,12 +53,12 @@ pub(super) fn read(text: Text, column: &str, out: &mut Builder) -> anyhow::Resul
         }
         Ok(())
     })?;
-    let mut account = Account::new(format!("read field {} of each line", field.0));
-    account.count("skipped {} with too few fields", short, "line");
-    account.count("skipped {} ending in a colon", titles, "title");
-    account.cut_off(is_cut_off);
+    let mut summary = Summary::new(format!("read field {} of each line", field.0));
+    summary.count("skipped {} with too few fields", short, "line");
+    summary.count("skipped {} ending in a colon", titles, "title");
+    summary.cut_off(is_cut_off);
     if !split {
-        account.clause("no line has white space to split at; for commas, pass --format csv");
+        summary.clause("no line has white space to split at; for commas, pass --format csv");
     }
-    Ok(account)
+    Ok(summary)
 }

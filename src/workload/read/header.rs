@@ -3,7 +3,7 @@
 use anyhow::{anyhow, ensure};
 use csv::StringRecord;
 
-use super::account::listed;
+use super::summary::listed;
 use super::text::{self, BYTE_ORDER_MARK, error_at};
 use crate::workload::Op;
 

@@ -6,7 +6,7 @@ use anyhow::{bail, ensure};
 use serde::de::IgnoredAny;
 
 use super::text::{self, error_at};
-use super::{Account, Text, json_path};
+use super::{Summary, Text, json_path};
 use crate::workload::Builder;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -16,16 +16,16 @@ pub(super) enum Wanted<'a> {
     Path(&'a str),
 }
 
-pub(super) fn read(text: Text, wanted: Wanted<'_>, out: &mut Builder) -> anyhow::Result<Account> {
+pub(super) fn read(text: Text, wanted: Wanted<'_>, out: &mut Builder) -> anyhow::Result<Summary> {
     let (mut text, is_cut_in_character) = text.into_valid_lines()?;
     blank_comments(&mut text)?;
     let whole = check(&text)?;
-    let mut account = match wanted {
+    let mut summary = match wanted {
         Wanted::Path(path) => json_path::read(&text[..whole], path, out)?,
         Wanted::Keys | Wanted::Values => read_strings(&text[..whole], wanted, out)?,
     };
-    account.cut_off(is_cut_in_character || whole < text.len());
-    Ok(account)
+    summary.cut_off(is_cut_in_character || whole < text.len());
+    Ok(summary)
 }
 
 /// Replaces comments and trailing commas with spaces, and leaves every line where it was.
@@ -83,7 +83,7 @@ fn check(text: &str) -> anyhow::Result<usize> {
 }
 
 /// Going by the quotes builds no tree, keeps repeated keys, and allows any depth.
-fn read_strings(text: &str, wanted: Wanted<'_>, out: &mut Builder) -> anyhow::Result<Account> {
+fn read_strings(text: &str, wanted: Wanted<'_>, out: &mut Builder) -> anyhow::Result<Summary> {
     let (mut end, mut has_keys, mut has_values) = (0, false, false);
     while let Some(found) = memchr::memchr(b'"', &text.as_bytes()[end..]) {
         let string = JsonString::at(text, end + found);
@@ -93,7 +93,7 @@ fn read_strings(text: &str, wanted: Wanted<'_>, out: &mut Builder) -> anyhow::Re
             out.intern(&string.text()?).map_err(|limit| error_at(text, string.start, limit))?;
         }
     }
-    Ok(Account::new(match wanted {
+    Ok(Summary::new(match wanted {
         Wanted::Keys if !has_keys => "this JSON has no keys; --values takes its string values",
         Wanted::Keys => "read JSON keys",
         _ if !has_values => "this JSON has no string values; without --values its keys are read",

@@ -5,8 +5,8 @@
 
 use std::collections::BTreeSet;
 
-use super::account::{Account, listed};
 use super::json::JsonString;
+use super::summary::{Summary, listed};
 use super::text::error_at;
 use crate::workload::Builder;
 
@@ -14,7 +14,7 @@ use crate::workload::Builder;
 const SAMPLE_BYTES: usize = 1 << 16;
 const SAMPLE_DEPTH: usize = 8;
 
-pub(super) fn read(json: &str, column: &str, out: &mut Builder) -> anyhow::Result<Account> {
+pub(super) fn read(json: &str, column: &str, out: &mut Builder) -> anyhow::Result<Summary> {
     let path = normalized(column);
     // For each open object and array, what is left of the path inside it, if it is on the path.
     let mut open: Vec<Option<&str>> = Vec::new();
@@ -51,11 +51,11 @@ pub(super) fn read(json: &str, column: &str, out: &mut Builder) -> anyhow::Resul
     })?;
     if documents_with_names == 0 {
         let paths = listed(&sample_paths(json)?);
-        return Ok(Account::new(format!("no value is at `{column}`; the paths include {paths}")));
+        return Ok(Summary::new(format!("no value is at `{column}`; the paths include {paths}")));
     }
-    let mut account = Account::new(format!("read the JSON values at `{column}`"));
-    account.count("skipped {} with no value there", documents - documents_with_names, "record");
-    Ok(account)
+    let mut summary = Summary::new(format!("read the JSON values at `{column}`"));
+    summary.count("skipped {} with no value there", documents - documents_with_names, "record");
+    Ok(summary)
 }
 
 /// `column` with a point after each key. It may be written as in jq or JSONPath: `.items[].name`.

@@ -1,10 +1,10 @@
 //! A list: one name per line, exactly as written. Blank lines are left out.
 
-use super::Account;
+use super::Summary;
 use super::text::{self, BYTE_ORDER_MARK, error_at};
 use crate::workload::Builder;
 
-pub(super) fn read(text: &str, out: &mut Builder) -> anyhow::Result<Account> {
+pub(super) fn read(text: &str, out: &mut Builder) -> anyhow::Result<Summary> {
     let (mut blank, mut padded) = (0, 0);
     for_each_line(text, |line| {
         let trimmed = line.trim_ascii();
@@ -15,10 +15,10 @@ pub(super) fn read(text: &str, out: &mut Builder) -> anyhow::Result<Account> {
         padded += usize::from(trimmed.len() < line.len());
         Ok(out.intern(line)?)
     })?;
-    let mut account = Account::new("read as a list, one name per line");
-    account.count("left out {}", blank, "blank line");
-    account.count("kept the spaces around {}", padded, "name");
-    Ok(account)
+    let mut summary = Summary::new("read as a list, one name per line");
+    summary.count("left out {}", blank, "blank line");
+    summary.count("kept the spaces around {}", padded, "name");
+    Ok(summary)
 }
 
 /// Hands each line to `read`, unless it is unclear where the lines end.

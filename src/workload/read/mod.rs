@@ -1,12 +1,12 @@
 //! Turns users' files into workloads: bytes to text in `text`, then one module per format.
 
-mod account;
 mod fields;
 pub(super) mod foreign;
 mod header;
 mod json;
 mod json_path;
 pub(super) mod list;
+mod summary;
 mod text;
 mod trace;
 mod tree;
@@ -18,8 +18,8 @@ use std::path::Path;
 use anyhow::{Context, bail, ensure};
 use encoding_rs::Encoding;
 
-use self::account::Account;
 use self::json::Wanted;
+use self::summary::Summary;
 use self::text::{Text, error_at};
 use super::format::{self, Format};
 use super::scan::{self, Language, Source};
@@ -45,18 +45,18 @@ pub(crate) struct ReadOptions {
     pub no_ignore: bool,
 }
 
-/// A workload, and an account of how it was read.
+/// A workload, and a summary of how it was read.
 #[derive(Debug)]
-pub(crate) struct Reading {
+pub(crate) struct Loaded {
     /// The names. There is at least one.
     pub workload: Workload,
     /// For the user: what the input was taken for, and what was left out.
-    pub account: String,
+    pub summary: String,
 }
 
 impl ReadOptions {
     /// Reads a file, or all the source files under a directory.
-    pub(crate) fn read_path(&self, path: &Path) -> anyhow::Result<Reading> {
+    pub(crate) fn read_path(&self, path: &Path) -> anyhow::Result<Loaded> {
         let read = || {
             if path.is_dir() {
                 tree::read(path, self)
@@ -68,7 +68,7 @@ impl ReadOptions {
     }
 
     /// Reads an input that has no file name, such as standard input.
-    pub(crate) fn read_stream(&self, stream: impl Read) -> anyhow::Result<Reading> {
+    pub(crate) fn read_stream(&self, stream: impl Read) -> anyhow::Result<Loaded> {
         self.read_file(stream, Path::new(""))
     }
 
@@ -106,7 +106,7 @@ impl ReadOptions {
         self.check_applies(&format!("a {input} that is read as {kind}"), apply)
     }
 
-    fn read_file(&self, file: impl Read, path: &Path) -> anyhow::Result<Reading> {
+    fn read_file(&self, file: impl Read, path: &Path) -> anyhow::Result<Loaded> {
         let named = self.format.or(self.language.map(|_| Format::Source));
         let format = named.unwrap_or_else(|| self.format_by_name(path));
         self.check_format(format, false)?;
@@ -115,17 +115,17 @@ impl ReadOptions {
         }
         // With `--column` a log may turn out to be JSON, whose lines have no bound.
         let is_log = named.is_none() && Format::of_path(path).is_none_or(|it| it == Format::List);
-        let one_name_per_line =
-            !matches!(format, Format::Source | Format::Json) && !(is_log && self.column.is_some());
+        let may_be_json = format == Format::Json || (is_log && self.column.is_some());
+        let one_name_per_line = format != Format::Source && !may_be_json;
         let text = Text::read(file, path, one_name_per_line, self.encoding)?;
 
         let mut out = Builder::default();
-        let account = match (format, self.column.as_deref()) {
+        let summary = match (format, self.column.as_deref()) {
             (Format::Source, _) => {
                 let language = self.language_of(path)?;
                 foreign::check_source(&text.text, path, language)?;
                 scan_source(&text, path, language, &mut out)?;
-                Account::new(format!("read as {}", language.name))
+                Summary::new(format!("read as {}", language.name))
             }
             _ if text.is_blank() => bail!("it is empty; give an input that has names"),
             (Format::Json, _) => json::read(text, self.wanted_from_json(), &mut out)?,
@@ -145,7 +145,7 @@ impl ReadOptions {
                 list::read(&text, &mut out)?
             }
         };
-        Reading::new(out, &account)
+        Loaded::new(out, &summary)
     }
 
     /// Where the extension says little, an option that fits only one format says the rest.
@@ -181,10 +181,10 @@ fn scan_source(
     scan::scan(source, out).map_err(|(at, cause)| error_at(&text.text, at, cause))
 }
 
-impl Reading {
-    fn new(names: Builder, account: &Account) -> anyhow::Result<Self> {
+impl Loaded {
+    fn new(names: Builder, summary: &Summary) -> anyhow::Result<Self> {
         let workload = names.finish("input");
-        ensure!(!workload.is_empty(), "no names found: {account}");
-        Ok(Self { workload, account: account.to_string() })
+        ensure!(!workload.is_empty(), "no names found: {summary}");
+        Ok(Self { workload, summary: summary.to_string() })
     }
 }

@@ -6,7 +6,7 @@ use internlab_strategies::recorder::trace::write_quoted;
 
 use super::header::{Header, bare};
 use super::text::{BYTE_ORDER_MARK, error_at};
-use super::{Account, Text};
+use super::{Summary, Text};
 use crate::workload::limits::{LimitError, MAX_THREADS};
 use crate::workload::{Builder, Op};
 
@@ -15,7 +15,7 @@ pub(super) fn read(
     column: Option<&str>,
     delimiter: u8,
     out: &mut Builder,
-) -> anyhow::Result<Account> {
+) -> anyhow::Result<Summary> {
     let (text, mut is_cut_off) = text.into_valid_lines()?;
     let header = Header::find(&text, column, delimiter)?;
     let (mut reader, offset) = (header.rows(&text)?, header.offset);
@@ -40,16 +40,16 @@ pub(super) fn read(
     trace.check().map_err(|cause| error_at(&text, first_row.unwrap_or(offset), cause))?;
 
     let Header { headings, name, thread, op, ignored, .. } = trace.header;
-    let mut account = Account::new(format!("read names from `{}`", headings[name]));
+    let mut summary = Summary::new(format!("read names from `{}`", headings[name]));
     for (column, what) in [(thread, "threads"), (op, "operations")] {
-        column.inspect(|&at| account.clause(&format!("{what} from `{}`", headings[at])));
+        column.inspect(|&at| summary.clause(&format!("{what} from `{}`", headings[at])));
     }
     for column in ignored {
-        account.clause(&format!("ignored the log's own `{}`", headings[column]));
+        summary.clause(&format!("ignored the log's own `{}`", headings[column]));
     }
-    account.count("skipped {} with no name", if skips_empty { trace.empty } else { 0 }, "row");
-    account.cut_off(is_cut_off);
-    Ok(account)
+    summary.count("skipped {} with no name", if skips_empty { trace.empty } else { 0 }, "row");
+    summary.cut_off(is_cut_off);
+    Ok(summary)
 }
 
 /// What the rows so far were like.

@@ -7,23 +7,23 @@ use std::path::{Path, PathBuf};
 use anyhow::ensure;
 use rayon::prelude::*;
 
-use super::account::{Account, counted};
 use super::foreign::{self, NotSource};
-use super::walk::{self, Listing, Standing};
-use super::{ReadOptions, Reading, Text, json, text};
+use super::summary::{Summary, counted};
+use super::walk::{self, Listing, Status};
+use super::{Loaded, ReadOptions, Text, json, text};
 use crate::workload::format::{self, Format};
 use crate::workload::scan::Language;
 use crate::workload::{Builder, Workload};
 
 /// Limits are checked between batches, so a tree that is far too large is refused early.
 const BATCH_FILES: usize = 512;
-/// How many unreadable files, and how many other kinds of file, the account names.
+/// How many unreadable files, and how many other kinds of file, the summary names.
 const NAMED_FAULTS: usize = 10;
 const NAMED_KINDS: usize = 6;
-/// The account names a file that gives more than one in this many of the operations.
+/// The summary names a file that gives more than one in this many of the operations.
 const DOMINANT_PART: usize = 5;
 
-pub(super) fn read(root: &Path, options: &ReadOptions) -> anyhow::Result<Reading> {
+pub(super) fn read(root: &Path, options: &ReadOptions) -> anyhow::Result<Loaded> {
     let format =
         options.format.unwrap_or(if options.values { Format::Json } else { Format::Source });
     ensure!(
@@ -35,18 +35,18 @@ pub(super) fn read(root: &Path, options: &ReadOptions) -> anyhow::Result<Reading
 
     let mut tally = Tally { faults: listing.faults.clone(), ..Tally::default() };
     let mut files = Vec::new();
-    for (path, standing) in &listing.files {
-        match (standing, is_wanted(path, format, options)) {
-            (Standing::Included, true) => files.push(path),
-            (Standing::Included, false) => {
+    for (path, status) in &listing.files {
+        match (status, is_wanted(path, format, options)) {
+            (Status::Included, true) => files.push(path),
+            (Status::Included, false) => {
                 let kind = format::extension(path).map(|extension| format!(".{extension}"));
                 *tally
                     .other_kinds
                     .entry(kind.unwrap_or("with no extension".into()))
                     .or_default() += 1;
             }
-            (Standing::SymbolicLink, _) if path.is_dir() => tally.left_out.push((path, *standing)),
-            (_, true) => tally.left_out.push((path, *standing)),
+            (Status::SymbolicLink, _) if path.is_dir() => tally.left_out.push((path, *status)),
+            (_, true) => tally.left_out.push((path, *status)),
             (_, false) => {}
         }
     }
@@ -68,7 +68,7 @@ pub(super) fn read(root: &Path, options: &ReadOptions) -> anyhow::Result<Reading
         joined?;
         results = next_results;
     }
-    Reading::new(out, &tally.account(root, format, &listing))
+    Loaded::new(out, &tally.summary(root, format, &listing))
 }
 
 fn is_wanted(path: &Path, format: Format, options: &ReadOptions) -> bool {
@@ -108,7 +108,7 @@ struct Tally<'a> {
     not_source: BTreeMap<&'static str, (usize, &'a Path)>,
     faults: Vec<String>,
     /// Files that would have been read.
-    left_out: Vec<(&'a Path, Standing)>,
+    left_out: Vec<(&'a Path, Status)>,
 }
 
 impl<'a> Tally<'a> {
@@ -132,14 +132,14 @@ impl<'a> Tally<'a> {
         Ok(())
     }
 
-    fn account(&self, root: &Path, format: Format, listing: &Listing) -> Account {
+    fn summary(&self, root: &Path, format: Format, listing: &Listing) -> Summary {
         let kind = if format == Format::Json { "JSON file" } else { "source file" };
         let skipped = self.other_kinds.values().sum::<usize>()
             + self.not_source.values().map(|&(count, _)| count).sum::<usize>()
             + self.faults.len();
         let read = counted(self.operations.len(), kind);
-        let mut account = Account::new(format!("read {read}, skipped {skipped}"));
-        account.count(
+        let mut summary = Summary::new(format!("read {read}, skipped {skipped}"));
+        summary.count(
             "{} had a cut-off line, or records with no such value",
             self.with_skipped_lines,
             "file",
@@ -148,72 +148,72 @@ impl<'a> Tally<'a> {
             && self.operations.is_empty()
             && self.other_kinds.contains_key(".json")
         {
-            account.clause("`--format json` reads JSON files");
+            summary.clause("`--format json` reads JSON files");
         }
-        self.describe_skipped(&mut account);
-        self.describe_left_out(root, kind, &mut account);
+        self.describe_skipped(&mut summary);
+        self.describe_left_out(root, kind, &mut summary);
         for pattern in &listing.idle_patterns {
-            account.detail(&format!("--exclude {pattern} matches no file"));
+            summary.detail(&format!("--exclude {pattern} matches no file"));
         }
         let total: usize = self.operations.iter().map(|&(_, operations)| operations).sum();
         for &(path, operations) in &self.operations {
             if operations * DOMINANT_PART > total && self.operations.len() > 1 {
-                account.detail(&format!(
+                summary.detail(&format!(
                     "{} gives {:.0}% of the operations; if it is minified or generated, --exclude it",
                     path.display(),
                     100.0 * operations as f64 / total as f64
                 ));
             }
         }
-        account
+        summary
     }
 
-    fn describe_skipped(&self, account: &mut Account) {
+    fn describe_skipped(&self, summary: &mut Summary) {
         let mut kinds: Vec<_> = self.other_kinds.iter().collect();
         kinds.sort_by_key(|&(_, count)| Reverse(count));
         let named: Vec<_> =
             kinds.iter().take(NAMED_KINDS).map(|(kind, n)| format!("{n} {kind}")).collect();
         if !named.is_empty() {
             let more = if kinds.len() > NAMED_KINDS { " and more" } else { "" };
-            account.detail(&format!("skipped files of other kinds: {}{more}", named.join(", ")));
+            summary.detail(&format!("skipped files of other kinds: {}{more}", named.join(", ")));
         }
         for (actual, (count, first)) in &self.not_source {
             let files = counted(*count, "file");
-            account.detail(&format!(
+            summary.detail(&format!(
                 "skipped {files} found to be {actual}, such as {}",
                 first.display()
             ));
         }
         for fault in self.faults.iter().take(NAMED_FAULTS) {
-            account.detail(&format!("skipped {fault}"));
+            summary.detail(&format!("skipped {fault}"));
         }
         if self.faults.len() > NAMED_FAULTS {
-            account.detail(&format!(
+            summary.detail(&format!(
                 "skipped {} more that could not be read",
                 self.faults.len() - NAMED_FAULTS
             ));
         }
     }
 
-    fn describe_left_out(&self, root: &Path, kind: &str, account: &mut Account) {
-        for (standing, noun, reason) in [
-            (Standing::Excluded, kind.to_owned(), " because of --exclude"),
+    fn describe_left_out(&self, root: &Path, kind: &str, summary: &mut Summary) {
+        for (status, noun, reason) in [
+            (Status::Excluded, kind.to_owned(), " because of --exclude"),
             (
-                Standing::Ignored,
+                Status::Ignored,
                 format!("ignored {kind}"),
                 "; --no-ignore overrides .gitignore and .ignore",
             ),
-            (Standing::Hidden, format!("hidden {kind}"), ""),
-            (Standing::SymbolicLink, "symbolic link".to_owned(), ""),
+            (Status::Hidden, format!("hidden {kind}"), ""),
+            (Status::SymbolicLink, "symbolic link".to_owned(), ""),
         ] {
-            let mut files = self.left_out.iter().filter(|&&(_, it)| it == standing);
+            let mut files = self.left_out.iter().filter(|&&(_, it)| it == status);
             let Some((first, _)) = files.next() else { continue };
-            account.detail(&format!("left out {}{reason}", counted(1 + files.count(), &noun)));
-            if standing == Standing::Ignored
+            summary.detail(&format!("left out {}{reason}", counted(1 + files.count(), &noun)));
+            if status == Status::Ignored
                 && self.operations.is_empty()
                 && let Some(rule) = walk::rule_that_ignores(root, first)
             {
-                account.detail(&format!("the rule {rule} hides {}", first.display()));
+                summary.detail(&format!("the rule {rule} hides {}", first.display()));
             }
         }
     }

@@ -14,7 +14,7 @@ use super::ReadOptions;
 const IGNORE_FILES: [&str; 2] = [".ignore", ".gitignore"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Standing {
+pub(super) enum Status {
     Included,
     Excluded,
     Ignored,
@@ -24,7 +24,7 @@ pub(super) enum Standing {
 
 pub(super) struct Listing {
     /// In order of name.
-    pub files: Vec<(PathBuf, Standing)>,
+    pub files: Vec<(PathBuf, Status)>,
     /// The directories that could not be listed, and why.
     pub faults: Vec<String>,
     /// The patterns of `--exclude` that match no file.
@@ -53,16 +53,16 @@ pub(super) fn list(root: &Path, options: &ReadOptions) -> anyhow::Result<Listing
             let matches = pattern.matched_path_or_any_parents(inside, false).is_ignore();
             (is_excluded, *is_used) = (is_excluded || matches, *is_used || matches);
         }
-        let standing = match (visible.contains(entry.path().as_os_str()), kind.is_symlink()) {
-            _ if is_excluded => Standing::Excluded,
-            (true, false) => Standing::Included,
-            (true, true) => Standing::SymbolicLink,
+        let status = match (visible.contains(entry.path().as_os_str()), kind.is_symlink()) {
+            _ if is_excluded => Status::Excluded,
+            (true, false) => Status::Included,
+            (true, true) => Status::SymbolicLink,
             _ if inside.iter().any(|part| part.as_encoded_bytes().starts_with(b".")) => {
-                Standing::Hidden
+                Status::Hidden
             }
-            _ => Standing::Ignored,
+            _ => Status::Ignored,
         };
-        files.push((entry.into_path(), standing));
+        files.push((entry.into_path(), status));
     }
     let idle = options.exclude.iter().zip(is_used).filter(|&(_, is_used)| !is_used);
     Ok(Listing { files, faults, idle_patterns: idle.map(|(pattern, _)| pattern.clone()).collect() })

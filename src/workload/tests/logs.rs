@@ -9,10 +9,10 @@ fn column(column: &str) -> ReadOptions {
 }
 
 #[track_caller]
-fn assert_reads(options: &ReadOptions, text: impl AsRef<[u8]>, wanted: &str, account: &str) {
-    let reading = options.read_stream(text.as_ref()).unwrap();
-    assert_eq!(names(&reading.workload).join(" "), wanted);
-    assert!(reading.account.contains(account), "{}", reading.account);
+fn assert_reads(options: &ReadOptions, text: impl AsRef<[u8]>, wanted: &str, summary: &str) {
+    let loaded = options.read_stream(text.as_ref()).unwrap();
+    assert_eq!(names(&loaded.workload).join(" "), wanted);
+    assert!(loaded.summary.contains(summary), "{}", loaded.summary);
 }
 
 #[test]

@@ -41,8 +41,8 @@ proptest! {
     #[test]
     fn no_reader_panics(bytes in pieces(0..14)) {
         for options in every_reader() {
-            if let Ok(reading) = options.read_stream(&bytes[..]) {
-                prop_assert!(reading.workload.len() <= bytes.len());
+            if let Ok(loaded) = options.read_stream(&bytes[..]) {
+                prop_assert!(loaded.workload.len() <= bytes.len());
             }
         }
     }

@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use super::{assert_refused, names};
-use crate::workload::{Op, ReadOptions, Reading};
+use crate::workload::{Loaded, Op, ReadOptions};
 
-fn sample(file: &str, column: Option<&str>) -> anyhow::Result<Reading> {
+fn sample(file: &str, column: Option<&str>) -> anyhow::Result<Loaded> {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/inputs").join(file);
     ReadOptions { column: column.map(Into::into), ..ReadOptions::default() }.read_path(&path)
 }
@@ -75,13 +75,13 @@ fn other_files_of_the_same_kinds_are_refused_too() {
 
 #[test]
 fn in_a_tree_they_are_skipped_and_counted() {
-    let account = sample("", None).unwrap().account;
+    let summary = sample("", None).unwrap().summary;
     for wanted in [
         "read 12 source files, skipped 12",
         "1 file found to be XML or HTML, such as translation.ts",
         "shift-jis.cpp: line 1",
         "unclosed.c: line 2",
     ] {
-        assert!(account.contains(wanted), "{account}");
+        assert!(summary.contains(wanted), "{summary}");
     }
 }

@@ -51,9 +51,9 @@ fn a_tree_is_read_in_order_without_what_is_not_source() {
         ("game/c.RS", b"third"),
         ("game/a.cpp", b"first"),
     ]);
-    let (_, account) = project.run("record game -o names.txt", true);
+    let (_, summary) = project.run("record game -o names.txt", true);
     assert_eq!(project.text("names.txt"), "first\nsecond\nthird\n");
-    assert!(account.contains("read 3 source files, skipped 2"), "{account}");
+    assert!(summary.contains("read 3 source files, skipped 2"), "{summary}");
 }
 
 #[test]
@@ -66,9 +66,9 @@ fn what_a_tree_leaves_out_is_counted_and_can_be_chosen() {
         ("hidden/.ignore", b"*.c\n"),
         ("hidden/all.c", b"all"),
     ]);
-    let (_, account) = project.run("inspect game", true);
-    assert!(account.contains("left out 1 ignored source file"), "{account}");
-    assert!(account.contains("big.min.js gives 89% of the operations"), "{account}");
+    let (_, summary) = project.run("inspect game", true);
+    assert!(summary.contains("left out 1 ignored source file"), "{summary}");
+    assert!(summary.contains("big.min.js gives 89% of the operations"), "{summary}");
     for (index, pattern) in ["vendor", "*.min.js", "game/vendor/"].iter().enumerate() {
         project.run(&format!("record game --no-ignore --exclude {pattern} -o {index}.txt"), true);
         assert_eq!(project.text(&format!("{index}.txt")), "made\nmain\n");

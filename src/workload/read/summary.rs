@@ -3,12 +3,12 @@
 use std::fmt;
 
 #[derive(Debug)]
-pub(super) struct Account {
+pub(super) struct Summary {
     text: String,
     has_counts: bool,
 }
 
-impl Account {
+impl Summary {
     pub(super) fn new(opening: impl Into<String>) -> Self {
         Self { text: opening.into(), has_counts: false }
     }
@@ -40,7 +40,7 @@ impl Account {
     }
 }
 
-impl fmt::Display for Account {
+impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.text)
     }
