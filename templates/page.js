@@ -31,7 +31,7 @@ function show() {
     for (const other of all(".panels", figure)) other.hidden = isEmpty || other !== panels;
     const lacking = chosen.filter(([tag]) => panels.querySelector(`[data-${tag}]`));
     const named = lacking.map(([, name]) => `${name} ${choices.getAll(name).join(" or ")}`).join(" with ");
-    Object.assign(figure.querySelector(".empty"), { hidden: !isEmpty, textContent: `This chart has no measurement of ${named}.` });
+    Object.assign(figure.querySelector(":scope > .empty"), { hidden: !isEmpty, textContent: `This chart has no measurement of ${named}.` });
   }
   picker.querySelector("span").textContent = choices.has("contestant") ? `${choices.getAll("contestant").length} chosen` : "all";
   return choices;

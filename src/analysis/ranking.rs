@@ -141,7 +141,7 @@ impl<'a> Ranking<'a> {
     }
 
     /// Those that have a place, fastest first, with their times.
-    pub fn placed(&self) -> impl DoubleEndedIterator<Item = (&Entry<'a>, Estimate)> {
+    pub fn placed(&self) -> impl DoubleEndedIterator<Item = (&Entry<'a>, Estimate)> + Clone {
         self.entries.iter().filter_map(|entry| entry.place.and(Some((entry, entry.time_ns?))))
     }
 

@@ -7,7 +7,9 @@ use super::palette::{BLUE, GREEN, GREY, ORANGE, RIVALS, SERIES, VERMILION};
 use super::tags::Tags;
 use super::text::{brief, count, number};
 use crate::analysis::{By, Cells};
-use crate::results::{ContestantInfo, Family, Metric, Origin, Pattern, Role, RunInfo, Unit};
+use crate::results::{
+    ContestantInfo, Family, HasherInfo, Metric, Origin, Pattern, Role, RunInfo, Unit,
+};
 
 /// Each sign that can follow a contestant's name, and its meaning.
 type Sign = (&'static str, &'static str);
@@ -38,16 +40,21 @@ pub fn family(family: Family) -> &'static str {
 fn colour(info: &RunInfo, who: &ContestantInfo) -> RGBColor {
     let of_family = |who: &ContestantInfo| match (who.origin, who.family) {
         _ if who.role != Role::Contender => Some(GREY),
-        _ if who.abilities.collects => None,
         (Origin::Ours, Family::GlobalLock) => Some(ORANGE),
         (Origin::Ours, Family::Sharded) => Some(BLUE),
         (Origin::Ours, Family::LockFree) => Some(GREEN),
         (Origin::Ours, Family::Cached) => Some(VERMILION),
         _ => None,
     };
-    let before = info.contestants.iter().take_while(|other| other.name != who.name);
-    let place = before.filter(|other| of_family(other).is_none()).count();
+    // Those that share the comparative charts come first, and get the colours that differ most.
+    let mut others: Vec<_> = info.contestants.iter().filter(|it| of_family(it).is_none()).collect();
+    others.sort_by_key(|other| (!other.concurrent, other.origin == Origin::EngineModel));
+    let place = others.iter().position(|other| other.name == who.name).unwrap_or(0);
     of_family(who).unwrap_or(RIVALS[place % RIVALS.len()])
+}
+
+pub fn is_our_hasher(hasher: &HasherInfo) -> bool {
+    hasher.name == env!("CARGO_PKG_NAME")
 }
 
 pub fn contestant(info: &RunInfo, name: &str, merged_spellings: bool) -> Label {
@@ -92,7 +99,8 @@ pub fn of(cells: &Cells, by: By, index: usize) -> Label {
             label.tags.pattern = Pattern::from_key(cell.variant).map(|_| by.key(cell));
             let hashers = &cells.info.hashers;
             if let Some(place) = hashers.iter().position(|hasher| hasher.name == cell.variant) {
-                label.colour = RIVALS[place % RIVALS.len()];
+                label.bold = is_our_hasher(&hashers[place]);
+                label.colour = if label.bold { VERMILION } else { RIVALS[place % RIVALS.len()] };
             }
         }
         By::X => {

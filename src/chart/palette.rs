@@ -19,21 +19,37 @@ pub const SKY: RGBColor = RGBColor(0x56, 0xb4, 0xe9);
 pub const SERIES: [RGBColor; 7] = [BLUE, VERMILION, GREEN, PURPLE, ORANGE, SKY, INK];
 
 /// For hash functions, and for contestants that are not of this project's four families.
-pub const RIVALS: [RGBColor; 13] = [
-    RGBColor(0x88, 0x22, 0x55),
-    RGBColor(0x2b, 0x9c, 0xd8),
-    RGBColor(0x80, 0x80, 0x1a),
-    RGBColor(0x7b, 0x4f, 0xc9),
-    RGBColor(0x8c, 0x56, 0x3b),
-    RGBColor(0xd6, 0x4f, 0x9e),
-    RGBColor(0x11, 0x66, 0x33),
-    RGBColor(0x33, 0x22, 0x88),
-    RGBColor(0xc4, 0x1e, 0x3a),
-    RGBColor(0x1f, 0x8f, 0x99),
-    RGBColor(0x55, 0x66, 0x77),
-    RGBColor(0x66, 0xa6, 0x1e),
-    INK,
+pub const RIVALS: [RGBColor; 24] = [
+    rgb(0x882255),
+    rgb(0x2b9cd8),
+    rgb(0x80801a),
+    rgb(0x7b4fc9),
+    rgb(0x8c563b),
+    rgb(0xd64f9e),
+    rgb(0x116633),
+    rgb(0x332288),
+    rgb(0x1f8f99),
+    rgb(0xc41e3a),
+    rgb(0x556677),
+    rgb(0x66a61e),
+    rgb(0x222222),
+    rgb(0xa020a0),
+    rgb(0xb08a55),
+    rgb(0x3d5afe),
+    rgb(0xe07a7a),
+    rgb(0x005050),
+    rgb(0x9a8fd8),
+    rgb(0x5c3a00),
+    rgb(0x6aa88a),
+    rgb(0xff2d78),
+    rgb(0x7f9bb3),
+    rgb(0xb5a800),
 ];
+
+const fn rgb(hex: u32) -> RGBColor {
+    let [_, red, green, blue] = hex.to_be_bytes();
+    RGBColor(red, green, blue)
+}
 
 /// `#rrggbb`.
 pub fn hex(RGBColor(red, green, blue): RGBColor) -> String {

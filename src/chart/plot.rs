@@ -101,6 +101,10 @@ pub fn comparison(cells: &Cells, x: By) -> Chart {
     };
     let default = info.contestants.iter().find(|who| who.is_default);
     let mut chosen = best(&|who| who.origin.is_rival(), RIVALS);
+    // The answer beside the chart names the best at the end of the axis.
+    let at_end = field.xs().pop().map_or_else(|| field.on_all_cores(), |last| field.reaching(last));
+    let at_end = Scores::of(&at_end.contestants(|who| who.origin.is_rival()), By::Contestant);
+    chosen.extend(at_end.best().map(|(score, _)| score.key.clone()));
     for family in [Family::GlobalLock, Family::Sharded, Family::LockFree, Family::Cached] {
         if default.is_some_and(|who| who.family == family) {
             continue;
@@ -129,9 +133,7 @@ pub fn comparison(cells: &Cells, x: By) -> Chart {
 
 /// Whether the user asked for `who` by name, or brought it.
 pub(crate) fn is_users(info: &RunInfo, who: &ContestantInfo) -> bool {
-    info.plan.named_contestants.contains(&who.name)
-        || who.origin == Origin::Custom
-        || (who.origin == Origin::Plugin && who.crate_name.is_none())
+    info.plan.named_contestants.contains(&who.name) || who.is_brought()
 }
 
 /// A grid of values, best row first, shaded by how many times its column's least each is. Only a

@@ -106,7 +106,7 @@ fn paint(
     property: &str,
     &BackendColor { rgb: (red, green, blue), alpha }: &BackendColor,
 ) -> String {
-    let opacity = (alpha < 1.0).then(|| format!(" opacity=\"{alpha:.2}\"")).unwrap_or_default();
+    let opacity = if alpha < 1.0 { format!(" opacity=\"{alpha:.2}\"") } else { String::new() };
     format!(" {property}=\"{}\"{opacity}", hex(RGBColor(red, green, blue)))
 }
 

@@ -1,6 +1,6 @@
 //! The recommendation in words, for the page and the terminal alike.
 
-use super::standings::{bytes_kind, pause_at, threads};
+use super::standings::{bytes_kind, of_users, pause_at, threads};
 use crate::analysis::Criteria;
 use crate::analysis::ranking::{Basis, Entry, Ranking};
 use crate::analysis::recommendation::{Doubt, Margin, Objection, Recommendation, Worth};
@@ -67,7 +67,11 @@ impl Advice {
             verdict,
             grounds: grounds.into_iter().flatten().collect(),
             margins: margins(&found.margins, ranking),
-            consequences: consequences.into_iter().flatten().collect(),
+            consequences: consequences
+                .into_iter()
+                .flatten()
+                .chain(of_users(ranking).map(|(_, sentence)| sentence))
+                .collect(),
             adoption: winner
                 .iter()
                 .flat_map(|it| it.who.adoption.lines())

@@ -1,5 +1,6 @@
 //! One run and what follows from it. Its serialized form is what `--json` prints.
 
+use std::num::NonZeroUsize;
 use std::path::Path;
 
 use anyhow::{Result, ensure};
@@ -9,6 +10,7 @@ use crate::analysis::evidence::Evidence;
 use crate::analysis::ranking::Ranking;
 use crate::analysis::recommendation::Recommendation;
 use crate::analysis::{Cells, Criteria};
+use crate::chart::plot::is_users;
 use crate::results::{Machine, Run};
 
 #[derive(Serialize)]
@@ -19,6 +21,8 @@ pub(super) struct Findings<'a> {
     pub criteria: &'a Criteria,
     pub recommendation: Recommendation<'a>,
     pub ranking: Ranking<'a>,
+    /// Everyone on one thread, if `ranking` leaves out a single-threaded contestant.
+    pub one_thread_ranking: Option<Ranking<'a>>,
     /// Tells the run from the others on the page; empty if it is alone.
     #[serde(skip)]
     pub name: String,
@@ -56,6 +60,12 @@ impl<'a> Findings<'a> {
         let evidence = Evidence::of(run, &cells);
         let ranking = Ranking::of(&evidence, criteria);
         let recommendation = Recommendation::of(&evidence, &ranking, criteria);
+        let alone = Ranking::of(
+            &evidence,
+            &Criteria { for_threads: Some(NonZeroUsize::MIN), ..criteria.clone() },
+        );
+        let has_more = alone.entries.iter().any(|entry| ranking.entry(entry.name).is_none());
+        let one_thread_ranking = has_more.then_some(alone);
         let (machine, provisional) = (&info.machine, info.is_provisional());
         Ok(Self {
             folder,
@@ -64,9 +74,16 @@ impl<'a> Findings<'a> {
             criteria,
             recommendation,
             ranking,
+            one_thread_ranking,
             name,
             cells,
             evidence,
         })
+    }
+
+    /// Whether the user named or brought a contestant that only the ranking on one thread has.
+    pub fn has_own_single_threaded(&self) -> bool {
+        let mut entries = self.one_thread_ranking.iter().flat_map(|alone| &alone.entries);
+        entries.any(|entry| !entry.who.concurrent && is_users(self.cells.info, entry.who))
     }
 }

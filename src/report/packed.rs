@@ -1,4 +1,4 @@
-//! What only the page's script reads goes into the page compressed.
+//! What the page does not show at first goes into it compressed, for its script to unpack.
 
 use std::io::Write;
 

@@ -6,6 +6,7 @@ use rayon::prelude::*;
 
 use super::output::{CHARTS, File, PAGE};
 use super::packed::{pack, pack_columns};
+use super::standings::{Standings, single_threaded};
 use super::views::{self, Menu, Views};
 use super::{Findings, appendix, overview, workloads};
 use crate::chart::palette::hex;

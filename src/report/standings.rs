@@ -3,7 +3,7 @@
 use crate::analysis::evidence::Pause;
 use crate::analysis::ranking::{Basis, Entry, Ranking};
 use crate::chart::table::{Row, with_interval};
-use crate::chart::text::{brief, count, duration, list, number};
+use crate::chart::text::{brief, count, duration, list, number, times};
 use crate::chart::{Label, Table, labels, say};
 use crate::results::{Pattern, Role, RunInfo};
 
@@ -70,6 +70,51 @@ impl Standings {
             table,
         }
     }
+}
+
+/// How each contestant that the user brought stands against the leader of `ranking`.
+pub(super) fn of_users<'r>(ranking: &'r Ranking) -> impl Iterator<Item = (&'r Entry<'r>, String)> {
+    ranking.placed().filter(|(entry, _)| entry.who.is_brought()).filter_map(|(entry, time)| {
+        let others = ranking.placed().filter(|(other, _)| other.name != entry.name);
+        let (best, default) =
+            (others.clone().next(), others.clone().find(|(other, _)| other.who.is_default));
+        let against = best
+            .into_iter()
+            .chain(default.filter(|(it, _)| best.is_some_and(|(best, _)| best.name != it.name)));
+        let against = against.map(|(other, its)| {
+            format!("{} as long as {}", times(time.value / its.value), other.name)
+        });
+        let against: String = against.map(|phrase| format!(", {phrase}")).collect();
+        let (name, place, all) = (entry.name, entry.place?, ranking.placed().count());
+        let time = duration(time.value);
+        Some((
+            entry,
+            format!(
+                "On {}, {name} is in place {place} of {all}, at {time} per operation{against}.",
+                threads(ranking)
+            ),
+        ))
+    })
+}
+
+/// What the ranking on one thread adds to the main one.
+pub(super) fn single_threaded(alone: &Ranking) -> Vec<String> {
+    let fastest = |concurrent| {
+        let (entry, time) = alone.placed().find(|(entry, _)| entry.who.concurrent == concurrent)?;
+        Some(format!("{} ({})", entry.name, duration(time.value)))
+    };
+    let summary = fastest(false).map(|single| {
+        let shared =
+            fastest(true).map(|it| format!("; the fastest that threads can share is {it}"));
+        format!(
+            "On one thread, the fastest single-threaded table is {single}{}.",
+            shared.unwrap_or_default()
+        )
+    });
+    let own = of_users(alone).filter(|(entry, _)| !entry.who.concurrent);
+    let summary =
+        summary.unwrap_or_else(|| "No single-threaded table finished every case.".to_owned());
+    [summary].into_iter().chain(own.map(|(_, sentence)| sentence)).collect()
 }
 
 fn explain_patterns(ranking: &Ranking) -> String {

@@ -3,7 +3,7 @@
 use comfy_table::{CellAlignment, presets};
 
 use super::advice::Advice;
-use super::standings::Standings;
+use super::standings::{Standings, single_threaded};
 use super::{Findings, appendix};
 use crate::chart::{Figure, Table};
 use crate::printable::printable;
@@ -38,9 +38,16 @@ pub(super) fn figure(figure: Figure) -> String {
 pub(super) fn findings(run: &Findings) -> String {
     let standings = Standings::of(&run.ranking, run.cells.info);
     let advice = Advice::of(&run.recommendation, &run.ranking, run.criteria);
+    let alone =
+        run.one_thread_ranking.as_ref().filter(|_| run.has_own_single_threaded()).map(|alone| {
+            paragraph(["On one thread, with the single-threaded tables:"])
+                + &table(&Standings::of(alone, run.cells.info).table)
+                + &paragraph(["Among those that threads can share:"])
+        });
     let heading = format!("{}: {}", run.name, appendix::source(run.cells.info));
     [
         paragraph([heading.trim_start_matches(": ")]),
+        alone.unwrap_or_default(),
         table(&standings.table),
         paragraph(&standings.notes),
         paragraph(advice.ruled_out.iter().map(|(name, why)| format!("Ruled out {name}: {why}."))),
@@ -48,6 +55,7 @@ pub(super) fn findings(run: &Findings) -> String {
         paragraph([&(advice.verdict + ".")].into_iter().chain(&advice.grounds)),
         table(&advice.margins),
         paragraph(&advice.consequences),
+        paragraph(run.one_thread_ranking.iter().flat_map(single_threaded)),
         paragraph(advice.adoption.iter().map(|line| format!("    {line}"))),
     ]
     .concat()

@@ -163,6 +163,14 @@ pub struct ContestantInfo {
     pub conformance_failure: Option<Failure>,
 }
 
+impl ContestantInfo {
+    /// Whether it is the user's own: registered by their program, or a plug-in of no known library.
+    pub fn is_brought(&self) -> bool {
+        self.origin == Origin::Custom
+            || (self.origin == Origin::Plugin && self.crate_name.is_none())
+    }
+}
+
 /// One hash function.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct HasherInfo {

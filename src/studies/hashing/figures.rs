@@ -50,11 +50,7 @@ fn choice(run: &Cells) -> Option<Figure> {
             leaders.join(" or ")
         ),
     };
-    let is_published = |name: &str| {
-        hasher(name).is_some_and(|it| {
-            it.crate_name.as_ref().is_some_and(|source| !source.starts_with("internlab"))
-        })
-    };
+    let is_published = |name: &str| hasher(name).is_some_and(|it| !labels::is_our_hasher(it));
     if let Some((score, time)) = sound.valued().find(|(score, _)| is_published(&score.key))
         && sound.leaders().all(|(leader, _)| leader.key != score.key)
     {

@@ -2,12 +2,12 @@
 
 use super::{RELEASES, TIMELINE};
 use crate::analysis::memory::{frees, held_bytes};
-use crate::analysis::{By, Cells};
+use crate::analysis::{By, Cells, Scores};
 use crate::chart::say::{self, FASTEST, LEAST};
 use crate::chart::text::{list, number};
 use crate::chart::{Chart, Figure, Section, Table, plot};
 use crate::results::metrics::*;
-use crate::results::{ContestantInfo, Metric};
+use crate::results::{ContestantInfo, Metric, Origin};
 
 pub(super) const SECTION: Section = Section {
     title: "Names that die",
@@ -21,10 +21,17 @@ fn offers_to_free(who: &ContestantInfo) -> bool {
     who.abilities.frees_unused || who.abilities.collects
 }
 
-/// A panel for each workload, with a line for `DefaultInterner` and each contestant that frees.
+/// A panel for each workload, with a line for `DefaultInterner`, for each contestant of another
+/// origin that offers to free names, and for the best of those that keep them.
 fn over_the_run(timeline: &Cells) -> Option<Chart> {
+    let keeping =
+        timeline.concurrent().contestants(|who| who.origin.is_rival() && !offers_to_free(who));
+    let keeper = Scores::of(&keeping, By::Contestant).best().map(|(score, _)| score.key.clone());
     let is_shown = |who: &ContestantInfo| {
-        offers_to_free(who) || who.is_default || plot::is_users(timeline.info, who)
+        (offers_to_free(who) && who.origin != Origin::Ours)
+            || who.is_default
+            || keeper.as_ref() == Some(&who.name)
+            || plot::is_users(timeline.info, who)
     };
     let shown = timeline.ranked().contestants(is_shown).threads_near(1).measured()?;
     let chart = |cells: &Cells| {
@@ -85,10 +92,7 @@ fn bytes(run: &Cells) -> Option<Figure> {
             say::extremes(&times, By::Contestant, FASTEST)
         );
     }
-    let freed = held
-        .contestants(|who| freeing.contains(&who) || who.is_default)
-        .concurrent()
-        .threads_near(1);
+    let freed = held.contestants(|who| freeing.contains(&who)).concurrent().threads_near(1);
     answer += "\n";
     answer += &say::each(&freed, By::Workload, |cells| {
         format!(
@@ -101,7 +105,7 @@ fn bytes(run: &Cells) -> Option<Figure> {
         id: "lifetimes-bytes",
         question: "Who gives back the memory of names that are no longer used?",
         answer,
-        chart: over_the_run(&timeline.metric(metric)).map(|chart| chart.linear().note("Those that offer to free names, with DefaultInterner, which keeps them until it is told otherwise.")),
+        chart: over_the_run(&timeline.metric(metric)).map(|chart| chart.linear().note("DefaultInterner, the rivals that offer to free names, and the leanest rival that keeps them.")),
         table: Table::of(&all, &[By::Contestant, By::Workload, By::Threads]),
     })
 }

@@ -106,7 +106,7 @@ fn chosen_contestants_are_shown_together_and_an_empty_chart_says_why() {
 
         browser.open(&format!("{url}?contestant=nothing"), 1300);
         assert_eq!(
-            browser.shown("#latency-pauses .empty"),
+            browser.shown("#latency-pauses figure > .empty"),
             ["This chart has no measurement of contestant nothing."]
         );
     });

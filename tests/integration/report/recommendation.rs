@@ -33,9 +33,14 @@ fn ranks_by_added_time_and_gives_the_margin_in_each_pattern_and_its_worth() {
     let said = saved.report(&[]);
     assert_says(
         &said,
-        &["Use hare (DefaultInterner).", "ms more with snail.", "hare::Table::new();"],
+        &[
+            "Use hare (DefaultInterner).",
+            "ms more with snail.",
+            "hare::Table::new();",
+            "fastest single-threaded table is solo",
+        ],
     );
-    assert!(!said.contains("solo") && !said.contains("Provisional"), "{said}");
+    assert!(!said.contains("solo ‡") && !said.contains("Provisional"), "{said}");
 }
 
 #[test]
@@ -213,4 +218,20 @@ fn a_busy_machine_is_named_at_the_top_and_makes_the_run_provisional() {
         &["Provisional: the machine was busy"],
     );
     assert_eq!(saved.json(&[])["provisional"], true);
+}
+
+#[test]
+fn a_users_own_table_is_ranked_and_set_against_the_leader_even_if_it_is_single_threaded() {
+    let mut run = untied();
+    who(&mut run, "solo").origin = Origin::Plugin;
+    who(&mut run, "fox").origin = Origin::Custom;
+    let saved = Saved::new(run);
+    let sentences = [
+        "On 1 thread, solo is in place 1 of 5",
+        "0.50× as long as hare",
+        "On 1 and 2 threads, fox is in place 2 of 4",
+    ];
+    assert_says(&saved.report(&[]), &[&sentences[..], &["solo ‡", "Use hare"]].concat());
+    assert_says(&saved.read("index.html"), &sentences);
+    assert_eq!(saved.json(&[])["one_thread_ranking"]["entries"][0]["name"], "solo");
 }
