@@ -1,8 +1,9 @@
 //! Names and symbols as C passes them, and the checks that turn its pointers into references.
 
 use std::ffi::c_char;
+use std::hint::cold_path;
 use std::mem::MaybeUninit;
-use std::slice;
+use std::{ptr, slice};
 
 use internlab_strategies::Symbol;
 
@@ -37,20 +38,24 @@ impl From<&[u8]> for Name {
     }
 }
 
-/// A [`Name`] whose bytes can be read. The library takes a batch of these without a copy.
+/// A [`Name`] that is a valid slice. The library takes a batch of these without a copy.
 #[repr(transparent)]
 pub(crate) struct CheckedName(Name);
 
 impl CheckedName {
+    /// `names`, unless one of them is null or too long.
+    ///
     /// # Safety
     /// Each name that is not null is readable for as long as `names` is borrowed.
     #[inline]
-    pub(crate) unsafe fn all(names: &[Name]) -> Result<&[Self], Status> {
-        for name in names {
-            check(name.text, name.length)?;
-        }
+    pub(crate) unsafe fn all(names: &[Name]) -> Option<&[Self]> {
+        // Null is the one address that gains its top bit here, and a length must not have that bit.
+        // With no comparison and no early exit, the loop is vectorised.
+        let faults =
+            |name: &Name| name.text.addr().wrapping_sub(1) & !name.text.addr() | name.length;
+        let is_valid = names.iter().fold(0, |all, name| all | faults(name)) <= isize::MAX as usize;
         // SAFETY: the types have one layout, and the names have passed the check.
-        Ok(unsafe { slice::from_raw_parts(names.as_ptr().cast(), names.len()) })
+        is_valid.then(|| unsafe { slice::from_raw_parts(names.as_ptr().cast(), names.len()) })
     }
 }
 
@@ -58,42 +63,31 @@ impl AsRef<[u8]> for CheckedName {
     #[inline(always)]
     fn as_ref(&self) -> &[u8] {
         // SAFETY: `all` checked the name, and its caller vouched for the bytes.
-        unsafe { slice::from_raw_parts(or_dangling(self.0.text).cast(), self.0.length) }
+        unsafe { slice::from_raw_parts(self.0.text.cast(), self.0.length) }
     }
 }
 
-/// Refuses what cannot be a slice. A huge length is usually a negative one that C converted.
+/// The start of a slice of `count` elements. C's empty array may be null, and Rust's may not.
 #[inline(always)]
-fn check<T>(start: *const T, count: usize) -> Result<(), Status> {
-    if start.is_null() && count > 0 {
-        std::hint::cold_path();
-        Err(Status::NullPointer)
-    } else if count > isize::MAX as usize / size_of::<T>() {
-        std::hint::cold_path();
-        Err(Status::OutOfRange)
-    } else {
-        Ok(())
-    }
-}
-
-/// C's empty array may be null, and Rust's may not.
-#[inline(always)]
-fn or_dangling<T>(start: *const T) -> *const T {
+fn checked<T>(start: *const T, count: usize) -> Result<*const T, Status> {
     if start.is_null() {
-        std::hint::cold_path();
-        std::ptr::dangling()
-    } else {
-        start
+        cold_path();
+        return if count == 0 { Ok(ptr::dangling()) } else { Err(Status::NullPointer) };
     }
+    // A huge count is usually a negative one that C converted.
+    if count > isize::MAX as usize / size_of::<T>() {
+        cold_path();
+        return Err(Status::OutOfRange);
+    }
+    Ok(start)
 }
 
 /// # Safety
 /// Unless it is null, `start` points to `count` elements that nothing changes during `'a`.
 #[inline(always)]
 pub(crate) unsafe fn input<'a, T>(start: *const T, count: usize) -> Result<&'a [T], Status> {
-    check(start, count)?;
     // SAFETY: the pointer is not null and the size fits; the caller vouches for the rest.
-    Ok(unsafe { slice::from_raw_parts(or_dangling(start), count) })
+    Ok(unsafe { slice::from_raw_parts(checked(start, count)?, count) })
 }
 
 /// # Safety
@@ -103,9 +97,8 @@ pub(crate) unsafe fn output<'a, T>(
     start: *mut T,
     count: usize,
 ) -> Result<&'a mut [MaybeUninit<T>], Status> {
-    check(start, count)?;
     // SAFETY: the pointer is not null and the size fits; the caller vouches for the rest.
-    Ok(unsafe { slice::from_raw_parts_mut(or_dangling(start).cast_mut().cast(), count) })
+    Ok(unsafe { slice::from_raw_parts_mut(checked(start, count)?.cast_mut().cast(), count) })
 }
 
 #[inline(always)]

@@ -1,6 +1,7 @@
 //! The calls on a handle, which belongs to one thread at a time.
 
 use std::ffi::c_char;
+use std::hint::cold_path;
 use std::mem::MaybeUninit;
 use std::sync::Arc;
 
@@ -103,15 +104,18 @@ pub unsafe extern "C" fn ilab_intern_range(
     symbol_of(|| {
         // SAFETY: the caller vouches for the bytes.
         let source = unsafe { input(source.cast::<u8>(), source_length) }?;
-        source.get(start..end).ok_or(Status::OutOfRange)?;
+        if start > end || end > source_length {
+            cold_path();
+            return Err(Status::OutOfRange);
+        }
         Ok(required(handle)?.local.try_intern_range(source, start..end)?)
     })
 }
 
 /// Interns `count` names and writes their symbols, in order.
 ///
-/// If a limit refuses a name, `symbols` holds the symbols of the names before it, and
-/// `ILAB_NO_SYMBOL` from there on. A null or overlong name may stop the call earlier than that.
+/// If a name is refused, `symbols` holds the symbols of the names before it, and
+/// `ILAB_NO_SYMBOL` from there on.
 ///
 /// # Safety
 /// `names` and `symbols` each point to `count` elements, and `symbols` overlaps nothing else.
@@ -126,15 +130,23 @@ pub unsafe extern "C" fn ilab_intern_batch(
         // SAFETY: the caller vouches for both arrays.
         let (names, symbols) = unsafe { (input(names, count)?, output(symbols, count)?) };
         required(handle)?.fill(symbols, |local, start, end, found| {
+            let names = &names[start..end];
             // SAFETY: the caller vouches for the names.
-            let names = unsafe { CheckedName::all(&names[start..end]) }?;
-            Ok(local.try_intern_batch(names, found)?)
+            if let Some(names) = unsafe { CheckedName::all(names) } {
+                return Ok(local.try_intern_batch(names, found)?);
+            }
+            for name in names {
+                // SAFETY: as above.
+                found.push(local.try_intern(unsafe { input(name.text.cast(), name.length) }?)?);
+            }
+            Ok(())
         })
     })
 }
 
 /// As `ilab_intern_batch`, for a column in Apache Arrow's layout: name `i` is the bytes of `text`
-/// from `offsets[i]` up to `offsets[i + 1]`. This is the fastest way to intern many names.
+/// from `offsets[i]` up to `offsets[i + 1]`. This is the fastest way to intern many names. A bad
+/// offset may stop the call some names before it.
 ///
 /// # Safety
 /// `text` points to `text_length` initialised bytes, `offsets` to `count + 1` elements unless

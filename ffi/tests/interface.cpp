@@ -155,7 +155,10 @@ static void bad_ranges_and_symbols_are_errors() {
         assert(status == ILAB_STATUS_OUT_OF_RANGE);
     }
     assert(symbols.empty() && names.size() == 0);
-    handle.intern("a");
+    const ilab_name batch[] = {{"a", 1}, {"b", SIZE_MAX}, {"c", 1}};
+    ilab_symbol found[3];
+    assert(ilab_intern_batch(handle.get(), batch, 3, found) == ILAB_STATUS_OUT_OF_RANGE);
+    assert(found[0] == 0 && found[1] == ILAB_NO_SYMBOL && found[2] == ILAB_NO_SYMBOL);
     for (ilab_symbol unknown : {1u, 1000000u, ilab_symbol{ILAB_NO_SYMBOL}}) {
         assert(thrown_by([&] { names.resolve(Symbol{unknown}); }) == ILAB_STATUS_NOT_FOUND);
     }

@@ -119,8 +119,8 @@ ilab_result ilab_intern_range(ilab_handle *handle,
 
 // Interns `count` names and writes their symbols, in order.
 //
-// If a limit refuses a name, `symbols` holds the symbols of the names before it, and
-// `ILAB_NO_SYMBOL` from there on. A null or overlong name may stop the call earlier than that.
+// If a name is refused, `symbols` holds the symbols of the names before it, and
+// `ILAB_NO_SYMBOL` from there on.
 //
 // # Safety
 // `names` and `symbols` each point to `count` elements, and `symbols` overlaps nothing else.
@@ -130,7 +130,8 @@ ilab_status ilab_intern_batch(ilab_handle *handle,
                               ilab_symbol *symbols);
 
 // As `ilab_intern_batch`, for a column in Apache Arrow's layout: name `i` is the bytes of `text`
-// from `offsets[i]` up to `offsets[i + 1]`. This is the fastest way to intern many names.
+// from `offsets[i]` up to `offsets[i + 1]`. This is the fastest way to intern many names. A bad
+// offset may stop the call some names before it.
 //
 // # Safety
 // `text` points to `text_length` initialised bytes, `offsets` to `count + 1` elements unless

@@ -112,7 +112,8 @@ public:
         const std::size_t count = std::size(names);
         detail::append(symbols, count, [&](ilab_symbol* out) {
             // A string_view's layout is not fixed, so the names are passed through a small array.
-            constexpr std::size_t chunk_size = 256;
+            // With a larger one, the copying would wait for memory with no other work to overlap.
+            constexpr std::size_t chunk_size = 64;
             ilab_name chunk[chunk_size];
             auto next = std::begin(names);
             ilab_status status = ILAB_STATUS_OK;
