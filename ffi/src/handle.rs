@@ -88,8 +88,8 @@ pub unsafe extern "C" fn ilab_intern(
     })
 }
 
-/// Interns the bytes of `source` from `start` up to `end`, as a lexer would. It is faster than
-/// `ilab_intern` because it may read the rest of `source`.
+/// Interns the bytes of `source` from `start` up to `end`, as a lexer would. It may read the rest of
+/// `source`, which lets it load a short name as whole words.
 ///
 /// # Safety
 /// `source` points to `source_length` initialised bytes, which nothing changes during the call.

@@ -106,8 +106,8 @@ void ilab_handle_free(ilab_handle *handle);
 // `text` points to `length` bytes.
 ilab_result ilab_intern(ilab_handle *handle, const char *text, size_t length);
 
-// Interns the bytes of `source` from `start` up to `end`, as a lexer would. It is faster than
-// `ilab_intern` because it may read the rest of `source`.
+// Interns the bytes of `source` from `start` up to `end`, as a lexer would. It may read the rest of
+// `source`, which lets it load a short name as whole words.
 //
 // # Safety
 // `source` points to `source_length` initialised bytes, which nothing changes during the call.

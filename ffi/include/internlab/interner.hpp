@@ -98,7 +98,7 @@ public:
         return detail::if_ok(ilab_intern(get(), name.data(), name.size()));
     }
 
-    // Interns `source` from `start` up to `end`. Faster than intern, as it may read all of `source`.
+    // Interns `source` from `start` up to `end`. It may read all of `source`.
     Symbol intern_range(std::string_view source, std::size_t start, std::size_t end) {
         return detail::checked(ilab_intern_range(get(), source.data(), source.size(), start, end));
     }
