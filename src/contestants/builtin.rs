@@ -3,16 +3,19 @@
 use internlab_strategies::godot::{Freed, NameTable, Retained, RetainedNameTable, Table};
 use internlab_strategies::unreal::{FirstSpelling, NamePool, Pool, Preserving, PreservingNamePool};
 use internlab_strategies::{
-    Cached, CaseInsensitiveInterner, Counting, DefaultInterner, Exact, LockFreeInterner,
-    MutexInterner, Portable, ShardedInterner,
+    Cached, CaseInsensitiveInterner, Counting, DefaultInterner, Exact, FromOptions,
+    LockFreeInterner, MutexInterner, Options, Portable, ShardedInterner,
 };
 
+use super::byte_keys::ByteKeys;
+use super::unsync::Unsync;
 use super::{Contestant, Roster};
 use crate::hashers::{self, Hasher};
 use crate::measure::{EVERY_CALL, Factory, LOOP_ONLY};
 use crate::results::{Family, Origin, PlanKind, Role};
 
 const OUR_CRATE: &str = "internlab-strategies";
+const ADD_OUR_CRATE: &str = "// cargo add --path path/to/internlab/strategies";
 
 pub(super) fn register(roster: &mut Roster) {
     strategies(roster);
@@ -29,6 +32,7 @@ fn strategies(r: &mut Roster) {
         .counting::<MutexInterner<Exact, Counting>>();
     ours(r.concurrent::<ShardedInterner>("sharded"), Family::Sharded, "ShardedInterner")
         .summary("padded shards of an open-addressed table")
+        .parameter("shards", "shards", with_shards::<ShardedInterner>)
         .counting::<ShardedInterner<Exact, Counting>>();
     ours(r.concurrent::<LockFreeInterner>("lock-free"), Family::LockFree, "LockFreeInterner")
         .summary("look-up, insertion and growth without a lock")
@@ -39,6 +43,7 @@ fn strategies(r: &mut Roster) {
         "Cached<MutexInterner>",
     )
     .summary("a per-thread cache in front of mutex")
+    .parameter("cache-lines", "cache lines", with_cache_lines::<Cached<MutexInterner>>)
     .counting::<Cached<MutexInterner<Exact, Counting>>>();
     ours(
         r.concurrent::<Cached<ShardedInterner>>("cached-sharded"),
@@ -46,11 +51,14 @@ fn strategies(r: &mut Roster) {
         "Cached<ShardedInterner>",
     )
     .summary("a per-thread cache in front of sharded")
+    .parameter("shards", "shards", with_shards::<Cached<ShardedInterner>>)
+    .parameter("cache-lines", "cache lines", with_cache_lines::<Cached<ShardedInterner>>)
     .counting::<Cached<ShardedInterner<Exact, Counting>>>();
     let default = r.enter_concurrent::<EVERY_CALL, _>("cached-lock-free", DefaultInterner::default);
     default.info.is_default = true;
     ours(default, Family::Cached, "DefaultInterner")
         .summary("a per-thread cache in front of lock-free")
+        .parameter("cache-lines", "cache lines", with_cache_lines::<DefaultInterner>)
         .counting::<Cached<LockFreeInterner<Exact, Counting>>>();
     ours(
         r.concurrent::<CaseInsensitiveInterner>("case-insensitive"),
@@ -58,6 +66,26 @@ fn strategies(r: &mut Roster) {
         "CaseInsensitiveInterner",
     )
     .summary("cached-lock-free, ignoring ASCII case");
+    ours(r.single_threaded::<Unsync>("unsync"), Family::SingleThreaded, "UnsyncInterner")
+        .summary("UnsyncInterner: one thread, no atomics, and dense indexes")
+        .adoption(&format!(
+            "{ADD_OUR_CRATE}\n\
+             let mut names = internlab_strategies::UnsyncInterner::default();\n\
+             let symbol = names.intern(\"Player\");"
+        ));
+}
+
+fn with_shards<I: FromOptions<Exact>>(shards: usize) -> anyhow::Result<I> {
+    Ok(Options::new().shards(shards).build()?)
+}
+
+fn with_cache_lines<I: FromOptions<Exact>>(lines: usize) -> anyhow::Result<I> {
+    // The library would round it up, and the chart would show a size that was not measured.
+    anyhow::ensure!(
+        lines == 0 || lines.is_power_of_two(),
+        "give a power of two, or 0 for no cache"
+    );
+    Ok(Options::new().cache_lines(lines).build()?)
 }
 
 /// The rows of the strategy × hasher matrix.
@@ -71,9 +99,11 @@ pub(super) fn tables_with<H: Hasher>() -> Vec<(&'static str, Factory)> {
 
 /// Marks one of our strategies, whose type users write as `path`.
 fn ours<'c>(contestant: &'c mut Contestant, family: Family, path: &str) -> &'c mut Contestant {
+    let types = path.trim_end_matches('>').replace('<', ", ");
+    let imports = if types == path { types } else { format!("{{{types}}}") };
     contestant.origin(Origin::Ours, OUR_CRATE).family(family).adoption(&format!(
-        "// cargo add --path path/to/internlab/strategies\n\
-         use internlab_strategies::*;\n\
+        "{ADD_OUR_CRATE}\n\
+         use internlab_strategies::{imports};\n\
          let names: {path} = Default::default();\n\
          let mut local = names.local(); // one per thread\n\
          let symbol = local.intern(\"Player\");"
@@ -101,7 +131,7 @@ fn engines(r: &mut Roster) {
 /// Marks an engine model, whose type users write as `path`.
 fn engine<'c>(contestant: &'c mut Contestant, path: &str) -> &'c mut Contestant {
     contestant.origin(Origin::EngineModel, OUR_CRATE).family(Family::Engine).adoption(&format!(
-        "// cargo add --path path/to/internlab/strategies\n\
+        "{ADD_OUR_CRATE}\n\
          use internlab_strategies::*;\n\
          let names = {path}::default();\n\
          let symbol = names.intern(\"Player\");"
@@ -130,4 +160,10 @@ fn controls(r: &mut Roster) {
         .family(Family::Other)
         .variant_of(Role::Duplicate, &name)
         .summary("DefaultInterner entered twice: the gap between the two is noise");
+
+    r.concurrent::<ByteKeys>("byte-keys")
+        .origin(Origin::Control, OUR_CRATE)
+        .variant_of(Role::Adapter, &name)
+        .summary("BytesInterner, given each name as bytes that are not UTF-8")
+        .smallest_plan = None;
 }

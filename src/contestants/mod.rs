@@ -1,11 +1,13 @@
 //! Who takes part. This is the one place that knows contestants by name and by type.
 
 mod builtin;
+mod byte_keys;
 mod contestant;
 mod hasher;
 mod nothing;
 mod peers;
 pub(crate) mod plugin;
+mod unsync;
 
 use anyhow::{Result, bail};
 use internlab_strategies::Interner;

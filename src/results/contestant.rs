@@ -71,6 +71,9 @@ pub enum Role {
     Duplicate,
     /// Another contestant held to the path that every CPU has.
     Portable,
+    /// Another type of key behind an adapter, which is there to be checked. Its time includes the
+    /// adapter's.
+    Adapter,
     /// A peer with the crate's default hasher and settings.
     AsShipped,
 }
