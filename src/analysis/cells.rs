@@ -244,6 +244,12 @@ impl<'a> Cells<'a> {
         groups
     }
 
+    /// The groups of each of `columns` in turn.
+    pub fn split(&self, columns: &[By]) -> Vec<Self> {
+        let by = |groups: Vec<Self>, by: &By| groups.iter().flat_map(|it| it.groups(*by)).collect();
+        columns.iter().fold(vec![self.clone()], by)
+    }
+
     /// The cell that says best why these have no value, if any lacks one.
     pub fn failure(&self) -> Option<&Cell<'a>> {
         let failed = self.iter().filter(|cell| cell.status != Status::Ok);
@@ -254,6 +260,18 @@ impl<'a> Cells<'a> {
     pub fn greatest(&self) -> Option<(&Cell<'a>, f64)> {
         let medians = self.iter().filter_map(|cell| Some((cell, cell.value()?)));
         medians.max_by(|one, other| one.1.total_cmp(&other.1))
+    }
+
+    /// At each `x` of each series, the cell with the greatest median up to there.
+    pub fn greatest_so_far(&self) -> Self {
+        let so_far = |series: Self| -> Vec<_> {
+            let greatest =
+                |x| Some(series.filter(|cell| cell.x <= Some(x)).greatest()?.0.at(Some(x)));
+            series.xs().into_iter().filter_map(greatest).chain(series.failure().cloned()).collect()
+        };
+        self.with(
+            self.split(&[By::Contestant, By::Workload, By::Threads]).into_iter().flat_map(so_far),
+        )
     }
 
     /// The geometric mean of the cells' medians, in which every variant weighs the same. Values that

@@ -130,6 +130,7 @@ pub fn quantity(cells: &Cells, metric: Option<&Metric>) -> String {
         Some(Unit::NanosecondsPerOperation) if cells.is_added => "ns added per operation",
         Some(Unit::NanosecondsPerOperation) => "ns per operation",
         Some(Unit::Bytes) if metric.is_none() => "bytes",
+        Some(Unit::Ratio) if metric.is_none() => "ratio",
         Some(Unit::ZScore) => "z-score",
         _ => "",
     };

@@ -15,14 +15,20 @@ pub(super) fn file(size: Point, canvases: &[(Point, &Canvas)], scale: f32) -> Re
     let [width, height] = [size.0, size.1].map(|length| (length as f32 * scale) as u32);
     let mut rgb = vec![u8::MAX; width as usize * height as usize * 3];
     let mut bitmap = BitMapBackend::with_buffer(&mut rgb, (width, height));
+    let mut inks = vec![[u8::MAX; 3]];
     for (corner, canvas) in canvases {
         for shape in canvas.layers.borrow().iter().flat_map(|layer| &layer.shapes) {
             draw(&mut bitmap, shape, *corner, scale)?;
+            if let Shape::Line(_, colour, _) | Shape::Disc(_, _, colour) = shape
+                && !inks.contains(&colour.rgb.into())
+            {
+                inks.push(colour.rgb.into());
+            }
         }
     }
     drop(bitmap);
 
-    let (palette, indexes) = index_colours(rgb.as_chunks().0);
+    let (palette, indexes) = index_colours(rgb.as_chunks().0, inks);
     let mut file = Vec::new();
     let mut encoder = png::Encoder::new(&mut file, width, height);
     encoder.set_color(png::ColorType::Indexed);
@@ -69,11 +75,11 @@ fn draw(bitmap: &mut BitMapBackend, shape: &Shape, corner: Point, scale: f32) ->
 }
 
 /// At most 256 colours, and each pixel's index among them. Colours that no eye could tell apart,
-/// which the edges of letters are full of, share an entry.
-fn index_colours(pixels: &[[u8; 3]]) -> (Vec<[u8; 3]>, Vec<u8>) {
+/// which the edges of letters are full of, share an entry. `palette` starts with white and
+/// with the colours that must stay exact.
+fn index_colours(pixels: &[[u8; 3]], mut palette: Vec<[u8; 3]>) -> (Vec<[u8; 3]>, Vec<u8>) {
     const ALIKE: u8 = 7;
     const BLANK: [[u8; 3]; 32] = [[u8::MAX; 3]; 32];
-    let mut palette = vec![BLANK[0]];
     let mut known = HashMap::default();
     let mut indexes = vec![0; pixels.len()];
     for (pixels, indexes) in pixels.chunks(BLANK.len()).zip(indexes.chunks_mut(BLANK.len())) {

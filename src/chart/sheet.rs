@@ -134,10 +134,12 @@ fn draw(panels: &[Panel]) -> Result<Vec<Canvas>> {
             (Plot::Heat(heat), _) => heat.draw(),
         }?;
         if !panel.title.is_empty() {
+            // Clear of the title of a vertical axis.
+            let left = if matches!(panel.plot, Plot::Lines(_)) { 44 } else { 8 };
             canvas.layer(&Label::plain(""), []);
             canvas.text(
-                (8, 22),
-                &Font::HEADING.fit(&panel.title, canvas.size.0 - 16),
+                (left, 22),
+                &Font::HEADING.fit(&panel.title, canvas.size.0 - left - 8),
                 Font::HEADING,
             );
         }

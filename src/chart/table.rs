@@ -49,11 +49,7 @@ impl Table {
             word_columns: keys.iter().take_while(|key| !matches!(key, By::X | By::Threads)).count(),
             rows: Vec::new(),
         };
-        let mut groups = vec![cells.clone()];
-        for key in keys {
-            groups = groups.iter().flat_map(|group| group.groups(*key)).collect();
-        }
-        for group in groups {
+        for group in cells.split(keys) {
             let (mut tags, mut texts) = (Tags::default(), Vec::new());
             for label in keys.iter().map(|key| labels::of(&group, *key, 0)) {
                 tags = tags.or(label.tags);

@@ -27,6 +27,9 @@ pub fn number(value: f64) -> String {
 
 /// `value` in few characters, for an axis or a heat map: `2.5`, `40k`, `1M`.
 pub fn brief(value: f64) -> String {
+    if value.abs() < 1e4 && value % 100.0 != 0.0 && value.fract() == 0.0 {
+        return number(value);
+    }
     let suffixes = [(1e12, "T"), (1e9, "G"), (1e6, "M"), (1e3, "k")];
     let (unit, suffix) =
         suffixes.into_iter().find(|(unit, _)| value.abs() >= *unit).unwrap_or((1.0, ""));
@@ -109,7 +112,7 @@ mod tests {
     fn numbers_keep_three_digits() {
         let shown = [0.0, 0.01234, 3.456, 9.999, 12.0, 999.7, -1234567.0].map(number);
         assert_eq!(shown, ["0", "0.0123", "3.46", "10.0", "12", "1,000", "-1,234,567"]);
-        assert_eq!([0.5, 100.0, 2500.0, 1e6].map(brief), ["0.5", "100", "2.5k", "1M"]);
+        assert_eq!([0.5, 1024.0, 2500.0, 1e6].map(brief), ["0.5", "1,024", "2.5k", "1M"]);
         assert_eq!([0.0, 0.015, 0.4567, 1.0].map(percent), ["0%", "1.5%", "45.7%", "100%"]);
     }
 }

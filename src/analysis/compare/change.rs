@@ -22,6 +22,9 @@ const ENOUGH_REFERENCES: usize = 4;
 /// Resident bytes move by this much with the allocator's mood.
 const RESIDENT_SLACK_BYTES: f64 = 256.0 * 1024.0;
 
+/// The longest pause of all is one reading, and must change by this factor to count.
+const WORST_CASE_FACTOR: f64 = 5.0;
+
 /// The system can add this much to any one call.
 const INTERRUPTION_NS: f64 = 1e6;
 
@@ -97,62 +100,15 @@ pub(super) fn between<'a>(
     let mut changes = Vec::new();
     let mut resolutions = BTreeMap::<_, Vec<_>>::new();
     for group in &groups {
-        let &Cell { experiment, metric, variant, threads, .. } = group.cell();
+        let &Cell { metric, threads, .. } = group.cell();
         let drift = match metric.unit {
             Unit::Bytes => 0.0,
             _ => group.drift.or_else(|| drift(threads)).unwrap_or(0.0),
         };
-        let is_judged = |pairs: &&Pairs| {
-            pairs.who.is_none_or(|who| {
-                !matches!(who.role, Role::Floor | Role::Boundary | Role::Duplicate)
-            })
-        };
-        for pairs in group.figures.iter().filter(is_judged) {
-            let contestant = pairs.cells[0][1].contestant;
-            let noise = group.noise(contestant);
-            let bar = noise.max(group.least_bar(pairs)).max(threshold.ln_1p());
-            let mean = pairs.change.estimate().map(|change| change - drift);
-            // Where the system puts the threads can double a contended time for a whole run, which
-            // no round shows. So there, and among the many lesser figures, the whole interval must
-            // clear the bar.
-            let margin =
-                if threads == 1 && group.is_ranked_by() { noise.min(bar) / 2.0 } else { bar };
-            let judge = |change: Estimate, raw: f64, is_worst_case, bar: f64| {
-                let sign = if metric.better == Better::More { -1.0 } else { 1.0 };
-                let clears = |sign: f64| {
-                    let change = change.map(|change| change * sign);
-                    change.value > bar && change.low > margin
-                };
-                let direction = match (clears(sign), clears(-sign)) {
-                    (true, _) => Direction::Worse,
-                    (_, true) => Direction::Better,
-                    _ => Direction::Level,
-                };
-                let (ratio, raw_ratio) = (change.map(f64::exp), raw.exp());
-                Change {
-                    contestant,
-                    experiment,
-                    metric,
-                    variant,
-                    threads,
-                    is_worst_case,
-                    ratio,
-                    raw_ratio,
-                    direction,
-                }
-            };
-            let mut change = judge(mean, pairs.change.value, false, bar);
-            if let Some(worst) =
-                pairs.worst_change().filter(|_| change.direction == Direction::Level)
-            {
-                change =
-                    judge(Estimate::exact(worst - drift.max(0.0)), worst, true, bar.max(5f64.ln()));
-            }
-            changes.push(change);
+        for pairs in group.figures.iter().filter(|pairs| !pairs.is_control()) {
+            changes.push(group.judge(pairs, drift, threshold));
             if group.is_ranked_by() {
-                let needed =
-                    noise.max(mean.value - mean.low + if threads == 1 { 0.0 } else { noise });
-                resolutions.entry(threads).or_default().push(needed);
+                resolutions.entry(threads).or_default().push(group.resolution(pairs));
             }
         }
     }
@@ -223,7 +179,7 @@ fn log_change(cells: &[&Cell; 2]) -> Option<Statistic> {
     Some(new.minus(old).widened(borrowed))
 }
 
-impl Pairs<'_, '_> {
+impl<'a> Pairs<'_, 'a> {
     /// The change in the longest pause of all, which a mean over many small tables would hide.
     fn worst_change(&self) -> Option<f64> {
         let worst = |side: usize| {
@@ -233,6 +189,14 @@ impl Pairs<'_, '_> {
         [MAX_NS, WORST_BATCH_NS]
             .contains(&self.cells[0][0].metric)
             .then(|| (worst(1) / worst(0)).ln())
+    }
+
+    fn is_control(&self) -> bool {
+        self.who.is_some_and(|who| who.role.is_floor() || who.role == Role::Duplicate)
+    }
+
+    fn contestant(&self) -> &'a str {
+        self.cells[0][1].contestant
     }
 
     fn fewest_rounds(&self) -> usize {
@@ -276,6 +240,56 @@ impl<'c, 'a> Group<'c, 'a> {
 
     fn has_references(&self) -> bool {
         self.strays.len() >= ENOUGH_REFERENCES
+    }
+
+    /// Judges one figure, after taking out `drift`. All but `threshold` are logarithms.
+    fn judge(&self, pairs: &Pairs<'c, 'a>, drift: f64, threshold: f64) -> Change<'a> {
+        let &Cell { experiment, metric, variant, threads, .. } = self.cell();
+        let (contestant, noise) = (pairs.contestant(), self.noise(pairs.contestant()));
+        let bar = noise.max(self.least_bar(pairs)).max(threshold.ln_1p());
+        // Where the system puts the threads can double a contended time for a whole run, which no
+        // round shows. So there, and among the many lesser figures, the whole interval must clear
+        // the bar.
+        let margin = if threads == 1 && self.is_ranked_by() { noise / 2.0 } else { bar };
+        let worse = if metric.better == Better::More { -1.0 } else { 1.0 };
+        let judge = |change: Estimate, raw: f64, bar: f64, is_worst_case| {
+            let clears =
+                |sign: f64| change.value * sign > bar && change.map(|it| it * sign).low > margin;
+            let direction = match (clears(worse), clears(-worse)) {
+                (true, _) => Direction::Worse,
+                (_, true) => Direction::Better,
+                _ => Direction::Level,
+            };
+            let (ratio, raw_ratio) = (change.map(f64::exp), raw.exp());
+            Change {
+                contestant,
+                experiment,
+                metric,
+                variant,
+                threads,
+                is_worst_case,
+                ratio,
+                raw_ratio,
+                direction,
+            }
+        };
+        let mean =
+            judge(pairs.change.estimate().map(|it| it - drift), pairs.change.value, bar, false);
+        match pairs.worst_change().filter(|_| mean.direction == Direction::Level) {
+            Some(worst) => judge(
+                Estimate::exact(worst - drift.max(0.0)),
+                worst,
+                bar.max(WORST_CASE_FACTOR.ln()),
+                true,
+            ),
+            None => mean,
+        }
+    }
+
+    /// The least change of a pass that would stand out from the noise.
+    fn resolution(&self, pairs: &Pairs) -> f64 {
+        let (noise, change) = (self.noise(pairs.contestant()), pairs.change.estimate());
+        noise.max(change.value - change.low + if self.cell().threads == 1 { 0.0 } else { noise })
     }
 
     /// How far the figure of `contestant` can stray by chance, to judge by the other references.

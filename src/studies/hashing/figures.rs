@@ -156,7 +156,7 @@ fn collisions(run: &Cells) -> Option<Figure> {
 
 fn spread(run: &Cells) -> Option<Figure> {
     let all = run.experiment(SPREAD).measured()?;
-    let groups = all.groups(By::Metric).into_iter().flat_map(|cells| cells.groups(By::Variant));
+    let groups = all.split(&[By::Metric, By::Variant]).into_iter();
     let worst = run.with(groups.filter_map(|own| Some(own.greatest()?.0.clone())));
     let answer = say::each(&worst, By::Metric, |cells| {
         let uneven = |cell: &Cell| {

@@ -22,13 +22,13 @@ pub(super) const STUDY: Study = Study {
 };
 
 /// Time to hash a name.
-pub const HASH_NS: &Metric = &Metric::new("hash_ns", "hash", Unit::NanosecondsPerOperation);
+pub const HASH_NS: &Metric = &Metric::new("hash_ns", "hashing", Unit::NanosecondsPerOperation);
 /// Pairs of names with the same whole hash.
 pub const COLLISIONS_64_PAIRS: &Metric =
-    &Metric::new("collisions_64_pairs", "collisions 64 pairs", Unit::Count);
+    &Metric::new("collisions_64_pairs", "pairs with the same hash", Unit::Count);
 /// Pairs of names with the same low 32 bits.
 pub const COLLISIONS_32_PAIRS: &Metric =
-    &Metric::new("collisions_32_pairs", "collisions 32 pairs", Unit::Count);
+    &Metric::new("collisions_32_pairs", "pairs with the same low 32 bits", Unit::Count);
 /// Chi-squared of the low bits as a z-score; a random function stays within ±3.
 pub const LOW_BITS_Z: &Metric = &Metric::new("low_bits_z", "low bits", Unit::ZScore);
 /// The same for the high bits.

@@ -18,17 +18,8 @@ const SHORTEST: [&str; 2] = ["Shortest", "Longest"];
 /// One frame at 60 Hz.
 const FRAME_NS: f64 = 16.7e6;
 
-/// At each size, each contestant's longest call up to that size.
-fn longest_so_far<'a>(cells: &Cells<'a>) -> Cells<'a> {
-    let so_far = |own: &Cells<'a>| -> Vec<_> {
-        let longest = |x| Some(own.filter(|cell| cell.x <= Some(x)).greatest()?.0.at(Some(x)));
-        own.xs().into_iter().filter_map(longest).chain(own.failure().cloned()).collect()
-    };
-    cells.with(cells.groups(By::Contestant).iter().flat_map(so_far))
-}
-
 fn pauses(run: &Cells) -> Option<Figure> {
-    let cells = longest_so_far(&run.experiment(PAUSES).measured()?);
+    let cells = run.experiment(PAUSES).measured()?.greatest_so_far();
     let names = cells.xs().pop()?;
     let ends = say::extremes(&cells.reaching(names).concurrent(), By::Contestant, SHORTEST);
     Some(Figure {

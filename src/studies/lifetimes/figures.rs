@@ -135,8 +135,8 @@ fn pauses(run: &Cells) -> Option<Figure> {
         id: "lifetimes-pauses",
         question: "How long can one call or one collection stall the program?",
         answer: by_workload(run, &all.metric(MAX_NS), ["Shortest", "Longest"], size),
-        chart: over_the_run(&run.experiment(TIMELINE).metric(MAX_NS))
-            .map(|chart| chart.note("The longest since the sample before.")),
+        chart: over_the_run(&run.experiment(TIMELINE).metric(MAX_NS).greatest_so_far())
+            .map(|chart| chart.note("The longest up to each point of the run.")),
         table: Table::of(&all, &[By::Contestant, By::Workload, By::Threads]),
     })
 }

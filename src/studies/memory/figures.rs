@@ -69,7 +69,7 @@ fn total(run: &Cells) -> Option<Figure> {
         id: "memory-total",
         question: "How many megabytes is that in all?",
         answer: format!("At {} names — {ends}", number(last)),
-        chart: Some(plot::comparison(&cells, By::X)),
+        chart: Some(plot::comparison(&cells, By::X).linear()),
         table: Table::of(&totals(run, GROWTH)?.reaching(last), &[By::Contestant]),
     })
 }

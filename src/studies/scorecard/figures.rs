@@ -83,10 +83,8 @@ fn cases(run: &Cells) -> Option<Figure> {
         "without AVX-512",
     ];
     let mut table = Table::new(&["pattern", "workload", "pass", "best rival"], &numbers);
-    let mut ours = vec![all.contestants(is_default).measured()?];
-    for by in [By::Variant, By::Workload, By::Threads] {
-        ours = ours.iter().flat_map(|cells| cells.groups(by)).collect();
-    }
+    let ours =
+        all.contestants(is_default).measured()?.split(&[By::Variant, By::Workload, By::Threads]);
     let mut lost = Vec::new();
     for contest @ Contest { own, rival } in
         &ours.iter().flat_map(|it| Contest::all(it, &rivals)).collect::<Vec<_>>()
