@@ -16,7 +16,7 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 use criterion::{Criterion, SamplingMode, Throughput};
 use internlab::bench::{self, Benchmark};
-use internlab::{CountingAllocator, Registry, cli, report};
+use internlab::{CountingAllocator, Registry, cli};
 
 #[global_allocator]
 static ALLOCATOR: CountingAllocator = CountingAllocator;
@@ -24,7 +24,6 @@ static ALLOCATOR: CountingAllocator = CountingAllocator;
 fn main() -> Result<ExitCode> {
     let registry = Registry::builtin();
     let benchmarks = bench::all(&registry);
-    report::register_font();
     let mut criterion = Criterion::default()
         .sample_size(10)
         .warm_up_time(Duration::from_millis(20))

@@ -46,6 +46,8 @@ pub struct Benchmark<'r> {
 /// process this measures and exits.
 pub fn all(registry: &Registry) -> Vec<Benchmark<'_>> {
     registry.serve_if_child();
+    // criterion draws with the same plotters as we do, which has no system fonts.
+    crate::chart::register_font();
     let is_wanted = |c: &Contestant| c.info().role == Role::Contender && c.is_in(PlanKind::Default);
     let entered: Vec<_> =
         registry.with_controls(is_wanted).into_iter().map(|c| (c, Rc::default())).collect();

@@ -73,7 +73,9 @@ impl Registry {
     /// If this process was started to make one measurement or check, makes it and exits.
     pub(crate) fn serve_if_child(&self) {
         process::child::serve(studies::Round::KIND, |round: studies::Round| {
-            round.run(&self.roster, &self.studies)
+            round.run(&self.roster, |name| {
+                Some(self.studies.iter().find(|study| study.name == name)?.tasks)
+            })
         });
         plugin::serve_if_child();
         conformance::serve_if_child(|id| Ok(self.roster.find(&id)?.erased));

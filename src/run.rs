@@ -144,7 +144,8 @@ fn measure(plan: &Plan<'_>, listed: &[(&'static str, Jobs)], writer: &mut RunWri
     let has_jobs =
         |contestant: &&Contestant| listed.iter().any(|(_, jobs)| jobs.involve(contestant));
     let entered: Vec<_> = plan.contestants.iter().copied().filter(has_jobs).collect();
-    let (contestants, workloads, time) = (entered.len(), plan.inputs.len(), schedule.time_left());
+    let (contestants, workloads, time) =
+        (entered.len(), plan.inputs.len(), schedule.time_in_all(entered.len()));
     notify(format_args!(
         "Contestants: {contestants}. Workloads: {workloads}. This will take about {time}."
     ));

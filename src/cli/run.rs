@@ -118,9 +118,10 @@ fn plan<'r>(args: &Args, registry: &'r Registry) -> Result<Plan<'r>> {
         named.iter().chain(sweeps.iter().map(|sweep| &sweep.strategy)).any(|wanted| wanted == name)
             || (named.is_empty() && !only_sweeps && contestant.is_in(kind))
     });
+    // The bundled workloads are many, so each needs fewer rounds.
     let info = PlanInfo {
         kind,
-        rounds: args.rounds.unwrap_or(kind.pick(2, 4, 8)),
+        rounds: args.rounds.unwrap_or(kind.pick(2, if args.input.is_empty() { 3 } else { 5 }, 8)),
         threads,
         studies: chosen_studies(args, registry)?,
         patterns: args.options.criteria.patterns.clone(),

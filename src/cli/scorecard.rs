@@ -12,8 +12,7 @@ use crate::process::interrupt;
 use crate::report;
 use crate::results::{Pattern, PlanInfo, PlanKind};
 use crate::run::Destination;
-use crate::studies::scorecard::{self, Part};
-use crate::studies::{Chosen, Input, Plan};
+use crate::studies::{Chosen, Input, Plan, ScorecardPart, scorecard};
 use crate::workload::synthetic::DEFAULT_SEED;
 
 /// Measure DefaultInterner against the best rival of each case, and against its targets
@@ -37,7 +36,7 @@ pub(super) struct Args {
         value_delimiter = ',',
         default_value = "speed,memory,pauses,scale"
     )]
-    only: Vec<Part>,
+    only: Vec<ScorecardPart>,
     /// Only these rivals
     #[arg(long, value_name = "NAME,...", value_delimiter = ',')]
     strategies: Vec<String>,

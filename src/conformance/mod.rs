@@ -6,6 +6,7 @@
 //! another verdict. A script that fails is shrunk, by more such processes, before it is reported.
 
 mod erased;
+mod fault;
 mod oracle;
 mod player;
 mod race;
@@ -18,10 +19,11 @@ use std::fmt;
 use std::time::Duration;
 
 pub(crate) use erased::Erased;
+use fault::Fault;
 use rules::{RULES, Rule};
 use script::Script;
 use serde::{Serialize, de::DeserializeOwned};
-use trial::{Fault, Trial};
+use trial::Trial;
 
 use crate::printable::printable;
 use crate::process::child;

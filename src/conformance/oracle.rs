@@ -7,8 +7,8 @@ use internlab_strategies::Resolve;
 
 use super::Erased;
 use super::erased::{AnySymbol, AnyTable, Caller, Symbol};
+use super::fault::{Fault, heartbeat};
 use super::script::{Lengths, Quoted};
-use super::trial::{Fault, heartbeat};
 
 /// What one table should hold. It keeps every symbol alive.
 pub(super) struct Oracle<'a> {

@@ -6,9 +6,9 @@ use std::mem::ManuallyDrop;
 use std::time::{Duration, Instant};
 
 use super::erased::{AnyTable, Caller};
+use super::fault::{Fault, heartbeat};
 use super::oracle::Oracle;
 use super::script::{Call, Dropped, Quoted, Script, Step, Through, Which};
-use super::trial::{Fault, heartbeat};
 use super::{Erased, race};
 
 pub(super) struct Player<'a> {

@@ -12,8 +12,8 @@ use std::{process, thread};
 
 use super::Erased;
 use super::erased::{AnySharedTable, AnySymbol, Caller, Symbol};
+use super::fault::{Fault, heartbeat};
 use super::script::{Quoted, numbered};
-use super::trial::{Fault, heartbeat};
 use crate::process::host;
 
 /// If a fault shows in one meeting in ten, this many miss it once in a billion runs.

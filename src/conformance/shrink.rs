@@ -4,8 +4,8 @@ use std::iter::{self, successors};
 use std::ops::Range;
 use std::time::{Duration, Instant};
 
+use super::fault::Fault;
 use super::script::{Call, Script, Step, Through, Which};
-use super::trial::Fault;
 
 const TIME_ALLOWED: Duration = Duration::from_secs(10);
 /// Lists are cut into halves, quarters and so on, this many times. A fault that needs thousands of

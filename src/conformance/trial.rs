@@ -1,6 +1,5 @@
 //! One script in one child process, watched for a panic or a hang.
 
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc;
 use std::time::Duration;
 use std::{panic, thread};
@@ -8,6 +7,7 @@ use std::{panic, thread};
 use serde::{Deserialize, Serialize};
 
 use super::Erased;
+use super::fault::{Fault, has_progressed};
 use super::player::Player;
 use super::rules::RULES;
 use super::script::Script;
@@ -23,36 +23,6 @@ pub(super) struct Trial {
     pub(super) script: Option<Script>,
     /// How long one call may take.
     pub(super) patience: Duration,
-}
-
-/// What went wrong in a trial.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct Fault {
-    pub(super) status: Status,
-    pub(super) message: String,
-    /// Names that may be enough to show the fault again.
-    pub(super) suspects: Vec<String>,
-}
-
-impl Fault {
-    pub(super) fn new(status: Status, message: String) -> Self {
-        Self { status, message, suspects: Vec::new() }
-    }
-
-    pub(super) fn wrong(message: String, suspects: &[&str]) -> Self {
-        let suspects = suspects.iter().map(|&name| name.to_owned()).collect();
-        Self { status: Status::Wrong, message, suspects }
-    }
-}
-
-static PROGRESSED: AtomicBool = AtomicBool::new(false);
-
-/// Tells the watcher that a call has returned.
-pub(super) fn heartbeat() {
-    // Seldom writes, so that racing threads do not queue for this cache line.
-    if !PROGRESSED.load(Relaxed) {
-        PROGRESSED.store(true, Relaxed);
-    }
 }
 
 impl Trial {
@@ -82,7 +52,7 @@ impl Trial {
             if let Ok(verdict) = verdicts.recv_timeout(TICK) {
                 return verdict;
             }
-            stalled = if PROGRESSED.swap(false, Relaxed) { Duration::ZERO } else { stalled + TICK };
+            stalled = if has_progressed() { Duration::ZERO } else { stalled + TICK };
         }
         let message = format!("it hangs: a call had not returned after {patience:?}");
         Some(Fault::new(Status::TimedOut, message))

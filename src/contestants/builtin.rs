@@ -125,6 +125,7 @@ fn engines(r: &mut Roster) {
         .counting::<Pool<FirstSpelling, Counting>>();
     engine(r.concurrent::<PreservingNamePool>("unreal-preserving"), "unreal::PreservingNamePool")
         .summary("unreal, but each spelling is kept, in two sets of 1,024 shards")
+        .only_from(PlanKind::Full)
         .counting::<Pool<Preserving, Counting>>();
 }
 

@@ -6,9 +6,9 @@
 use std::ops::Range;
 use std::sync::Mutex;
 
+use super::call_times::{FRAME_BATCH, time_calls};
 use super::check::{self, Spelling};
 use super::factory::TimedTable;
-use super::latency::{FRAME_BATCH, time_calls};
 use super::loops::HeldStep;
 use super::memory::{Coverage, Gauge, Usage};
 use super::names::Names;

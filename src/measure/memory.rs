@@ -4,7 +4,7 @@ use std::sync::{Barrier, Mutex, OnceLock};
 use std::time::Instant;
 
 use super::allocator::{self, Allocated};
-use super::latency::FRAME_BATCH;
+use super::call_times::FRAME_BATCH;
 use super::passes::replays;
 use super::setup::Setup;
 use super::{Call, Reading, Series, native_memory};

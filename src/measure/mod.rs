@@ -7,6 +7,7 @@
 //! one virtual call per pass.
 
 pub(crate) mod allocator;
+mod call_times;
 mod check;
 mod factory;
 mod latency;

@@ -4,7 +4,7 @@ use std::hint::black_box;
 
 use internlab_strategies::{Interner, Local};
 
-use super::latency::time_calls;
+use super::call_times::time_calls;
 use super::loops::{Answers, BATCH, Call, HeldStep, Loops, intern_plain};
 use super::names::Names;
 use super::parts::Part;

@@ -38,7 +38,7 @@ impl Run {
         let info = read_info(&folder.join(INFO_FILE))?;
         let mut run = Self { rows: read_rows(folder, info.interrupted)?, info };
         if run.info.format_version == 1 {
-            super::migrate::from_format_1(&mut run);
+            super::migrate::from_format_1(&mut run.info, &mut run.rows);
         }
         Ok(run)
     }

@@ -1,7 +1,7 @@
 //! Brings a run that was saved in an earlier format up to the current one, in memory. The strings
 //! here are those of the old files, and must not follow the declarations.
 
-use super::{Origin, Row, Run, Status};
+use super::{Origin, Row, RunInfo, Status};
 
 /// Format 1 wrote these labels where format 2 writes keys.
 const ENGINE_VARIANTS: &[(&str, &str)] = &[
@@ -30,14 +30,14 @@ const ENGINE_VARIANTS: &[(&str, &str)] = &[
     ("first spelling", "first-spelling"),
 ];
 
-pub(super) fn from_format_1(run: &mut Run) {
-    let labels: Vec<_> = run.info.workloads.iter().map(|workload| &*workload.label).collect();
-    run.rows.iter_mut().for_each(|row| row_from_format_1(row, &labels));
-    for hasher in run.info.hashers.iter_mut().filter(|hasher| hasher.name == "ours") {
+pub(super) fn from_format_1(info: &mut RunInfo, rows: &mut [Row]) {
+    let labels: Vec<_> = info.workloads.iter().map(|workload| &*workload.label).collect();
+    rows.iter_mut().for_each(|row| row_from_format_1(row, &labels));
+    for hasher in info.hashers.iter_mut().filter(|hasher| hasher.name == "ours") {
         "internlab".clone_into(&mut hasher.name);
     }
-    run.info.plan.patterns = vec![super::Pattern::Loop];
-    for contestant in run.info.contestants.iter_mut().filter(|info| info.origin == Origin::Peer) {
+    info.plan.patterns = vec![super::Pattern::Loop];
+    for contestant in info.contestants.iter_mut().filter(|who| who.origin == Origin::Peer) {
         match (contestant.crate_name.as_deref(), contestant.crate_version.as_deref()) {
             (Some("papaya"), _) => contestant.origin = Origin::Assembled,
             (Some("sinter"), Some("0.1.1")) => {

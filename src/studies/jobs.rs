@@ -227,7 +227,7 @@ impl Job {
 pub(super) fn expected_time(size: Size, threads: usize) -> Duration {
     let work = 3_000_000 + 40 * size.operations + 2 * size.bytes + 200 * size.distinct;
     // Each thread is started, and woken for each pass.
-    let nanoseconds = work * if host::is_optimized() { 1 } else { 20 } + 150_000 * threads;
+    let nanoseconds = work * if host::is_optimized() { 1 } else { 20 } + 250_000 * threads;
     Duration::from_nanos(nanoseconds as u64)
 }
 

@@ -18,7 +18,7 @@ pub mod sweep;
 
 pub use case::Case;
 pub use jobs::{Job, Jobs};
-pub(crate) use plan::{Chosen, bundled_workloads, default_threads};
+pub(crate) use plan::{Chosen, ScorecardPart, bundled_workloads, default_threads};
 pub use plan::{Input, Plan};
 pub(crate) use round::Round;
 pub use round::{Child, Task, Tasks};

@@ -5,7 +5,6 @@ use std::rc::Rc;
 use anyhow::{Result, ensure};
 
 use super::Case;
-use super::scorecard::Part;
 use crate::contestants::{Contestant, Roster};
 use crate::measure::Prepared;
 use crate::printable::{notify, printable};
@@ -88,7 +87,7 @@ pub struct Plan<'r> {
     pub(crate) contestants: Vec<&'r Contestant>,
     pub(crate) chosen: Chosen,
     /// The parts of the scorecard; empty outside `internlab scorecard`.
-    pub(crate) scorecard: Vec<Part>,
+    pub(crate) scorecard: Vec<ScorecardPart>,
 }
 
 /// Which parts of a plan the user gave, and did not leave to the defaults.
@@ -97,6 +96,19 @@ pub(crate) struct Chosen {
     pub threads: bool,
     pub inputs: bool,
     pub rounds: bool,
+}
+
+/// A group of the scorecard's targets that can be measured without the others.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub(crate) enum ScorecardPart {
+    /// Interning in each pattern and through each call, resolving, and handles
+    Speed,
+    /// Bytes per name, with and without the handles' caches, and the empty table
+    Memory,
+    /// The longest call on the way to 2 million names, and to 20 million
+    Pauses,
+    /// The cost of a name from ten thousand to fifty million names; needs 8 GB of memory
+    Scale,
 }
 
 impl<'r> Plan<'r> {

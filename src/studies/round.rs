@@ -3,7 +3,6 @@
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::Study;
 use crate::contestants::{ContestantId, Roster};
 use crate::measure::{Measurement, Reading, WorkloadFile, threads};
 use crate::results::Failure;
@@ -85,7 +84,11 @@ pub(crate) struct Reply {
 impl Round {
     pub const KIND: &'static str = "round";
 
-    pub fn run(self, roster: &Roster, studies: &[Study]) -> Result<Reply, Failure> {
+    pub fn run(
+        self,
+        roster: &Roster,
+        tasks_of: impl Fn(&str) -> Option<Tasks>,
+    ) -> Result<Reply, Failure> {
         const SAME: &str = "the parent has the same registry";
         let Self { work, threads } = self;
         let readings = match work {
@@ -101,8 +104,7 @@ impl Round {
                 measurement.run(&factory, &workload, threads)?
             }
             Work::Task { study, json } => {
-                let study = studies.iter().find(|known| known.name == study).expect(SAME);
-                study.tasks.0.expect("a study with tasks declares their type")(
+                tasks_of(&study).expect(SAME).0.expect("a study with tasks declares their type")(
                     &json,
                     &Child { threads, roster },
                 )?

@@ -12,6 +12,7 @@ use super::{Job, Jobs};
 use crate::contestants::{self, Contestant};
 use crate::measure::{Reading, Size};
 use crate::printable::notify;
+use crate::process::host;
 use crate::process::load::Load;
 use crate::results::{Failure, Row, Status};
 use crate::workload::synthetic::Random;
@@ -71,8 +72,14 @@ impl Schedule {
         }
     }
 
+    /// About how long it will take to check so many `contestants`, and then to run every job.
+    pub fn time_in_all(&self, contestants: usize) -> HumanDuration {
+        let per_check = Duration::from_millis(if host::is_optimized() { 100 } else { 700 });
+        HumanDuration(self.time_left().0 + per_check * contestants as u32)
+    }
+
     /// About how long the jobs still to run will take.
-    pub fn time_left(&self) -> HumanDuration {
+    fn time_left(&self) -> HumanDuration {
         // Until there is a pace to go by, the expectation itself counts as a few seconds of it.
         const PRIOR_MICROS: f64 = 3e6;
         let done = self.bar.position() as f64;

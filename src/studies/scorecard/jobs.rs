@@ -6,26 +6,13 @@ use super::*;
 use crate::contestants::Contestant;
 use crate::measure::{Call, Measurement};
 use crate::results::{Family, Origin, PlanKind, Role};
-use crate::studies::{Case, Jobs, Plan, memory, replay};
+use crate::studies::{Case, Jobs, Plan, ScorecardPart, memory, replay};
 use crate::workload::Workload;
 use crate::workload::datasets::{self, Kind};
 use crate::workload::synthetic::{AllNew, Synthetic};
 
 /// The sizes at which the cost of a name should be the same, cache effects aside.
 const SIZES: [usize; 5] = [10_000, 100_000, 1_000_000, 10_000_000, 50_000_000];
-
-/// A group of targets that can be measured without the others.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-pub(crate) enum Part {
-    /// Interning in each pattern and through each call, resolving, and handles
-    Speed,
-    /// Bytes per name, with and without the handles' caches, and the empty table
-    Memory,
-    /// The longest call on the way to 2 million names, and to 20 million
-    Pauses,
-    /// The cost of a name from ten thousand to fifty million names; needs 8 GB of memory
-    Scale,
-}
 
 /// Two workloads of source identifiers, JSON keys, mangled symbols and two million new names.
 pub(crate) fn standard_workloads(seed: u64) -> Result<Vec<Workload>> {
@@ -56,11 +43,11 @@ pub(super) fn add_jobs(plan: &Plan<'_>, jobs: &mut Jobs) -> Result<()> {
         jobs.prepare(&AllNew { names, ..AllNew::default() }.generate(plan.seed)?)
     };
 
-    if plan.scorecard.contains(&Part::Speed) {
+    if plan.scorecard.contains(&ScorecardPart::Speed) {
         replay::add_passes(plan, jobs);
         replay::add_handles(plan, default(), jobs)?;
     }
-    if plan.scorecard.contains(&Part::Memory) {
+    if plan.scorecard.contains(&ScorecardPart::Memory) {
         memory::add_footprints(plan, jobs);
         memory::add_empty(default(), jobs)?;
         for input in &plan.inputs {
@@ -70,7 +57,7 @@ pub(super) fn add_jobs(plan: &Plan<'_>, jobs: &mut Jobs) -> Result<()> {
             }
         }
     }
-    if plan.scorecard.contains(&Part::Pauses) {
+    if plan.scorecard.contains(&ScorecardPart::Pauses) {
         // At the larger size the target is a time, and needs no rival.
         let everyone =
             plan.contenders().filter(|contestant| contestant.info().concurrent).collect();
@@ -88,7 +75,7 @@ pub(super) fn add_jobs(plan: &Plan<'_>, jobs: &mut Jobs) -> Result<()> {
             }
         }
     }
-    for size in SIZES.into_iter().filter(|_| plan.scorecard.contains(&Part::Scale)) {
+    for size in SIZES.into_iter().filter(|_| plan.scorecard.contains(&ScorecardPart::Scale)) {
         let (case, names) = (Case::of(SCALE).at(size as f64), new_names(size, jobs)?);
         for contestant in default() {
             jobs.measure(&case, contestant, &names, Measurement::Passes(Call::LOOP))

@@ -192,3 +192,28 @@ fn a_trace_is_replayed_on_its_own_threads_by_those_who_can() {
         run(folder.path(), "trace.csv --strategies sharded --studies replay --threads 1").rows;
     assert!(rows.iter().all(|row| row.threads == 1));
 }
+
+#[test]
+fn the_scorecard_saves_the_rows_for_a_verdict_on_each_target() {
+    let folder = TempDir::new().unwrap();
+    let line = "scorecard zipf:names=500,ops=3000 --only speed,memory --rounds 1 --strategies lasso,lasso-local --out out --json";
+    let done = internlab(folder.path(), line).assert().success();
+    let card: serde_json::Value = serde_json::from_slice(&done.get_output().stdout).unwrap();
+    let targets = card["targets"].as_array().unwrap();
+    let titled = |words: &str| {
+        targets.iter().find(|it| it["target"].as_str().unwrap().contains(words)).expect(words)
+    };
+    for words in [
+        "lexer, intern_range",
+        "intern(&str)",
+        "intern_column",
+        "AVX-512",
+        "UnsyncInterner",
+        "table alone",
+    ] {
+        assert!(titled(words)["figure"]["value"].is_number(), "{words}: {card:#}");
+    }
+    assert_eq!(titled("an empty table")["reach"]["met"], true);
+    assert!(titled("longest call")["figure"].is_null(), "that part was not asked for");
+    assert_eq!(Run::read(&folder.path().join("out")).unwrap().info.plan.studies, ["scorecard"]);
+}
