@@ -51,7 +51,7 @@ pub struct Worth<'a> {
     pub operations: usize,
     pub threads: usize,
     pub winner_ns: f64,
-    /// The fastest rival and the slowest contestant, where they cost more than the winner.
+    /// The fastest rival and the slowest that qualifies, where they cost more than the winner.
     pub others: Vec<Cost<'a>>,
 }
 
@@ -128,11 +128,18 @@ impl<'a> Recommendation<'a> {
                 .ruled_out
                 .extend(objections.map(|objections| RuledOut { name: entry.name, objections }));
         }
+        let is_ours = |entry: &Entry| entry.who.origin == Origin::Ours;
+        // Between two of our own strategies noise must not decide, so a tie goes to the default.
+        let ties_with_ours = |it: &&Entry| is_ours(eligible[0]) && it.place == eligible[0].place;
+        if let Some(default) =
+            eligible.iter().position(|it| it.who.is_default && ties_with_ours(it))
+        {
+            eligible[..=default].rotate_right(1);
+        }
         let Some((winner, others)) = eligible.split_first() else { return advice };
 
         let (tied, behind): (Vec<&Entry>, _) =
             others.iter().partition(|it| it.place == winner.place);
-        let is_ours = |entry: &Entry| entry.who.origin == Origin::Ours;
         let rivals: Vec<_> =
             others.iter().copied().filter(|other| !(is_ours(winner) && is_ours(other))).collect();
         let portable = ranking.entries.iter().find(|entry| {
@@ -140,14 +147,13 @@ impl<'a> Recommendation<'a> {
         });
         let each_pattern = ranking.patterns.iter().filter(|_| ranking.patterns.len() > 1);
         let patterns = [None].into_iter().chain(each_pattern.copied().map(Some));
-        let slowest = ranking.placed().next_back().map(|(entry, _)| entry);
         let record = evidence.record(winner.who);
 
         advice.winner = Some(winner.name);
         advice.tied_with = tied.iter().map(|entry| entry.name).collect();
         advice.runner_up = behind.first().and_then(|next| lead(winner, next, None));
         advice.margins = patterns.filter_map(|it| margin(winner, portable, &rivals, it)).collect();
-        advice.worth = worth(winner, [rivals.first().copied(), slowest]);
+        advice.worth = worth(winner, [rivals.first().copied(), others.last().copied()]);
         advice.doubts.extend(record.mishap.as_ref().map(|cell| Doubt::WinnerFailed {
             status: cell.status,
             experiment: cell.experiment.key,
@@ -166,7 +172,7 @@ fn limits_pauses(criteria: &Criteria) -> bool {
 }
 
 /// Every criterion that `entry` fails. One that was not measured counts as failed.
-fn objections<'a>(
+pub fn objections<'a>(
     evidence: &Evidence,
     entry: &Entry<'a>,
     criteria: &Criteria,

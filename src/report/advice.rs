@@ -5,7 +5,7 @@ use crate::analysis::Criteria;
 use crate::analysis::ranking::{Basis, Entry, Ranking};
 use crate::analysis::recommendation::{Doubt, Margin, Objection, Recommendation, Worth};
 use crate::chart::table::interval;
-use crate::chart::text::{count, duration, list, number, times};
+use crate::chart::text::{self, count, duration, list, number, times};
 use crate::chart::{Table, say};
 use crate::results::ContestantInfo;
 
@@ -55,7 +55,7 @@ impl Advice {
         ];
         let consequences = [
             found.worth.as_ref().zip(winner).map(|(it, winner)| worth(it, winner.name, ranking)),
-            winner.and_then(|winner| limits(winner.who)),
+            winner.and_then(|winner| limits(winner.who, criteria)),
         ];
         let ruled_out = found.ruled_out.iter().map(|it| {
             let objections: Vec<_> =
@@ -117,9 +117,7 @@ fn figures(winner: &Entry, ranking: &Ranking) -> String {
         winner.bytes_per_name.map(|bytes| {
             format!("holds {} bytes per name ({})", number(bytes.value), bytes_kind(ranking))
         }),
-        winner
-            .held_bytes
-            .map(|bytes| format!("holds up to {} at once", crate::chart::text::bytes(bytes.value))),
+        winner.held_bytes.map(|bytes| format!("holds up to {} at once", text::bytes(bytes.value))),
         winner.longest_pause.map(|pause| format!("has a longest pause of {}", pause_at(pause))),
     ];
     format!("It {}.", list(figures.into_iter().flatten()))
@@ -163,11 +161,14 @@ fn worth(worth: &Worth, winner: &str, ranking: &Ranking) -> String {
 }
 
 /// What an adopter of `who` would not expect of an interner.
-fn limits(who: &ContestantInfo) -> Option<String> {
+fn limits(who: &ContestantInfo, criteria: &Criteria) -> Option<String> {
     let abilities = who.abilities;
     let longest = abilities.max_name_bytes.filter(|most| *most < 1 << 16);
     let limits = [
         (!who.concurrent).then(|| "cannot be shared between threads".to_owned()),
+        (criteria.must_free && !abilities.frees_unused).then(|| {
+            "frees names only when the program tells it which symbols are still in use".to_owned()
+        }),
         abilities.process_wide.then(|| "is one table for the whole process".to_owned()),
         (!abilities.find).then(|| "cannot look a name up without adding it".to_owned()),
         (!abilities.live_resolve).then(|| "resolves symbols only after it is frozen".to_owned()),

@@ -11,6 +11,7 @@ use crate::analysis::ranking::Ranking;
 use crate::analysis::recommendation::Recommendation;
 use crate::analysis::{Cells, Criteria};
 use crate::chart::plot::is_users;
+use crate::results::judged::PASSES;
 use crate::results::{Machine, Run};
 
 #[derive(Serialize)]
@@ -79,6 +80,13 @@ impl<'a> Findings<'a> {
             cells,
             evidence,
         })
+    }
+
+    /// Whether the run timed any of what a ranking rests on. One of other studies has none to show.
+    pub fn has_ranking(&self) -> bool {
+        !self.evidence.passes.is_empty()
+            || !self.evidence.releases.is_empty()
+            || self.cells.info.plan.studies.iter().any(|study| study == PASSES.study)
     }
 
     /// Whether the user named or brought a contestant that only the ranking on one thread has.

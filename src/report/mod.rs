@@ -80,7 +80,7 @@ pub fn publish(
         (true, several) => print_json(&several),
         (false, all) => print(&format!(
             "{}Report: {page}\n",
-            all.iter().map(terminal::findings).collect::<String>()
+            all.iter().map(|run| terminal::findings(run, studies)).collect::<String>()
         )),
     }
 }

@@ -1,7 +1,9 @@
 //! The ranking as one table of speed, memory and pauses.
 
+use super::Findings;
 use crate::analysis::evidence::Pause;
 use crate::analysis::ranking::{Basis, Entry, Ranking};
+use crate::analysis::recommendation::objections;
 use crate::chart::table::{Row, with_interval};
 use crate::chart::text::{brief, count, duration, list, number, times};
 use crate::chart::{Label, Table, labels, say};
@@ -61,7 +63,7 @@ impl Standings {
             basis(ranking),
             explain_patterns(ranking),
             "In brackets: the time's 95% interval, and the table's size at the pause. Overlapping intervals are a tie.".to_owned(),
-            format!("A pause is the time of one call. Memory is {} bytes, text included.", bytes_kind(ranking)),
+            format!("A pause is the time of one call, or of one collection of unused names. Memory is {} bytes, text included.", bytes_kind(ranking)),
             if has_unranked { "Controls and variants of another contestant are not ranked." } else { "" }.to_owned(),
             labels::explain_signs(&names),
         ];
@@ -97,10 +99,13 @@ pub(super) fn of_users<'r>(ranking: &'r Ranking) -> impl Iterator<Item = (&'r En
     })
 }
 
-/// What the ranking on one thread adds to the main one.
-pub(super) fn single_threaded(alone: &Ranking) -> Vec<String> {
+/// What the ranking on one thread, `alone`, adds to the main one of `run`.
+pub(super) fn single_threaded(run: &Findings, alone: &Ranking) -> Vec<String> {
     let fastest = |concurrent| {
-        let (entry, time) = alone.placed().find(|(entry, _)| entry.who.concurrent == concurrent)?;
+        let (entry, time) = alone.placed().find(|(entry, _)| {
+            entry.who.concurrent == concurrent
+                && objections(&run.evidence, entry, run.criteria).is_empty()
+        })?;
         Some(format!("{} ({})", entry.name, duration(time.value)))
     };
     let summary = fastest(false).map(|single| {
@@ -112,8 +117,7 @@ pub(super) fn single_threaded(alone: &Ranking) -> Vec<String> {
         )
     });
     let own = of_users(alone).filter(|(entry, _)| !entry.who.concurrent);
-    let summary =
-        summary.unwrap_or_else(|| "No single-threaded table finished every case.".to_owned());
+    let summary = summary.unwrap_or_else(|| "No single-threaded table qualifies.".to_owned());
     [summary].into_iter().chain(own.map(|(_, sentence)| sentence)).collect()
 }
 

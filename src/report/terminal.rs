@@ -7,6 +7,8 @@ use super::standings::{Standings, single_threaded};
 use super::{Findings, appendix};
 use crate::chart::{Figure, Table};
 use crate::printable::printable;
+use crate::studies::Study;
+use crate::studies::sweep::SWEEP_TIME;
 
 /// `table` in columns, and then an empty line.
 pub(super) fn table(table: &Table) -> String {
@@ -34,8 +36,28 @@ pub(super) fn figure(figure: Figure) -> String {
     paragraph([figure.question]) + &table(&figure.table) + &paragraph(figure.answer.lines())
 }
 
+/// The answers to a sweep, and then the ranking or, if there is none, each study's conclusion.
+pub(super) fn findings(run: &Findings, studies: &[Study]) -> String {
+    let heading = format!("{}: {}", run.name, appendix::source(run.cells.info));
+    let answers = studies.iter().flat_map(|study| {
+        let shown = if study.name == SWEEP_TIME.study {
+            usize::MAX
+        } else {
+            usize::from(!run.has_ranking())
+        };
+        study.figures.questions.iter().filter_map(|question| question(&run.cells)).take(shown)
+    });
+    let answers = answers.map(|it| paragraph([it.question].into_iter().chain(it.answer.lines())));
+    let ranking = run.has_ranking().then(|| ranking(run));
+    [paragraph([heading.trim_start_matches(": ")])]
+        .into_iter()
+        .chain(answers)
+        .chain(ranking)
+        .collect()
+}
+
 /// The ranking, and below it, where it stays in view, the recommendation.
-pub(super) fn findings(run: &Findings) -> String {
+fn ranking(run: &Findings) -> String {
     let standings = Standings::of(&run.ranking, run.cells.info);
     let advice = Advice::of(&run.recommendation, &run.ranking, run.criteria);
     let alone =
@@ -44,9 +66,7 @@ pub(super) fn findings(run: &Findings) -> String {
                 + &table(&Standings::of(alone, run.cells.info).table)
                 + &paragraph(["Among those that threads can share:"])
         });
-    let heading = format!("{}: {}", run.name, appendix::source(run.cells.info));
     [
-        paragraph([heading.trim_start_matches(": ")]),
         alone.unwrap_or_default(),
         table(&standings.table),
         paragraph(&standings.notes),
@@ -55,7 +75,7 @@ pub(super) fn findings(run: &Findings) -> String {
         paragraph([&(advice.verdict + ".")].into_iter().chain(&advice.grounds)),
         table(&advice.margins),
         paragraph(&advice.consequences),
-        paragraph(run.one_thread_ranking.iter().flat_map(single_threaded)),
+        paragraph(run.one_thread_ranking.iter().flat_map(|alone| single_threaded(run, alone))),
         paragraph(advice.adoption.iter().map(|line| format!("    {line}"))),
     ]
     .concat()

@@ -3,7 +3,7 @@
 use super::{EVENTS, HOT_NAMES, NEW_NAMES, OVERLAP, SCALING, SHARED, SKEW, UNSHARED};
 use crate::analysis::{By, Cell, Cells, Scores};
 use crate::chart::say::{self, FASTEST, LEAST};
-use crate::chart::text::{list, percent};
+use crate::chart::text::{self, list, percent};
 use crate::chart::{Chart, Figure, Section, Table, labels, plot};
 use crate::results::metrics::*;
 use crate::results::{Better, Metric, Unit};
@@ -92,9 +92,10 @@ fn throughput(run: &Cells) -> Option<Figure> {
             .filter(|(_, gain)| gain.low > 1.0 || gain.high < 1.0)
             .partition(|(_, gain)| gain.low > 1.0);
         let [gaining, losing] = [gaining, losing].map(|all| {
-            list(all.iter().map(|(score, gain)| {
-                format!("{} ({})", score.key, crate::chart::text::times(gain.value))
-            }))
+            list(
+                all.iter()
+                    .map(|(score, gain)| format!("{} ({})", score.key, text::times(gain.value))),
+            )
         });
         answer += &format!(
             "\nFaster than on one thread — {gaining}.\nSlower than on one thread — {losing}."

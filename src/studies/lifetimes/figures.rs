@@ -75,8 +75,10 @@ fn bytes(run: &Cells) -> Option<Figure> {
     let offered = offered.iter().filter_map(|own| run.info.contestant(own.first()?.contestant));
     let (freeing, failing): (Vec<_>, Vec<_>) =
         offered.partition(|who| frees(who, &timeline.contestant(&who.name)));
-    let mut answer =
-        format!("These give memory back: {}.", list(freeing.iter().map(|who| &who.name)));
+    let mut answer = match &freeing.iter().map(|who| &*who.name).collect::<Vec<_>>()[..] {
+        [] => "None gives memory back.".to_owned(),
+        names => format!("These give memory back: {}.", names.join(", ")),
+    };
     if !failing.is_empty() {
         answer += &format!(
             " These claim to, but keep growing: {}.",

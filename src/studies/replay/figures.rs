@@ -6,7 +6,9 @@ use super::{
 use crate::analysis::{By, Cell, Cells, Scores};
 use crate::chart::say::{self, FASTEST};
 use crate::chart::text::{duration, list, percent, times};
-use crate::chart::{Chart, Dot, Dots, Figure, Label, Panel, Section, Table, labels, plot, table};
+use crate::chart::{
+    Axis, Chart, Dot, Dots, Figure, Label, Panel, Section, Table, labels, plot, table,
+};
 use crate::results::metrics::*;
 use crate::results::{Metric, Pattern, Role, Variant};
 
@@ -263,7 +265,7 @@ fn controls(run: &Cells) -> Option<Figure> {
         );
         rows.push(Dot::new(label, Ok(ratio)));
     }
-    let axis = crate::chart::Axis::linear("time, as a multiple of the original's");
+    let axis = Axis::linear("time, as a multiple of the original's");
     (!sentences.is_empty()).then(|| Figure {
         id: "replay-controls",
         question: "What do the controls show, and what does calling into C cost?",

@@ -4,7 +4,7 @@ use super::targets::{Bar, Target, counted, is_concurrent_rival, is_default, is_p
 use super::{NAME, SCALE};
 use crate::analysis::{By, Cells, Contest};
 use crate::chart::table::interval;
-use crate::chart::text::{list, number, quantity, times};
+use crate::chart::text::{count, list, number, quantity, times};
 use crate::chart::{Chart, Figure, Question, Section, Table, plot, say};
 use crate::studies::replay::figures::{called, passes};
 use crate::studies::replay::{COLUMN, STR_DEPENDENT, STR_LEXER};
@@ -108,8 +108,11 @@ fn cases(run: &Cells) -> Option<Figure> {
         ));
         if overall.is_none_or(|lead| lead.value < 1.0) {
             lost.push(format!(
-                "{} ({}, {}, threads: {})",
-                own.workload, own.variant, own.metric.label, own.threads
+                "{} ({}, {}, {})",
+                own.workload,
+                own.variant,
+                own.metric.label,
+                count(own.threads, "thread")
             ));
         }
     }

@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::{LONGEST_CALL, TABLE_ALONE};
 use crate::analysis::{By, Cell, Cells, Contest, Estimate};
+use crate::chart::text::count;
 use crate::results::judged::{FOOTPRINT, PASSES};
 use crate::results::metrics::*;
 use crate::results::{Better, ContestantInfo, Origin, Pattern, Role, Unit};
@@ -186,7 +187,7 @@ fn pauses(run: &Cells) -> Vec<Target> {
         let against = if millions == 2 { ", against the best rival's" } else { "" };
         let title = format!(
             "longest call up to {millions} million names, {}{against}",
-            crate::chart::text::count(threads, "thread")
+            count(threads, "thread")
         );
         Target::new(
             title,

@@ -5,8 +5,9 @@ use crate::analysis::memory::held_bytes;
 use crate::analysis::{By, Cell, Cells};
 use crate::chart::say::{self, FASTEST, LEAST};
 use crate::chart::{Chart, Figure, Lines, Panel, Section, Table, plot};
+use crate::results::SweepInfo;
 use crate::results::judged::PASSES;
-use crate::results::{Role, SweepInfo};
+use crate::results::metrics::{LIVE_BYTES, PEAK_BYTES, RESIDENT_BYTES};
 
 pub(super) const SECTION: Section = Section {
     title: "Sweep",
@@ -34,7 +35,7 @@ fn swept(cells: &Cells, judged: &Cells, lines: By, words: [&str; 2]) -> (String,
 
 fn time(run: &Cells) -> Option<Figure> {
     let raw = run.experiment(SWEEP_TIME).measured()?;
-    let floors = run.experiment(PASSES).contestants(|who| who.role == Role::Floor);
+    let floors = run.experiment(PASSES).contestants(|who| who.role.is_floor());
     let xs = raw.xs();
     let at_every_x = floors.iter().flat_map(|floor| xs.iter().map(|x| Cell::at(floor, Some(*x))));
     let cells = raw.added_to(&run.with(at_every_x));
@@ -49,7 +50,6 @@ fn time(run: &Cells) -> Option<Figure> {
 }
 
 fn memory(run: &Cells) -> Option<Figure> {
-    use crate::results::metrics::{LIVE_BYTES, PEAK_BYTES, RESIDENT_BYTES};
     let all = run.experiment(SWEEP_MEMORY).measured()?;
     let cells = all.metrics(&[LIVE_BYTES, PEAK_BYTES, RESIDENT_BYTES]);
     let held = held_bytes(&cells);

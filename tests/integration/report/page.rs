@@ -3,8 +3,9 @@
 use std::fs;
 
 use internlab::results::metrics::*;
-use internlab::results::{Failure, Row, Run, Status};
+use internlab::results::{Failure, Row, Run, Status, SweepInfo};
 use internlab::studies::memory::GROWTH;
+use internlab::studies::sweep::{SWEEP_MEMORY, SWEEP_TIME};
 use internlab::workload::HotName;
 
 use super::sample::{Saved, assert_says, row, steady, who};
@@ -242,5 +243,35 @@ fn damaged_results_give_an_error_and_no_page() {
         fs::write(saved.file("results.csv"), damaged).unwrap();
         assert_says(&saved.command("report", &[], 2), &["results.csv", "damaged"]);
         assert!(!saved.file("index.html").exists());
+    }
+}
+
+#[test]
+fn a_sweep_is_charted_against_its_parameter_and_answered_in_the_terminal() {
+    let mut run = steady();
+    run.rows.retain(|row| row.strategy == "nothing");
+    let (strategy, parameter, label) = ("hare".into(), "ears".into(), "number of ears".into());
+    run.info.plan.sweeps = vec![SweepInfo { strategy, parameter, label, values: vec![1, 4, 16] }];
+    for (ears, time) in [(1.0, 30.5), (4.0, 10.5), (16.0, 20.5)] {
+        let timed = Row { variant: "loop".into(), ..row(SWEEP_TIME, "hare", "alpha") };
+        run.rows.push(timed.at(ears).with(FIRST_PASS_NS.key, time));
+        run.rows
+            .push(row(SWEEP_MEMORY, "hare", "alpha").at(ears).with(RESIDENT_BYTES.key, ears * 1e3));
+    }
+    let saved = Saved::new(run);
+    let said = saved.report(&[]);
+    assert_says(
+        &said,
+        &[
+            "by number of ears — Fastest: 4 (10.0 ns). Slowest: 1 (30.0 ns",
+            "Least: 1 (1 kB). Most: 16 (16 kB",
+        ],
+    );
+    assert!(!said.contains("recommendation"), "{said}");
+    for chart in ["time", "memory"] {
+        assert_says(
+            &saved.read(&format!("charts/sweep-{chart}.svg")),
+            &[">number of ears<", ">16<"],
+        );
     }
 }

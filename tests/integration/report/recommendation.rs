@@ -235,3 +235,20 @@ fn a_users_own_table_is_ranked_and_set_against_the_leader_even_if_it_is_single_t
     assert_says(&saved.read("index.html"), &sentences);
     assert_eq!(saved.json(&[])["one_thread_ranking"]["entries"][0]["name"], "solo");
 }
+
+#[test]
+fn a_tie_goes_to_the_default_among_our_strategies_but_not_against_a_rival() {
+    for (origin, winner) in [(Origin::Ours, "hare"), (Origin::Peer, "leveret")] {
+        let mut run = run(1, 0.1);
+        run.rows.retain(|row| row.strategy != "hare");
+        let copies = run.rows.iter().filter(|row| row.strategy == "leveret");
+        let slower = |row: &Row| Row {
+            strategy: "hare".into(),
+            value: row.value.map(|it| it * 1.005),
+            ..row.clone()
+        };
+        run.rows.extend(copies.map(slower).collect::<Vec<_>>());
+        who(&mut run, "leveret").origin = origin;
+        assert_eq!(Saved::new(run).json(&[])["recommendation"]["winner"], winner);
+    }
+}
