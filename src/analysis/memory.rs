@@ -13,19 +13,23 @@ const TELLING_TURNOVER: usize = 4;
 /// What the counting allocator gives.
 const COUNTED: [&Metric; 3] = [LIVE_BYTES, PEAK_BYTES, ALLOCATIONS_COUNT];
 
-/// Takes away the counts of each contestant whose resident bytes show that it allocates past the
-/// counter. They would pass for a small table's.
+/// Takes away the counts of each contestant that any reading shows to allocate past the counter.
+/// They would pass for a small table's.
 pub(super) fn hide_uncounted(cells: &mut [Cell]) {
-    let mut readings = HashMap::<_, [Option<f64>; 3]>::default();
+    let mut readings = HashMap::<_, [Option<&Cell>; 3]>::default();
     for cell in cells.iter().filter(|cell| !cell.contestant.is_empty()) {
         let kinds = [RESIDENT_BYTES, PEAK_BYTES, ALLOCATIONS_COUNT];
         if let Some(kind) = kinds.iter().position(|kind| kind.key == cell.metric.key) {
             let case = (cell.experiment.key, cell.workload, cell.threads, cell.x.map(f64::to_bits));
-            readings.entry((cell.contestant, case)).or_default()[kind] = cell.value();
+            readings.entry((cell.contestant, case)).or_default()[kind] = Some(cell);
         }
     }
-    let exceeds_count = |reading: &[Option<f64>; 3]| {
-        let [Some(resident), Some(peak), Some(allocations)] = *reading else { return false };
+    let exceeds_count = |reading: &[Option<&Cell>; 3]| {
+        let values = reading.map(|cell| cell?.value());
+        let [Some(resident), Some(peak), Some(allocations)] = values else {
+            // The measurement itself may have found as much.
+            return values[0].is_some() && reading[1].is_some_and(is_uncounted);
+        };
         // The allocator keeps a header for each block and some freed ones, and pages can be huge.
         let slack = if allocations == 0.0 { 1e6 } else { 4e6 };
         resident > 1.75 * peak + 32.0 * allocations + slack

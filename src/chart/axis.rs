@@ -75,13 +75,15 @@ impl<'a> Extents<'a> {
     pub fn scale(&self, axis: &Axis, most: i32) -> Scale {
         let values = self.0.iter().filter(|(other, _)| *other == axis).flat_map(|(_, all)| all);
         let logarithmic = axis.logarithmic && values.clone().any(|value| *value > 0.0);
+        let has_zero = values.clone().any(|value| *value == 0.0);
         let values = values.copied().filter(|value| !logarithmic || *value > 0.0);
         let [low, high] = [f64::min, f64::max].map(|end| values.clone().reduce(end).unwrap_or(1.0));
         // Neither range is ever empty or endless, which would hang the search for ticks.
         let range = if logarithmic {
             let [low, high] = [low, high].map(|end| end.clamp(1e-9, 1e18));
             let margin = (high / low).powf(0.03).max(1.06);
-            low / margin..high * margin
+            // Zero is drawn at the low end, which must then stand apart.
+            low / if has_zero { margin.max(3.0) } else { margin }..high * margin
         } else {
             let (low, high) = (low.clamp(-1e18, 0.0), high.clamp(0.0, 1e18));
             low * 1.04..if high - low < 1e-9 { 1.0 } else { high * 1.04 }

@@ -4,7 +4,7 @@ use super::{SWEEP_MEMORY, SWEEP_TIME};
 use crate::analysis::memory::held_bytes;
 use crate::analysis::{By, Cell, Cells};
 use crate::chart::say::{self, FASTEST, LEAST};
-use crate::chart::{Chart, Figure, Lines, Panel, Section, Table, plot};
+use crate::chart::{Chart, Figure, Panel, Section, Table, plot};
 use crate::results::SweepInfo;
 use crate::results::judged::PASSES;
 use crate::results::metrics::{LIVE_BYTES, PEAK_BYTES, RESIDENT_BYTES};
@@ -25,7 +25,7 @@ fn swept(cells: &Cells, judged: &Cells, lines: By, words: [&str; 2]) -> (String,
             let judged =
                 judged.contestant(strategy).filter(|cell| own.thread_counts() == [cell.threads]);
             answers.push(format!("{title}, by {label} — {}", say::extremes(&judged, By::X, words)));
-            let mut plot: Lines = plot::lines(&own, lines, By::X).linear();
+            let mut plot = plot::lines(&own, lines, By::X);
             plot.x.label.clone_from(label);
             panels.push(Panel::new(&title, plot));
         }
@@ -58,7 +58,7 @@ fn memory(run: &Cells) -> Option<Figure> {
         id: "sweep-memory",
         question: "How does the parameter change the memory?",
         answer: format!("In {} after a workload:\n{answer}", say::name(&held, By::Metric)),
-        chart: Some(chart),
+        chart: Some(chart.linear()),
         table: Table::of(&all, &[By::Contestant, By::Threads, By::X]),
     })
 }
