@@ -1,9 +1,10 @@
 //! Notices a file that is plainly not what it would be read as.
 
 use std::path::Path;
+use std::sync::LazyLock;
 
 use anyhow::{bail, ensure};
-use ignore::types::TypesBuilder;
+use ignore::types::{Types, TypesBuilder};
 
 use super::header::{self, Header};
 use super::text;
@@ -31,6 +32,18 @@ const MORE_TYPES: [&str; 11] = [
 ];
 const ADVICE: &str = "pass --language with the nearest language that internlab scans, or \
     --format list to take each line as a name";
+
+static SOURCE_TYPES: LazyLock<Types> = LazyLock::new(|| {
+    let mut types = TypesBuilder::new();
+    types.add_defaults();
+    for plain in PLAIN_TYPES {
+        types.clear(plain);
+    }
+    for definition in MORE_TYPES {
+        types.add_def(definition).expect("the definitions are valid");
+    }
+    types.select("all").build().expect("the patterns are valid")
+});
 
 /// What a source file turned out to be. In a tree, such a file is only counted.
 #[derive(Debug, thiserror::Error)]
@@ -85,17 +98,10 @@ pub(super) fn check_source(text: &str, path: &Path, language: &Language) -> Resu
 pub(in crate::workload) fn check_name_of_list(path: &Path) -> anyhow::Result<()> {
     let name = if format::is_gzip(path) { path.file_stem() } else { path.file_name() };
     let Some(name) = name else { return Ok(()) };
-    let mut types = TypesBuilder::new();
-    types.add_defaults();
-    for plain in PLAIN_TYPES {
-        types.clear(plain);
-    }
-    MORE_TYPES.iter().try_for_each(|definition| types.add_def(definition))?;
-    let types = types.select("all").build()?;
     // Most patterns are in lower case, but not `Makefile`.
     let names = [name.to_owned(), name.to_ascii_lowercase()];
     let found = names.iter().find_map(|name| {
-        Some(types.matched(name, false).inner()?.file_type_def()?.name().to_owned())
+        Some(SOURCE_TYPES.matched(name, false).inner()?.file_type_def()?.name().to_owned())
     });
     if let Some(language) = found {
         bail!("it is source code ({language}) that internlab does not scan; {ADVICE}");
