@@ -17,12 +17,11 @@
 use std::hint::select_unpredictable;
 
 use crate::Symbol;
-use crate::cpu::{Bucket, Cpu, Slots};
+use crate::cpu::{Bucket, Cpu, SLOTS, Slots};
 use crate::symbol::Candidate;
 use crate::sync::atomic::AtomicU32;
 use crate::sync::atomic::Ordering::{Acquire, Relaxed};
 
-pub(crate) const SLOTS: usize = 8;
 /// Leaves one bit to mark a displaced name, and none for the tag.
 pub(crate) const MAX_BITS: u32 = 31;
 const DISPLACED: u32 = 1 << MAX_BITS;
@@ -67,9 +66,28 @@ pub(crate) fn last_symbol(bits: u32, sixty_fourths: u32) -> u32 {
 /// What a search of the buckets found.
 pub(crate) enum Probe<'a> {
     Found(Symbol),
-    /// The first slot with no name, and what XOR with a symbol makes the value to put there.
-    Vacant(&'a AtomicU32, u32),
+    Vacant(Vacancy<'a>),
     Full,
+}
+
+/// The slot where a name belongs: the first with no name.
+pub(crate) struct Vacancy<'a> {
+    pub(crate) slot: &'a AtomicU32,
+    key: u32,
+}
+
+impl Vacancy<'_> {
+    /// What to put in the slot.
+    #[inline(always)]
+    pub(crate) fn value(&self, symbol: Symbol) -> u32 {
+        self.key ^ symbol.bits()
+    }
+}
+
+/// One bit for each slot with no name.
+#[inline(always)]
+pub(crate) fn vacant(slots: Slots) -> u8 {
+    slots.matching(FIRST_MARKER, !FIRST_MARKER)
 }
 
 /// Searches from bucket `home` for a symbol that `is` the name's. `visit` is told of each bucket.
@@ -86,7 +104,7 @@ pub(crate) fn probe(
         visit();
         let bucket = &buckets[number];
         let slots = Slots::load(bucket);
-        let vacant = slots.matching(FIRST_MARKER, !FIRST_MARKER);
+        let vacant = vacant(slots);
         let mut candidates = slots.matching(key, symbol_mask) & !vacant;
         while candidates != 0 {
             let slot = bucket.0[candidates.trailing_zeros() as usize].load(Acquire);
@@ -96,7 +114,10 @@ pub(crate) fn probe(
             }
         }
         if vacant != 0 {
-            return Probe::Vacant(&bucket.0[vacant.trailing_zeros() as usize], key);
+            return Probe::Vacant(Vacancy {
+                slot: &bucket.0[vacant.trailing_zeros() as usize],
+                key,
+            });
         }
         number = if number + 1 == buckets.len() { 0 } else { number + 1 };
         if number == home {
@@ -109,16 +130,24 @@ pub(crate) fn probe(
 /// Adds a name that is not there, to buckets that no other thread writes. Fails if they are full.
 #[inline]
 pub(crate) fn place(buckets: &[Bucket], home: usize, key: (Hash, u32), symbol: Symbol) -> bool {
-    let Probe::Vacant(slot, key) = probe(buckets, home, key, || (), |_| false) else {
+    let Probe::Vacant(vacancy) = probe(buckets, home, key, || (), |_| false) else {
         return false;
     };
-    slot.store(key ^ symbol.bits(), Relaxed);
+    vacancy.slot.store(vacancy.value(symbol), Relaxed);
     true
 }
 
 impl Bucket {
     pub(crate) fn empty() -> Self {
         Self(std::array::from_fn(|_| AtomicU32::new(EMPTY)))
+    }
+
+    /// The vacancy in this home bucket, if it has one and no candidate for `hash`.
+    #[inline(always)]
+    pub(crate) fn clear_vacancy(&self, hash: Hash, symbol_mask: u32) -> Option<Vacancy<'_>> {
+        let slots = Slots::load(self);
+        let slot = self.0.get(vacant(slots).trailing_zeros() as usize)?;
+        (slots.matching(hash.0, symbol_mask) == 0).then_some(Vacancy { slot, key: hash.0 })
     }
 
     /// One bit for each name that is at home and has `half` in the hash bit `bit`.
@@ -145,7 +174,7 @@ impl Bucket {
     /// Appends the symbols of the displaced names among `slots`, which were read from this bucket.
     #[inline(always)]
     pub(crate) fn list_displaced(&self, slots: Slots, symbol_mask: u32, symbols: &mut Vec<Symbol>) {
-        let vacant = slots.matching(FIRST_MARKER, !FIRST_MARKER);
+        let vacant = vacant(slots);
         let mut displaced = slots.matching(DISPLACED, !DISPLACED) & !vacant;
         while displaced != 0 {
             let slot = self.0[displaced.trailing_zeros() as usize].load(Acquire);

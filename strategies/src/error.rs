@@ -85,6 +85,15 @@ pub enum Full {
     Bytes,
 }
 
+impl Full {
+    #[cold]
+    #[inline(never)]
+    #[track_caller]
+    pub(crate) fn panic(self) -> ! {
+        InternError::from(self).panic()
+    }
+}
+
 impl From<Full> for InternError {
     #[inline]
     fn from(full: Full) -> Self {

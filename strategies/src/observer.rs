@@ -7,6 +7,7 @@ use parking_lot::Mutex;
 
 /// One step of a table's work.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Event {
     /// A bucket, slot or chain link was examined.
     Probe,
@@ -22,7 +23,7 @@ pub enum Event {
     CasRetry,
     /// A per-thread cache had the answer.
     CacheHit,
-    /// A byte of stored text was hashed again, in a growth.
+    /// A byte of stored text was hashed again, in a resize.
     ByteRehashed,
 }
 

@@ -134,12 +134,12 @@ impl Index for Shards {
     }
 
     #[inline(always)]
-    fn candidate(&self, _: Cpu, hash: u64) -> Candidate {
+    fn candidate(&self, _: Cpu, hash: u64) -> Option<Candidate> {
         // Most names are in one of their first two slots, and a branch could not predict which.
         let [first, second] = self.home(hash);
         let symbol_if =
             |slot, otherwise| select_unpredictable(has_hash(slot, hash), slot as u32, otherwise);
-        Candidate(symbol_if(first.load(Acquire), symbol_if(second.load(Acquire), 0)))
+        Some(Candidate(symbol_if(first.load(Acquire), symbol_if(second.load(Acquire), 0))))
     }
 
     #[inline(always)]

@@ -9,6 +9,7 @@ use crate::Observer;
 pub(crate) use {parking_lot::Mutex, std::sync::Arc, std::sync::atomic};
 
 #[cfg(loom)]
+#[cfg_attr(not(feature = "engines"), expect(unused_imports))]
 pub(crate) use {loom::sync::Arc, loom::sync::atomic, model::Mutex};
 
 /// Takes `mutex`, and tells `observer` that it is lock number `number`.
@@ -29,6 +30,10 @@ pub(crate) fn lock_observed<'a, T, O: Observer>(
 /// Stands for plain memory that atomics guard, so that loom sees races on it. Otherwise nothing.
 #[derive(Default)]
 pub(crate) struct Witness(#[cfg(loom)] loom::cell::UnsafeCell<()>);
+
+// SAFETY: it holds no data, and loom reports any race on it.
+#[cfg(loom)]
+unsafe impl Sync for Witness {}
 
 impl Witness {
     #[inline(always)]

@@ -12,10 +12,10 @@ use std::arch::asm;
 use std::arch::x86_64::*;
 use std::mem::transmute;
 
-use super::{Bucket, Seed, Text};
+use super::{Bucket, Seed, Text, Words};
 
 /// The bytes of a register. A short name is loaded into the end of one.
-const WIDTH: usize = 32;
+pub(super) const WIDTH: usize = 32;
 /// Long names go this many registers at a time, so that half of them take the loop only once.
 const STRIDE: usize = 4;
 
@@ -49,7 +49,7 @@ macro_rules! with_mask {
             len = in(reg) $name.len(),
             $($operands)*
             out("zmm16") _, out("zmm17") _, out("zmm18") _, out("k1") _, out("k2") _,
-            options(nostack, preserves_flags),
+            options(nostack),
         )
     };
 }
@@ -75,21 +75,7 @@ pub(super) fn loads_whole<N: Text>(name: N) -> bool {
     len <= WIDTH && (N::PADDED || (start + len) & (4096 - WIDTH) != 0)
 }
 
-/// A copy of a short name that [`loads_whole`] refuses, and where it ends.
-#[repr(align(64))]
-struct Moved([u8; 2 * WIDTH]);
-
-impl Moved {
-    #[cold]
-    #[inline(never)]
-    fn new(name: &[u8]) -> Self {
-        let mut moved = Self([0; 2 * WIDTH]);
-        moved.0[WIDTH..][..name.len()].copy_from_slice(name);
-        moved
-    }
-}
-
-/// Proof that this processor has the instructions used here: only `detect` makes one.
+/// Proof that this processor has the instructions used here: `detect` makes one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Avx512(());
 
@@ -99,9 +85,32 @@ impl Avx512 {
         let present = is_x86_feature_detected!("avx512f")
             && is_x86_feature_detected!("avx512vl")
             && is_x86_feature_detected!("avx512bw")
+            && is_x86_feature_detected!("avx512dq")
+            && is_x86_feature_detected!("bmi1")
+            && is_x86_feature_detected!("bmi2")
+            && is_x86_feature_detected!("popcnt")
             && is_x86_feature_detected!("aes")
             && is_x86_feature_detected!("vaes");
         present.then_some(Self(()))
+    }
+
+    /// # Safety
+    /// `detect` must have made one before.
+    #[inline(always)]
+    pub(super) unsafe fn assume() -> Self {
+        Self(())
+    }
+
+    /// Calls `body`, compiled with the features, so that the steps for a long name are inlined.
+    #[inline(always)]
+    pub(super) fn run<A, B, R>(self, a: A, b: B, body: impl Fn(Self, A, B) -> R) -> R {
+        #[target_feature(enable = "avx512f,avx512vl,avx512bw,aes,vaes,bmi1,bmi2,popcnt")]
+        #[inline(never)]
+        fn with_features<A, B, R>(a: A, b: B, body: impl Fn(Avx512, A, B) -> R) -> R {
+            body(Avx512(()), a, b)
+        }
+        // SAFETY: `self` proves the features.
+        unsafe { with_features(a, b, body) }
     }
 
     #[inline(always)]
@@ -114,7 +123,7 @@ impl Avx512 {
             } else if bytes.len() > WIDTH {
                 hash_long::<IGNORE_CASE>(seed, bytes)
             } else {
-                hash_short::<IGNORE_CASE>(seed, &Moved::new(bytes).0[WIDTH..][..bytes.len()])
+                hash_moved::<IGNORE_CASE>(seed, bytes)
             }
         }
     }
@@ -130,9 +139,36 @@ impl Avx512 {
             } else if bytes.len() > WIDTH {
                 equal_long::<IGNORE_CASE>(bytes, other)
             } else {
-                super::portable::equal(bytes, other, IGNORE_CASE)
+                equal_portably(bytes, other, IGNORE_CASE)
             }
         }
+    }
+
+    /// # Safety
+    /// `name` must fit in a register.
+    #[inline(always)]
+    pub(super) unsafe fn words(self, name: &[u8]) -> Words {
+        let (a, b, c);
+        // SAFETY: `self` proves the features, and the mask covers only the name's bytes.
+        unsafe {
+            with_mask!(
+                name,
+                [
+                    "kmovw k2, word ptr [{constants} + {len} * 8 + 98]",
+                    "vmovdqu8 xmm17 {{k2}} {{z}}, [{name} + {len} - 16]",
+                    "vmovdqu8 xmm16 {{k1}} {{z}}, [{name} + {len} - 32]",
+                    "prefetcht0 [{name} + 384]",
+                    "vpextrq {c}, xmm17, 1",
+                    "vmovq {b}, xmm17",
+                    "vpextrq {a}, xmm16, 1",
+                ],
+                a = lateout(reg) a,
+                b = lateout(reg) b,
+                c = lateout(reg) c,
+                options(pure, readonly),
+            );
+        }
+        [a, b, c]
     }
 
     /// # Safety
@@ -197,7 +233,7 @@ unsafe fn hash_short<const IGNORE_CASE: bool>(seed: &Seed, name: &[u8]) -> u64 {
                 "vaesenc ymm16, ymm16, [{seed}]",
                 "vaesenc ymm16, ymm16, [{seed} + 32]",
                 "vextracti32x4 xmm17, ymm16, 1",
-                "vaesenc xmm16, xmm16, xmm17",
+                "vpxord xmm16, xmm16, xmm17",
                 "vaesenc xmm16, xmm16, [{seed}]",
                 "vmovq {hash}, xmm16",
             ],
@@ -214,7 +250,6 @@ unsafe fn hash_short<const IGNORE_CASE: bool>(seed: &Seed, name: &[u8]) -> u64 {
 /// The processor must have the features, and the names one length that fits in a register.
 #[inline(always)]
 unsafe fn equal_short<const IGNORE_CASE: bool>(name: &[u8], other: &[u8]) -> bool {
-    let differences: u32;
     // SAFETY: the length has a mask, under which the loads touch only the two names' bytes.
     unsafe {
         with_mask!(
@@ -222,22 +257,46 @@ unsafe fn equal_short<const IGNORE_CASE: bool>(name: &[u8], other: &[u8]) -> boo
             [
                 "vmovdqu8 ymm16 {{k1}} {{z}}, [{name} + {len} - 32]",
                 ".if {ignore_case}",
-                "vmovdqu8 ymm17 {{k1}} {{z}}, [{other} + {len} - 32]",
+                "vmovdqu8 ymm17 {{k1}} {{z}}, [{other_end} - 32]",
                 lower!("ymm16"),
                 lower!("ymm17"),
                 "vpcmpneqb k2, ymm16, ymm17",
                 ".else",
-                "vpcmpneqb k2 {{k1}}, ymm16, [{other} + {len} - 32]",
+                "vpcmpneqb k2 {{k1}}, ymm16, [{other_end} - 32]",
                 ".endif",
-                "kmovd {differences:e}, k2",
+                "kortestd k2, k2",
+                "jnz {differ}",
             ],
             ignore_case = const IGNORE_CASE as u8,
-            other = in(reg) other.as_ptr(),
-            differences = lateout(reg) differences,
-            options(pure, readonly),
+            other_end = in(reg) other.as_ptr_range().end,
+            differ = label { return false },
+            options(readonly),
         );
     }
-    differences == 0
+    true
+}
+
+/// Hashes a copy of a short name that [`loads_whole`] refuses.
+///
+/// # Safety
+/// As for [`hash_short`].
+#[cold]
+#[inline(never)]
+unsafe fn hash_moved<const IGNORE_CASE: bool>(seed: &Seed, name: &[u8]) -> u64 {
+    if name.is_empty() {
+        // SAFETY: the caller's promise.
+        return unsafe { hash_short::<IGNORE_CASE>(seed, &CONSTANTS.letters[..0]) };
+    }
+    let copy = &mut [0; WIDTH][WIDTH - name.len()..];
+    copy.copy_from_slice(name);
+    // SAFETY: as above.
+    unsafe { hash_short::<IGNORE_CASE>(seed, copy) }
+}
+
+#[cold]
+#[inline(never)]
+fn equal_portably(name: &[u8], other: &[u8], ignore_case: bool) -> bool {
+    super::portable::equal(name, other, ignore_case)
 }
 
 /// The 32 bytes from `start`, or else the last 32. Loads that overlap are faster than masked ones
@@ -264,6 +323,7 @@ fn load_long<const IGNORE_CASE: bool>(bytes: &[u8], start: usize) -> __m256i {
 }
 
 #[target_feature(enable = "avx512f,avx512vl,avx512bw,aes,vaes")]
+#[inline]
 fn hash_long<const IGNORE_CASE: bool>(seed: &Seed, name: &[u8]) -> u64 {
     // SAFETY: the keys are plain integers of the vectors' size.
     let [k0, k1, states @ ..] = unsafe { transmute::<[[u64; 4]; 6], [__m256i; 6]>(seed.0) };
@@ -285,6 +345,7 @@ fn hash_long<const IGNORE_CASE: bool>(seed: &Seed, name: &[u8]) -> u64 {
 }
 
 #[target_feature(enable = "avx512f,avx512vl,avx512bw")]
+#[inline]
 fn equal_long<const IGNORE_CASE: bool>(name: &[u8], other: &[u8]) -> bool {
     // Taking the name's length for both lets their loads share offsets.
     let other = &other[..name.len()];

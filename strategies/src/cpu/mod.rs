@@ -18,19 +18,27 @@ pub(crate) use seed::Seed;
 pub(crate) use slots::Slots;
 pub(crate) use text::{Loaded, PADDING, Padded, SHORT, Text, Words, last_words};
 
-/// Eight slots of an index, which are matched at once: half a cache line.
+/// Every back end reads a longer name in a loop.
+pub(crate) const LONG: usize = 32;
+
+/// The slots in a bucket. Eight would give loom too many mixtures of old and new values to try.
+pub(crate) const SLOTS: usize = if cfg!(loom) { 2 } else { 8 };
+
+/// Slots of an index that are matched at once: half a cache line.
 #[repr(C, align(32))]
-pub(crate) struct Bucket(pub(crate) [AtomicU32; 8]);
+pub(crate) struct Bucket(pub(crate) [AtomicU32; SLOTS]);
 
 /// The back end that a table hashes and compares with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Cpu(BackEnd);
 
+/// The discriminant doubles as a length limit: shorter names fit in one vector register.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(usize)]
 enum BackEnd {
-    Portable,
+    Portable = 0,
     #[cfg(target_arch = "x86_64")]
-    Avx512(avx512::Avx512),
+    Avx512(avx512::Avx512) = avx512::WIDTH + 1,
 }
 
 impl Cpu {
@@ -46,13 +54,65 @@ impl Cpu {
         Self::PORTABLE
     }
 
-    /// Whether this back end reads `name` with one masked load.
+    /// The AVX-512 back end, where one can exist.
+    ///
+    /// # Safety
+    /// [`detect`](Self::detect) must have chosen it.
     #[inline(always)]
-    pub(crate) fn loads_whole(self, _name: impl Text) -> bool {
+    pub(crate) unsafe fn assume_avx512() -> Self {
+        #[cfg(target_arch = "x86_64")]
+        // SAFETY: the caller's promise.
+        return Self(BackEnd::Avx512(unsafe { avx512::Avx512::assume() }));
+        #[cfg(not(target_arch = "x86_64"))]
+        Self::PORTABLE
+    }
+
+    /// This back end as a constant, if it reads `name` with one masked load.
+    #[inline(always)]
+    pub(crate) fn loading_whole(self, _name: impl Text) -> Option<Self> {
+        #[cfg(target_arch = "x86_64")]
+        // SAFETY: a `repr(usize)` enum whose fields have no size is its discriminant, and only that
+        // of AVX-512 is above a length. So one comparison tests the back end and the length.
+        unsafe {
+            let len = _name.bytes().len();
+            if len < std::mem::transmute::<BackEnd, usize>(self.0) {
+                std::hint::assert_unchecked(len <= avx512::WIDTH);
+                return avx512::loads_whole(_name).then(|| Self::assume_avx512());
+            }
+        }
+        None
+    }
+
+    /// Calls `body` out of line, compiled for this back end. It should be `#[inline(always)]` and
+    /// capture nothing: arguments travel in registers, and captures through memory.
+    #[inline(always)]
+    pub(crate) fn run<A, B, R>(self, a: A, b: B, body: impl Fn(Self, A, B) -> R) -> R {
+        #[inline(never)]
+        fn portably<A, B, R>(a: A, b: B, body: impl Fn(Cpu, A, B) -> R) -> R {
+            body(Cpu::PORTABLE, a, b)
+        }
         match self.0 {
-            BackEnd::Portable => false,
+            BackEnd::Portable => portably(a, b, body),
             #[cfg(target_arch = "x86_64")]
-            BackEnd::Avx512(_) => avx512::loads_whole(_name),
+            BackEnd::Avx512(vector) => vector.run(
+                a,
+                b,
+                #[inline(always)]
+                move |vector, a, b| body(Self(BackEnd::Avx512(vector)), a, b),
+            ),
+        }
+    }
+
+    /// As [`Text::words`].
+    #[inline(always)]
+    pub(crate) fn words<N: Text>(self, name: N) -> Words {
+        match self.0 {
+            #[cfg(target_arch = "x86_64")]
+            // SAFETY: the name fits in a register.
+            BackEnd::Avx512(vector) if !N::PADDED && avx512::loads_whole(name) => unsafe {
+                vector.words(name.bytes())
+            },
+            _ => name.words(),
         }
     }
 

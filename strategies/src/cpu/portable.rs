@@ -56,9 +56,17 @@ pub(super) fn equal(name: impl Text, stored: impl Text, ignore_case: bool) -> bo
         return pairs.fold(0, |all, (a, b)| all | lower(a, ignore_case) ^ lower(b, ignore_case))
             == 0;
     }
-    let (name, stored) = (name.bytes(), stored.bytes());
-    if !ignore_case {
-        return name == stored;
+    // Taking the name's length for both lets their loads share offsets, and the hash's loop has
+    // just shown the branch predictor how many strides there are.
+    let (name, stored) = (name.bytes(), &stored.bytes()[..len]);
+    let (mut differences, mut start) = ([0; 2], 0);
+    while start < len {
+        for _ in 0..STRIDE / 16 {
+            let ([a, b], [c, d]) =
+                (pair(name, start, ignore_case), pair(stored, start, ignore_case));
+            differences = [differences[0] | a ^ c, differences[1] | b ^ d];
+            start += 16;
+        }
     }
-    (0..len).step_by(16).all(|start| pair(name, start, true) == pair(stored, start, true))
+    differences == [0; 2]
 }

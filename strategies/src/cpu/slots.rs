@@ -1,11 +1,11 @@
 //! Matching a bucket's slots in plain code.
 
-use super::Bucket;
+use super::{Bucket, SLOTS};
 use crate::sync::atomic::Ordering::Acquire;
 
 /// A copy of a bucket. Each slot is read atomically, but not all at the same moment.
 #[derive(Clone, Copy)]
-pub(crate) struct Slots([u32; 8]);
+pub(crate) struct Slots([u32; SLOTS]);
 
 impl Slots {
     #[inline(always)]

@@ -31,6 +31,7 @@ fn word(bytes: &[u8], start: usize) -> u64 {
 
 #[inline(always)]
 fn masked(words: Words, len: usize) -> Words {
+    assert!(len <= SHORT);
     let masks = &MASKS.0.as_flattened()[len..];
     [words[0] & word(masks, 0), words[1] & word(masks, 8), words[2] & word(masks, 16)]
 }
@@ -99,7 +100,7 @@ impl<T: Key + ?Sized> Text for &T {
 
 /// A name that ends at least [`PADDING`] bytes into a buffer, all of which may be read.
 pub(crate) struct Padded<'a, T: ?Sized> {
-    start: *const u8,
+    end: *const u8,
     len: usize,
     borrows: PhantomData<&'a T>,
 }
@@ -127,8 +128,8 @@ impl<'a, T: Key + ?Sized> Padded<'a, T> {
         if range.end * T::UNIT < PADDING {
             return Err(name);
         }
-        let start = source.key_bytes().as_ptr().wrapping_add(range.start * T::UNIT);
-        Ok(Self { start, len: name.key_bytes().len(), borrows: PhantomData })
+        let end = source.key_bytes().as_ptr().wrapping_add(range.end * T::UNIT);
+        Ok(Self { end, len: name.key_bytes().len(), borrows: PhantomData })
     }
 
     /// # Safety
@@ -136,13 +137,13 @@ impl<'a, T: Key + ?Sized> Padded<'a, T> {
     /// bytes before `end`, must be initialised and stay unchanged for `'a`.
     #[inline(always)]
     pub(crate) unsafe fn ending_at(end: *const u8, len: usize) -> Self {
-        Self { start: end.wrapping_sub(len), len, borrows: PhantomData }
+        Self { end, len, borrows: PhantomData }
     }
 
     #[inline(always)]
     pub(crate) fn get(self) -> &'a T {
         // SAFETY: both constructors give a whole key that lives for `'a`.
-        unsafe { T::from_key_bytes(std::slice::from_raw_parts(self.start, self.len)) }
+        unsafe { T::from_key_bytes(std::slice::from_raw_parts(self.end.sub(self.len), self.len)) }
     }
 }
 
@@ -151,7 +152,7 @@ impl<'a> Padded<'a, [u8]> {
     /// The bytes must be an aligned copy of a `T`.
     #[inline(always)]
     pub(crate) unsafe fn cast<T: ?Sized>(self) -> Padded<'a, T> {
-        Padded { start: self.start, len: self.len, borrows: PhantomData }
+        Padded { end: self.end, len: self.len, borrows: PhantomData }
     }
 }
 
@@ -168,7 +169,7 @@ impl<T: Key + ?Sized> Text for Padded<'_, T> {
     #[inline(always)]
     fn words(&self) -> Words {
         // SAFETY: the `PADDING` bytes before the name's end may be read.
-        last_words(unsafe { &*self.start.add(self.len).sub(SHORT).cast() }, self.len)
+        last_words(unsafe { &*self.end.sub(SHORT).cast() }, self.len)
     }
 }
 

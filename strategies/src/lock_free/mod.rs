@@ -20,8 +20,8 @@ mod segment;
 mod tests;
 mod tree;
 
-use crate::buckets::{Hash, MAX_BITS, Probe};
-use crate::cpu::{Cpu, prefetch};
+use crate::buckets::{Hash, MAX_BITS, Probe, Vacancy};
+use crate::cpu::{Cpu, cold_path, prefetch};
 use crate::error::Full;
 use crate::raw::Pool;
 use crate::store::{BLOCK_NAMES, Writer};
@@ -55,12 +55,10 @@ impl Index for LockFree {
     }
 
     #[inline(always)]
-    fn candidate(&self, cpu: Cpu, hash: u64) -> Candidate {
+    fn candidate(&self, cpu: Cpu, hash: u64) -> Option<Candidate> {
         let hash = Hash::new(hash);
-        match self.tree.likely_home(hash) {
-            Some((home, mask)) => hash.candidate(cpu, home, mask),
-            None => Candidate::NONE,
-        }
+        let (home, mask) = self.tree.likely_home(hash)?;
+        Some(hash.candidate(cpu, home, mask))
     }
 
     #[inline(always)]
@@ -82,49 +80,81 @@ impl Index for LockFree {
         }
     }
 
+    /// Most new names find room at home, and no tag like theirs. That case is kept short.
     #[inline(always)]
     fn intern(&self, query: impl Query, writer: &mut Writer<'_>) -> Result<Symbol, Full> {
+        if let Some(segment) = self.tree.cached_segment(Hash::new(query.hash()))
+            && let Some(vacancy) = segment.clear_vacancy(query)
+            && let Ok(symbol) = add(segment, vacancy, query, writer)
+        {
+            return Ok(symbol);
+        }
+        self.intern_in_any_case(query, writer)
+    }
+}
+
+/// Why an insert did not go through.
+enum Setback {
+    LostRace,
+    /// The segment must be split before it takes this symbol.
+    NoRoom(Symbol),
+    Refused(Full),
+}
+
+#[inline(always)]
+fn add(
+    segment: &Segment,
+    vacancy: Vacancy<'_>,
+    query: impl Query,
+    writer: &mut Writer<'_>,
+) -> Result<Symbol, Setback> {
+    let staged = query.stage(writer).map_err(Setback::Refused)?;
+    checkpoint(Step::Staged);
+    if !segment.takes(staged.symbol) {
+        cold_path();
+        return Err(Setback::NoRoom(staged.symbol));
+    }
+    if let Err(sealed) = segment.fill(vacancy, staged.symbol) {
+        cold_path();
+        query.record(Event::CasRetry);
+        return Err(if sealed { Setback::NoRoom(staged.symbol) } else { Setback::LostRace });
+    }
+    checkpoint(Step::Indexed);
+    Ok(staged.commit())
+}
+
+impl LockFree {
+    #[inline(never)]
+    fn intern_in_any_case(
+        &self,
+        query: impl Query,
+        writer: &mut Writer<'_>,
+    ) -> Result<Symbol, Full> {
         loop {
             let Some(segment) = self.tree.segment(Hash::new(query.hash())) else {
                 self.tree.plant();
                 continue;
             };
-            let (slot, key) = match segment.probe(query) {
+            let setback = match segment.probe(query) {
                 Some(Probe::Found(symbol)) => return Ok(symbol),
-                Some(Probe::Vacant(slot, key)) => (slot, key),
-                Some(Probe::Full) => {
-                    self.split(segment, query, 0);
-                    continue;
-                }
-                None => continue,
+                Some(Probe::Vacant(vacancy)) => match add(segment, vacancy, query, writer) {
+                    Ok(symbol) => return Ok(symbol),
+                    Err(setback) => setback,
+                },
+                Some(Probe::Full) => Setback::NoRoom(Symbol::FIRST),
+                None => Setback::LostRace,
             };
-            let staged = match query.stage(writer) {
-                Ok(staged) => staged,
-                Err(full) => return self.find_or(query, full),
-            };
-            checkpoint(Step::Staged);
-            let symbol = staged.symbol;
-            if !segment.takes(symbol) {
-                drop(staged);
-                if segment.bits == MAX_BITS {
+            match setback {
+                Setback::LostRace => {}
+                Setback::NoRoom(symbol) if segment.bits == MAX_BITS && !segment.takes(symbol) => {
                     return Err(Full::Symbols);
                 }
-                self.split(segment, query, symbol.bits());
-            } else if let Err(sealed) = segment.fill(slot, key ^ symbol.bits()) {
-                drop(staged);
-                query.record(Event::CasRetry);
-                if sealed {
-                    self.split(segment, query, symbol.bits());
-                }
-            } else {
-                checkpoint(Step::Indexed);
-                return Ok(staged.commit());
+                Setback::NoRoom(symbol) => self.split(segment, query, symbol),
+                Setback::Refused(full) => return self.find_or(query, full),
             }
         }
     }
-}
 
-impl LockFree {
     /// What used up the last of a limit may have been this very name.
     #[cold]
     #[inline(never)]
@@ -135,8 +165,8 @@ impl LockFree {
     /// The directory grows with the symbols, so that a poor hash cannot make it huge.
     #[cold]
     #[inline(never)]
-    fn split(&self, segment: &Segment, query: impl Query, symbol: u32) {
-        self.tree.widen(bits_for(symbol as usize).unwrap_or(MAX_BITS));
+    fn split(&self, segment: &Segment, query: impl Query, symbol: Symbol) {
+        self.tree.widen(bits_for(symbol.index() + 1).unwrap_or(MAX_BITS));
         segment.split(query, &mut self.spares.lease_first(), &self.tree.bytes);
     }
 }

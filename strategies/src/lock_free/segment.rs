@@ -2,17 +2,17 @@
 
 use std::sync::Arc;
 
-use crate::buckets::{self, EMPTY, FIRST_MARKER, Hash, MAX_BITS, Probe, SLOTS};
-use crate::cpu::{Bucket, Slots};
+use crate::buckets::{self, EMPTY, FIRST_MARKER, Hash, MAX_BITS, Probe, Vacancy};
+use crate::cpu::{Bucket, SLOTS, Slots};
 use crate::raw::OnceBox;
 use crate::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
-use crate::sync::atomic::{AtomicU32, AtomicUsize, fence};
+use crate::sync::atomic::{AtomicUsize, fence};
 use crate::sync::{Step, checkpoint};
 use crate::table::Query;
 use crate::{Event, Symbol};
 
 /// A segment has 2^`SEGMENT_BITS` home slots, in 8 KiB.
-pub(super) const SEGMENT_BITS: u32 = if cfg!(loom) { 3 } else { 11 };
+pub(super) const SEGMENT_BITS: u32 = if cfg!(loom) { 2 } else { 11 };
 pub(super) const HOME_MASK: u32 = (1 << SEGMENT_BITS) - 1;
 const HOME_BUCKETS: usize = (1 << SEGMENT_BITS) / SLOTS;
 /// A segment splits at a load of this many 64ths, or up to four more. They differ so that the
@@ -115,10 +115,19 @@ impl Segment {
         (matches!(probe, Probe::Found(_)) || current()).then_some(probe)
     }
 
-    /// Fills a slot that [`probe`](Self::probe) found vacant. On failure, says if it was sealed.
+    /// What [`probe`](Self::probe) would find, if that is room at home with no text to compare.
     #[inline(always)]
-    pub(super) fn fill(&self, slot: &AtomicU32, value: u32) -> Result<(), bool> {
-        let swapped = slot.compare_exchange(self.page.empty, value, AcqRel, Acquire);
+    pub(super) fn clear_vacancy(&self, query: impl Query) -> Option<Vacancy<'_>> {
+        let hash = Hash::new(query.hash());
+        let vacancy = self.buckets()[hash.home(HOME_MASK)].clear_vacancy(hash, self.symbol_mask());
+        vacancy.filter(|_| self.halves.get().is_none()).inspect(|_| query.record(Event::Probe))
+    }
+
+    /// Gives a vacant slot to `symbol`. On failure, says whether the slot was sealed.
+    #[inline(always)]
+    pub(super) fn fill(&self, vacancy: Vacancy<'_>, symbol: Symbol) -> Result<(), bool> {
+        let swapped =
+            vacancy.slot.compare_exchange(self.page.empty, vacancy.value(symbol), AcqRel, Acquire);
         swapped.map(|_| ()).map_err(|found| found == SEALED)
     }
 
@@ -127,7 +136,7 @@ impl Segment {
     fn seal(&self, bucket: &Bucket) -> Slots {
         loop {
             let slots = Slots::load(bucket);
-            let vacant = slots.matching(FIRST_MARKER, !FIRST_MARKER);
+            let vacant = buckets::vacant(slots);
             // Inserts go to the first empty slot, so sealing that one is enough.
             let Some(first) = bucket.0.get(vacant.trailing_zeros() as usize) else { return slots };
             match first.compare_exchange(self.page.empty, SEALED, AcqRel, Acquire) {

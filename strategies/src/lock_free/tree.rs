@@ -24,6 +24,8 @@ struct Directory {
     /// One for each value of a hash's bits under `mask`, above those that choose a bucket.
     entries: Box<[Entry]>,
     mask: u32,
+    /// The offset of the last entry in bytes, which is also the mask that wraps an offset.
+    last: usize,
 }
 
 /// A segment on the way to some hashes' own, and its buckets, which spares a hit one load.
@@ -33,16 +35,19 @@ struct Entry {
     segment: AtomicPtr<Segment>,
 }
 
+const _: () = assert!(size_of::<Entry>().is_power_of_two());
+
 impl Directory {
     fn new(bits: u32) -> Self {
-        let entries = (0..1 << (bits - SEGMENT_BITS)).map(|_| Entry::default()).collect();
-        Self { entries, mask: (1 << bits) - 1 }
+        let entries: Box<[_]> = (0..1 << (bits - SEGMENT_BITS)).map(|_| Entry::default()).collect();
+        Self { last: size_of_val(&entries[1..]), entries, mask: (1 << bits) - 1 }
     }
 
     #[inline(always)]
     fn entry(&self, hash: Hash) -> &Entry {
-        // SAFETY: `new` made an entry for every number that the mask leaves.
-        unsafe { self.entries.get_unchecked(((hash.bits() & self.mask) >> SEGMENT_BITS) as usize) }
+        let offset = (hash.bits() >> SEGMENT_BITS) as usize * size_of::<Entry>();
+        // SAFETY: the entries and their size are powers of two, so the mask leaves an entry's offset.
+        unsafe { &*self.entries.as_ptr().byte_add(offset & self.last) }
     }
 }
 
@@ -88,20 +93,20 @@ impl Tree {
         Some((unsafe { buckets.add(hash.home(HOME_MASK)).as_ref() }, directory.mask))
     }
 
+    /// The directory's segment for `hash`, unless its entry is incomplete. It may be out of date.
+    #[inline(always)]
+    pub(super) fn cached_segment(&self, hash: Hash) -> Option<&Segment> {
+        let entry = self.directories.current().entry(hash);
+        // SAFETY: the pointer is null or to a segment, and those live as long as the tree.
+        let segment = unsafe { entry.segment.load(Acquire).as_ref() }?;
+        ptr::eq(entry.buckets.load(Relaxed), segment.buckets().as_ptr()).then_some(segment)
+    }
+
     /// The segment for `hash`, which may have been replaced by now.
     #[inline(always)]
     pub(super) fn segment(&self, hash: Hash) -> Option<&Segment> {
-        let entry = self.directories.current().entry(hash);
-        // SAFETY: the pointer is null or to a segment, and those live as long as the tree.
-        match unsafe { entry.segment.load(Acquire).as_ref() } {
-            Some(segment)
-                if segment.halves.get().is_none()
-                    && ptr::eq(entry.buckets.load(Relaxed), segment.buckets().as_ptr()) =>
-            {
-                Some(segment)
-            }
-            _ => self.descend(hash),
-        }
+        let cached = self.cached_segment(hash).filter(|segment| segment.halves.get().is_none());
+        cached.or_else(|| self.descend(hash))
     }
 
     #[cold]

@@ -1,9 +1,9 @@
-//! Many names at a time. A group goes through each step together, so that no branch depends on
-//! whether the cache has a name, and the processor's cache misses overlap.
+//! Many names at a time. A group of them is looked up in the cache with no branch on whether each
+//! hits, and its misses then go to the table together.
 
 use std::ops::{Index, Range};
 
-use super::cache::{Cache, Place, Reading};
+use super::cache::{Cache, Reading};
 use super::{Backend, Frontend, KeyOf, Lookup};
 use crate::Symbol;
 use crate::cpu::{Cpu, PADDING, Padded, Text};
@@ -11,32 +11,31 @@ use crate::error::Full;
 use crate::key::AsBytes;
 use crate::symbol::Candidate;
 
-/// In a larger group, more names would miss twice before their line was filled.
+/// One for each bit of a word. In a larger group, more names would miss twice before their line
+/// was filled.
 const GROUP: usize = 64;
+/// The index of a table with fewer names stays in the processor's caches, and prefetching it gains
+/// nothing.
+const PREFETCH_FROM: usize = 100_000;
 
 impl<B: Backend> Frontend<B> {
-    pub(crate) fn intern_batch<'n>(
+    pub(crate) fn intern_batch(
         &mut self,
-        names: &'n [impl AsRef<KeyOf<B>>],
+        names: &[impl AsRef<KeyOf<B>>],
         symbols: &mut Vec<Symbol>,
     ) -> Result<(), Full> {
         symbols.reserve(names.len());
         names.chunks(GROUP).try_for_each(|names| {
-            let name = |position: usize| names[position].as_ref();
-            self.intern_group(
-                names.len(),
-                #[inline(always)]
-                |cache, cpu, position| {
-                    let name = name(position);
-                    if cpu == Cpu::PORTABLE {
-                        cache.read(name)
-                    } else {
-                        cache.read_sampled(cpu, name.key_bytes())
-                    }
-                },
-                name,
-                symbols,
-            )
+            let cpu = self.backend.table().cpu();
+            let read = |cache: &Cache, symbols: &mut [Symbol]| {
+                let names = names.iter().map(AsRef::as_ref);
+                if cpu == Cpu::PORTABLE {
+                    read_group(cache, names, symbols, |cache, name| cache.read(Cpu::PORTABLE, name))
+                } else {
+                    read_group(cache, names, symbols, |cache, name| cache.read_masked(name))
+                }
+            };
+            self.intern_group(names.len(), read, move |position| names[position].as_ref(), symbols)
         })
     }
 
@@ -50,24 +49,26 @@ impl<B: Backend> Frontend<B> {
         KeyOf<B>: Index<Range<usize>, Output = KeyOf<B>>,
     {
         symbols.reserve(offsets.len().saturating_sub(1));
-        while let &[start, end, ..] = offsets
-            && (start as usize) < PADDING
-        {
-            symbols.push(self.intern_range(text, start as usize..end as usize)?);
+        let range = |ends: &[u32]| ends[0] as usize..ends[1] as usize;
+        while offsets.len() > 1 && (offsets[0] as usize) < PADDING {
+            symbols.push(self.intern(&text[range(offsets)])?);
             offsets = &offsets[1..];
         }
         while offsets.len() > 1 {
             let len = GROUP.min(offsets.len() - 1);
-            let (starts, ends) = (&offsets[..len], &offsets[1..=len]);
-            let range = |position: usize| starts[position] as usize..ends[position] as usize;
+            let read = |cache: &Cache, symbols: &mut [Symbol]| {
+                read_group(cache, offsets.windows(2).map(range), symbols, move |cache, range| {
+                    cache.read_range(text.key_bytes(), range, <KeyOf<B>>::UNIT)
+                })
+            };
             self.intern_group(
                 len,
+                read,
                 #[inline(always)]
-                |cache, _, position| {
-                    cache.read_range(text.key_bytes(), range(position), <KeyOf<B>>::UNIT)
+                move |position| {
+                    Padded::slice(text, range(&offsets[position..]))
+                        .expect("offsets never decrease")
                 },
-                #[inline(always)]
-                |position| Padded::slice(text, range(position)).expect("offsets never decrease"),
                 symbols,
             )?;
             offsets = &offsets[len..];
@@ -75,73 +76,118 @@ impl<B: Backend> Frontend<B> {
         Ok(())
     }
 
-    /// Interns `len` names, which `read` looks up in the cache and `name` gives, by position.
+    /// Interns `len` names, which `read` looks up in the cache and `name` gives by position.
     #[inline(always)]
     fn intern_group<N: Text<Key = KeyOf<B>>>(
         &mut self,
         len: usize,
-        read: impl Fn(&Cache, Cpu, usize) -> Option<Reading>,
+        read: impl FnOnce(&Cache, &mut [Symbol]) -> u64,
         name: impl Fn(usize) -> N,
         symbols: &mut Vec<Symbol>,
     ) -> Result<(), Full> {
-        // Each back end gets its own copy of the loops, with no branch on which it is.
-        let cpu = self.backend.table().cpu();
-        if cpu == Cpu::PORTABLE {
-            self.intern_group_on(Cpu::PORTABLE, len, read, name, symbols)
-        } else {
-            self.intern_group_on(cpu, len, read, name, symbols)
+        let before = symbols.len();
+        symbols.resize(before + len, Symbol::FIRST);
+        let group = &mut symbols[before..];
+        let hits = if B::CACHED && self.cache.is_open() { read(&self.cache, group) } else { 0 };
+        let missed = Positions(!hits & u64::MAX >> (GROUP - len));
+        let asked = self.backend.table().cpu().run(
+            &mut *self,
+            (missed, name, group),
+            #[inline(always)]
+            |cpu, frontend, (missed, name, group)| frontend.ask_for_group(cpu, missed, name, group),
+        );
+        let hits = hits.count_ones() as usize;
+        self.count_hits(hits);
+        if B::CACHED && self.tuner.miss(len - hits) {
+            self.review(true);
         }
+        asked.map_err(|(position, full)| {
+            symbols.truncate(before + position);
+            full
+        })
+    }
+
+    /// Fills in the `missed` symbols of a group. An error comes with its position.
+    #[inline(always)]
+    fn ask_for_group<N: Text<Key = KeyOf<B>>>(
+        &mut self,
+        cpu: Cpu,
+        missed: Positions,
+        name: impl Fn(usize) -> N,
+        symbols: &mut [Symbol],
+    ) -> Result<(), (usize, Full)> {
+        if self.backend.table_names() < PREFETCH_FROM {
+            for position in missed {
+                let name = name(position);
+                let first_try = self.backend.table().first_try_on(cpu, name);
+                symbols[position] =
+                    self.settle(cpu, name, first_try).map_err(|full| (position, full))?;
+            }
+            return Ok(());
+        }
+        // Each step is taken for the whole group, so that the processor's cache misses overlap.
+        let (table, mut hashes, mut candidates) =
+            (self.backend.table(), [0; GROUP], [Candidate::NONE; GROUP]);
+        for position in missed.clone() {
+            hashes[position] = table.hash(cpu, name(position));
+            table.prefetch(hashes[position]);
+        }
+        for position in missed.clone() {
+            candidates[position] =
+                table.candidate(cpu, hashes[position]).unwrap_or(Candidate::NONE);
+        }
+        for position in missed {
+            let name = name(position);
+            let first_try =
+                (self.backend.table().verify(cpu, candidates[position], name), hashes[position]);
+            symbols[position] =
+                self.settle(cpu, name, first_try).map_err(|full| (position, full))?;
+        }
+        Ok(())
     }
 
     #[inline(always)]
-    fn intern_group_on<N: Text<Key = KeyOf<B>>>(
+    fn settle(
         &mut self,
         cpu: Cpu,
-        len: usize,
-        read: impl Fn(&Cache, Cpu, usize) -> Option<Reading>,
-        name: impl Fn(usize) -> N,
-        symbols: &mut Vec<Symbol>,
-    ) -> Result<(), Full> {
-        assert!(len <= GROUP);
-        let (mut found, mut places) = ([Symbol::FIRST; GROUP], [None::<Place>; GROUP]);
-        let (mut missed, mut misses) =
-            (std::array::from_fn::<u8, GROUP, _>(|position| position as u8), len);
-        if B::CACHED && self.cache.is_open() {
-            misses = 0;
-            for position in 0..len {
-                missed[misses % GROUP] = position as u8;
-                misses += 1;
-                if let Some(reading) = read(&self.cache, cpu, position) {
-                    (found[position], places[position]) = (reading.symbol, Some(reading.place));
-                    misses -= usize::from(reading.hit);
-                }
-            }
-        }
-        let missed = &missed[..misses];
-
-        let table = self.backend.table();
-        let (mut hashes, mut candidates) = ([0; GROUP], [Candidate::NONE; GROUP]);
-        for (&position, hash) in missed.iter().zip(&mut hashes) {
-            *hash = table.hash(cpu, name(position.into()));
-            table.prefetch(*hash);
-        }
-        for (&hash, candidate) in hashes[..misses].iter().zip(&mut candidates) {
-            *candidate = table.candidate(cpu, hash);
-        }
-        for ((&position, &hash), &candidate) in missed.iter().zip(&hashes).zip(&candidates) {
-            let position = usize::from(position) % GROUP;
-            let name = name(position);
-            let verified = self.backend.table().verify(cpu, candidate, name);
-            let symbol = self.backend.settle(name.key(), (verified, hash));
-            found[position] =
-                symbol.inspect_err(|_| symbols.extend_from_slice(&found[..position]))?;
-            if let Some(place) = places[position] {
-                self.cache.write(place, name, found[position]);
-            }
-        }
-        symbols.extend_from_slice(&found[..len]);
-        self.count_hits(len - misses);
-        self.count_misses(misses, true);
-        Ok(())
+        name: impl Text<Key = KeyOf<B>>,
+        (symbol, hash): (Option<Symbol>, u64),
+    ) -> Result<Symbol, Full> {
+        let symbol = symbol.map_or_else(|| self.backend.search_or_add(name.key(), hash), Ok)?;
+        self.cache.write(cpu, name, symbol);
+        Ok(symbol)
     }
+}
+
+/// The positions in a group whose bits are set, in order.
+#[derive(Clone)]
+struct Positions(u64);
+
+impl Iterator for Positions {
+    type Item = usize;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<usize> {
+        let position = std::num::NonZero::new(self.0)?.trailing_zeros() as usize;
+        self.0 &= self.0 - 1;
+        Some(position)
+    }
+}
+
+/// Writes what the cache has for each of `symbols`, and gives one bit for each that is right.
+#[inline(never)]
+fn read_group<N>(
+    cache: &Cache,
+    names: impl Iterator<Item = N>,
+    symbols: &mut [Symbol],
+    read: impl Fn(&Cache, N) -> Option<Reading>,
+) -> u64 {
+    let mut hits = 0_u64;
+    for (name, symbol) in names.zip(&mut *symbols) {
+        hits *= 2;
+        if let Some(reading) = read(cache, name) {
+            (*symbol, hits) = (reading.symbol, hits + u64::from(reading.hit));
+        }
+    }
+    hits.reverse_bits() >> (GROUP - symbols.len())
 }

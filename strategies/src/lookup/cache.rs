@@ -9,11 +9,12 @@
 //! feeds a predicted branch. No name is removed while a handle lives, so no line goes stale. A line
 //! holds the exact spelling asked for, whatever the key policy.
 //!
-//! A collision costs only a miss, and a cache that misses too often is bypassed, so the hashes
-//! here are short and have no seed.
+//! A collision costs only a miss, and a cache that misses too often is bypassed, so the hash
+//! here is short and has no seed.
 
 use std::ops::Range;
 
+use super::tuner::MAX_LINES;
 use crate::Symbol;
 use crate::cpu::{Cpu, GOLDEN, PADDING, SHORT, Text, Words, fold_multiply, last_words};
 
@@ -23,10 +24,10 @@ struct Line {
     /// Zero in an unused line. The empty name is never cached.
     len: u32,
     symbol: Symbol,
-    name: [[u8; 8]; 3],
+    name: Words,
 }
 
-const UNUSED: Line = Line { len: 0, symbol: Symbol::FIRST, name: [[0; 8]; 3] };
+const UNUSED: Line = Line { len: 0, symbol: Symbol::FIRST, name: [0; 3] };
 
 pub(super) struct Cache {
     lines: Vec<Line>,
@@ -34,27 +35,32 @@ pub(super) struct Cache {
     last: usize,
     /// The longest name that is looked up: none while the cache is closed, or has no lines.
     longest: usize,
+    /// The same for [`read_masked`](Self::read_masked), which needs AVX-512.
+    longest_masked: usize,
+    /// Constants of the hash. Read from here, they take no register in the caller's loop.
+    keys: [u64; 2],
 }
-
-/// Where a name's line is, whatever the cache's size.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Place(u32);
 
 /// What a name's line holds. The symbol is the name's only if `hit` is set.
 #[derive(Clone, Copy)]
 pub(super) struct Reading {
     pub(super) hit: bool,
     pub(super) symbol: Symbol,
-    pub(super) place: Place,
 }
 
 impl Cache {
     pub(super) const fn closed() -> Self {
-        Self { lines: Vec::new(), last: 0, longest: 0 }
+        Self {
+            lines: Vec::new(),
+            last: 0,
+            longest: 0,
+            longest_masked: 0,
+            keys: [GOLDEN, GOLDEN.swap_bytes()],
+        }
     }
 
     pub(super) fn memory_bytes(&self) -> usize {
-        size_of_val(&*self.lines)
+        self.lines.capacity() * size_of::<Line>()
     }
 
     pub(super) fn is_open(&self) -> bool {
@@ -62,48 +68,51 @@ impl Cache {
     }
 
     pub(super) fn close(&mut self) {
-        self.longest = 0;
+        (self.longest, self.longest_masked) = (0, 0);
     }
 
     /// Opens the cache with at least `lines` lines, a power of two.
-    pub(super) fn open(&mut self, lines: usize) {
+    pub(super) fn open(&mut self, lines: usize, cpu: Cpu) {
         assert!(lines.is_power_of_two());
         if self.lines.is_empty() {
             self.lines = vec![UNUSED; lines];
         } else if lines > self.lines.len() {
-            // One of a line's copies is in the right place, and the others never match.
-            self.lines = self.lines.repeat(lines / self.lines.len());
+            // A large cache grows in place, so that it leaves no outgrown copies in the heap. Its
+            // unused room is not resident.
+            let room = if lines < MAX_LINES / 4 { lines } else { MAX_LINES.max(lines) };
+            self.lines.reserve_exact(room - self.lines.len());
+            while self.lines.len() < lines {
+                // One of a line's copies is in the right place, and the other never matches.
+                self.lines.extend_from_within(..);
+            }
         }
         (self.last, self.longest) = ((self.lines.len() - 1) * size_of::<Line>(), SHORT);
+        self.longest_masked = if cpu == Cpu::PORTABLE { 0 } else { SHORT };
     }
 
     /// Whether a name of `len` bytes is looked up.
     #[inline(always)]
-    fn takes(&self, len: usize) -> bool {
-        let takes = len.wrapping_sub(1) < self.longest;
+    fn takes(longest: usize, len: usize) -> bool {
+        let takes = len.wrapping_sub(1) < longest;
         // SAFETY: `longest` is never more than this.
         unsafe { std::hint::assert_unchecked(!takes || (1..=SHORT).contains(&len)) };
         takes
     }
 
-    /// # Safety
-    /// The cache must be open.
     #[inline(always)]
-    unsafe fn line(&self, place: Place) -> &Line {
-        // SAFETY: an open cache has lines, and the mask leaves the offset of one.
-        unsafe { &*self.lines.as_ptr().byte_add(place.0 as usize & self.last) }
+    fn offset(&self, [_, b, c]: Words) -> usize {
+        fold_multiply(c ^ self.keys[0], b ^ self.keys[1]) as usize & self.last
     }
 
     /// # Safety
     /// The cache must be open.
     #[inline(always)]
-    unsafe fn read_words(&self, [a, b, c]: Words, len: usize) -> Reading {
-        let place = Place(fold_multiply(c ^ GOLDEN, b ^ GOLDEN.swap_bytes()) as u32);
-        // SAFETY: the caller's promise.
-        let line = unsafe { self.line(place) };
-        let [x, y, z] = line.name.map(u64::from_le_bytes);
+    unsafe fn read_words(&self, words: Words, len: usize) -> Reading {
+        // SAFETY: an open cache has lines, and the mask leaves the offset of one.
+        let line = unsafe { &*self.lines.as_ptr().byte_add(self.offset(words)) };
+        let ([a, b, c], [x, y, z]) = (words, line.name);
         let difference = a ^ x | b ^ y | c ^ z | u64::from(line.len ^ len as u32);
-        Reading { hit: difference == 0, symbol: line.symbol, place }
+        Reading { hit: difference == 0, symbol: line.symbol }
     }
 
     /// Looks up the `range` of `source`, which counts units of `unit` bytes and may be invalid.
@@ -118,46 +127,47 @@ impl Cache {
         unit: usize,
     ) -> Option<Reading> {
         let (end, len) = (range.end, range.end.wrapping_sub(range.start));
-        if len > SHORT / unit || !self.takes(len * unit) || end > source.len() / unit {
+        // Both ends of the window are tested at once, against a limit that a loop can hoist.
+        let ends = (source.len() / unit).saturating_sub(PADDING / unit - 1);
+        if !Self::takes(self.longest / unit, len) || end.wrapping_sub(PADDING / unit) >= ends {
             return None;
         }
-        let window = source[..end * unit].last_chunk::<PADDING>()?.last_chunk()?;
+        // SAFETY: the range ends in `source`, after at least the padding's bytes.
+        let window = unsafe { &*source.as_ptr().add(end * unit - SHORT).cast() };
+        // SAFETY: `takes` has shown this.
+        unsafe { std::hint::assert_unchecked(len * unit <= SHORT) };
         // SAFETY: only an open cache takes a name.
         Some(unsafe { self.read_words(last_words(window, len * unit), len * unit) })
     }
 
     /// Looks up a name whose surroundings may not be read.
     #[inline(always)]
-    pub(super) fn read(&self, name: impl Text) -> Option<Reading> {
+    pub(super) fn read(&self, cpu: Cpu, name: impl Text) -> Option<Reading> {
         let len = name.bytes().len();
         // SAFETY: only an open cache takes a name.
-        self.takes(len).then(|| unsafe { self.read_words(name.words(), len) })
+        Self::takes(self.longest, len).then(|| unsafe { self.read_words(cpu.words(name), len) })
     }
 
-    /// As [`read`](Self::read), in fewer instructions, where `cpu` has masked loads. Moving words
-    /// out of a vector is slow, so the line is chosen by a few of the name's bytes.
+    /// As [`read`](Self::read), if that takes few enough instructions to be inlined.
     #[inline(always)]
-    pub(super) fn read_sampled(&self, cpu: Cpu, name: &[u8]) -> Option<Reading> {
-        let len = name.len();
-        if !self.takes(len) || !cpu.loads_whole(name) {
+    pub(super) fn read_masked(&self, name: impl Text) -> Option<Reading> {
+        let len = name.bytes().len();
+        if !Self::takes(self.longest_masked, len) {
             return None;
         }
-        let sample = |place: usize, shift: u32| u64::from(name[place]) << shift;
-        let samples = sample(0, 8)
-            | sample(len / 2, 16)
-            | sample(len - 1, 24)
-            | sample(len - 1 - len / 4, 32);
-        let place = Place(((samples | len as u64).wrapping_mul(GOLDEN) >> 38) as u32);
-        // SAFETY: only an open cache takes a name.
-        let line = unsafe { self.line(place) };
-        let same_text = cpu.equal(name, &line.name.as_flattened()[SHORT - len..], false);
-        Some(Reading { hit: same_text & (line.len as usize == len), symbol: line.symbol, place })
+        // SAFETY: `open` saw that the processor has AVX-512, and only an open cache takes a name.
+        unsafe { Some(self.read_words(Cpu::assume_avx512().loading_whole(name)?.words(name), len)) }
     }
 
-    /// Puts a name that was looked up at `place` into its line.
+    /// Puts a name into its line, if the cache takes it.
     #[inline(always)]
-    pub(super) fn write(&mut self, place: Place, name: impl Text, symbol: Symbol) {
-        let (len, name) = (name.bytes().len() as u32, name.words().map(u64::to_le_bytes));
-        self.lines[(place.0 as usize & self.last) / size_of::<Line>()] = Line { len, symbol, name };
+    pub(super) fn write(&mut self, cpu: Cpu, name: impl Text, symbol: Symbol) {
+        let len = name.bytes().len();
+        if Self::takes(self.longest, len) {
+            let words = cpu.words(name);
+            let line = Line { len: len as u32, symbol, name: words };
+            // SAFETY: as in `read_words`.
+            unsafe { *self.lines.as_mut_ptr().byte_add(self.offset(words)) = line };
+        }
     }
 }

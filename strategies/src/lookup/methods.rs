@@ -11,6 +11,11 @@ macro_rules! interning_methods {
         }
 
         #[inline(always)]
+        fn intern(&mut self, name: &str) -> Symbol {
+            Self::intern(self, name)
+        }
+
+        #[inline(always)]
         fn find(&mut self, name: &str) -> Option<Symbol> {
             Lookup::find(self.frontend.backend.table(), name)
         }
@@ -35,7 +40,10 @@ macro_rules! interning_methods {
         /// If a new name would pass one of the table's limits.
         #[inline(always)]
         pub fn intern(&mut self, name: &$key) -> Symbol {
-            self.try_intern(name).unwrap_or_else(|error| error.panic())
+            match self.frontend.try_cache(name) {
+                Some(symbol) => symbol,
+                None => self.frontend.intern_rest(name).unwrap_or_else(|full| full.panic()),
+            }
         }
 
         /// As [`intern`](Self::intern).
@@ -44,7 +52,10 @@ macro_rules! interning_methods {
         /// If a new name would pass one of the table's limits. Nothing is changed.
         #[inline(always)]
         pub fn try_intern(&mut self, name: &$key) -> Result<Symbol, InternError> {
-            Ok(self.frontend.intern(name)?)
+            match self.frontend.try_cache(name) {
+                Some(symbol) => Ok(symbol),
+                None => Ok(self.frontend.intern_rest(name)?),
+            }
         }
 
         /// As [`intern`](Self::intern), and says whether this call added the name.
@@ -72,13 +83,22 @@ macro_rules! interning_methods {
         where
             $key: ops::Index<Range<usize>, Output = $key>,
         {
-            self.try_intern_range(source, range).unwrap_or_else(|error| error.panic())
+            match self.frontend.try_cache_range(source, range.clone()) {
+                Some(symbol) => symbol,
+                None => self
+                    .frontend
+                    .intern_range_rest(source, range)
+                    .unwrap_or_else(|full| full.panic()),
+            }
         }
 
         /// As [`intern_range`](Self::intern_range).
         ///
         /// # Errors
         /// If a new name would pass one of the table's limits. Nothing is changed.
+        ///
+        /// # Panics
+        /// Where slicing would.
         #[inline(always)]
         #[track_caller]
         pub fn try_intern_range(
@@ -89,7 +109,10 @@ macro_rules! interning_methods {
         where
             $key: ops::Index<Range<usize>, Output = $key>,
         {
-            Ok(self.frontend.intern_range(source, range)?)
+            match self.frontend.try_cache_range(source, range.clone()) {
+                Some(symbol) => Ok(symbol),
+                None => Ok(self.frontend.intern_range_rest(source, range)?),
+            }
         }
 
         /// Interns `names` and appends their symbols to `symbols`, in order.
@@ -114,7 +137,7 @@ macro_rules! interning_methods {
         }
 
         /// Interns a column in Arrow's layout, and appends its symbols to `symbols`. Name `i` is
-        /// `text[offsets[i]..offsets[i + 1]]`. This is the fastest call of all.
+        /// `text[offsets[i]..offsets[i + 1]]`.
         ///
         /// # Panics
         /// Where slicing or [`intern`](Self::intern) would.
@@ -129,6 +152,9 @@ macro_rules! interning_methods {
         ///
         /// # Errors
         /// As for [`try_intern_batch`](Self::try_intern_batch).
+        ///
+        /// # Panics
+        /// Where slicing would.
         pub fn try_intern_column(
             &mut self,
             text: &$key,

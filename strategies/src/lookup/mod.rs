@@ -2,7 +2,7 @@
 //!
 //! There are three steps, and each settles most of the names that reach it. The handle's cache is
 //! read first. Then the table hashes the name, takes a candidate from its home bucket and verifies
-//! it. Those two are short enough to be inlined into the caller. The last is the full search.
+//! it. The last is the full search. Only the first step that a call has is inlined into its caller.
 
 mod batch;
 mod cache;
@@ -10,7 +10,7 @@ mod frontend;
 mod methods;
 mod tuner;
 
-use crate::cpu::{Cpu, Loaded, SHORT, Text};
+use crate::cpu::{Cpu, Loaded, SHORT, Text, cold_path};
 use crate::error::Full;
 use crate::symbol::Candidate;
 use crate::{Key, Symbol};
@@ -30,7 +30,7 @@ pub(crate) trait Lookup {
     fn prefetch(&self, hash: u64);
 
     /// The likeliest symbol for a name with this hash, found with no lock, loop or call.
-    fn candidate(&self, cpu: Cpu, hash: u64) -> Candidate;
+    fn candidate(&self, cpu: Cpu, hash: u64) -> Option<Candidate>;
 
     /// `candidate`, if it is the symbol of `name`.
     fn verify(
@@ -47,26 +47,33 @@ pub(crate) trait Lookup {
     #[inline(always)]
     fn first_try_on(&self, cpu: Cpu, name: impl Text<Key = Self::Key>) -> (Option<Symbol>, u64) {
         let hash = self.hash(cpu, name);
-        (self.verify(cpu, self.candidate(cpu, hash), name), hash)
+        let Some(candidate) = self.candidate(cpu, hash) else { return (None, hash) };
+        (self.verify(cpu, candidate, name), hash)
     }
 
-    /// For a user's call site, where only the shortest back end is inlined.
+    /// For a user's call site, where only the back end with the least code is inlined.
     #[inline(always)]
     fn first_try(&self, name: impl Text<Key = Self::Key>) -> (Option<Symbol>, u64) {
-        let cpu = self.cpu();
-        if cpu.loads_whole(name) {
-            self.first_try_on(cpu, name)
-        } else {
-            self.first_try_apart(name)
+        match self.cpu().loading_whole(name) {
+            Some(cpu) => self.first_try_on(cpu, name),
+            None => self.first_try_apart(name),
         }
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn first_try_apart(&self, name: impl Text<Key = Self::Key>) -> (Option<Symbol>, u64) {
-        if self.cpu() == Cpu::PORTABLE && name.bytes().len() <= SHORT {
-            return self.first_try_on(Cpu::PORTABLE, Loaded::new(name));
-        }
-        self.first_try_on(self.cpu(), name)
+        cold_path();
+        self.cpu().run(
+            self,
+            name,
+            #[inline(always)]
+            |cpu, table, name| {
+                if cpu == Cpu::PORTABLE && name.bytes().len() <= SHORT {
+                    return table.first_try_on(cpu, Loaded::new(name));
+                }
+                table.first_try_on(cpu, name)
+            },
+        )
     }
 
     #[inline(always)]
@@ -102,17 +109,4 @@ pub(crate) trait Backend {
 
     #[inline(always)]
     fn record_cache_hits(&self, _hits: usize) {}
-
-    /// Ends a look-up whose first try gave `symbol` and `hash`.
-    #[inline(always)]
-    fn settle(
-        &mut self,
-        name: &KeyOf<Self>,
-        (symbol, hash): (Option<Symbol>, u64),
-    ) -> Result<Symbol, Full> {
-        match symbol {
-            Some(symbol) => Ok(symbol),
-            None => self.search_or_add(name, hash),
-        }
-    }
 }

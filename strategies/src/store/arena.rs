@@ -5,7 +5,7 @@
 
 use std::ptr;
 
-use super::spans::{BLOCK_NAMES, INDIRECT, MAX_DIRECT, Pointer, Spans};
+use super::spans::{BLOCK_NAMES, LONG, MAX_DIRECT, Pointer, Spans, Trailer};
 use crate::cpu::{Cpu, PADDING};
 use crate::raw::Chunk;
 
@@ -79,7 +79,8 @@ impl Arena {
         self.base = self.base.wrapping_add(self.used);
         (self.room, self.last_used) = (self.room - self.used, self.used);
         self.used = if spans.base(first).is_null() { 0 } else { spans.used_bytes(first) };
-        if self.base.is_null() || self.used > self.room {
+        // Starting in a new chunk is cheaper than moving there.
+        if self.base.is_null() || self.used.max(self.last_used + self.last_used / 8) > self.room {
             self.add_chunk(0);
         }
         // SAFETY: the block's bytes are at its base, and there is room for them.
@@ -114,8 +115,8 @@ impl Arena {
     /// Points `base` at a new chunk, with room for the open block and `more` bytes.
     fn add_chunk(&mut self, more: usize) {
         // Each chunk wastes part of a block, and the last is part empty. This size balances the two.
-        let balanced = (2 * self.chunk_bytes as u64 * self.last_used as u64).isqrt() as usize;
-        self.room = balanced.max(2 * (self.used + more)).max(MIN_CHUNK);
+        let balanced = (6 * self.chunk_bytes as u64 * self.last_used as u64).isqrt() as usize;
+        self.room = balanced.max(2 * (self.used + more).max(self.last_used)).max(MIN_CHUNK);
         let start = self.allocate(PADDING + self.room);
         // SAFETY: the chunk is new, and longer than the padding.
         self.base = unsafe {
@@ -145,7 +146,7 @@ impl Arena {
                 cpu.copy(name, self.reserve(name.len()));
                 (name.len() as u8, name.len())
             } else {
-                (INDIRECT, self.place_long(name))
+                (LONG, self.place_long(name))
             };
             let end = self.used + bytes;
             (*self.spans).set_end(index, end as u16);
@@ -154,6 +155,9 @@ impl Arena {
     }
 
     /// The address of the next `bytes` bytes of the open block.
+    ///
+    /// # Safety
+    /// A block must be open.
     #[inline(always)]
     unsafe fn reserve(&mut self, bytes: usize) -> *mut u8 {
         if self.used + bytes > self.room {
@@ -163,6 +167,8 @@ impl Arena {
         self.base.wrapping_add(self.used)
     }
 
+    /// # Safety
+    /// A block must be open.
     #[cold]
     unsafe fn move_to_new_chunk(&mut self, more: usize) {
         let old = self.base;
@@ -171,20 +177,28 @@ impl Arena {
         unsafe { self.move_block(old) };
     }
 
-    /// Places a pointer to `name`, after the name itself if that fits. Gives the bytes taken.
+    /// Places a name that has the code [`LONG`], and gives the bytes that it takes in the block.
+    ///
+    /// # Safety
+    /// As for [`place`](Self::place).
     #[inline(never)]
     unsafe fn place_long(&mut self, name: &[u8]) -> usize {
-        let fits = self.used + name.len() + size_of::<Pointer>() <= LONG_TEXTS_END;
-        let in_block = if fits { name.len() } else { 0 };
+        let fits = self.used + name.len() + size_of::<Trailer>() <= LONG_TEXTS_END;
+        let (bytes, trailer) =
+            if fits { (name.len(), name.len() as Trailer) } else { (size_of::<Pointer>(), 0) };
         // SAFETY: as in `place`. A text outside the block gets an allocation of its length.
         unsafe {
-            let start = self.reserve(in_block + size_of::<Pointer>());
+            let start = self.reserve(bytes + size_of::<Trailer>());
             let text = if fits { start } else { self.allocate(name.len()) };
             text.copy_from_nonoverlapping(name.as_ptr(), name.len());
-            let pointer = ptr::slice_from_raw_parts(text, name.len());
-            start.add(in_block).cast::<Pointer>().write_unaligned(pointer);
+            if !fits {
+                start
+                    .cast::<Pointer>()
+                    .write_unaligned(ptr::slice_from_raw_parts(text, name.len()));
+            }
+            start.add(bytes).cast::<Trailer>().write_unaligned(trailer);
         }
-        in_block + size_of::<Pointer>()
+        bytes + size_of::<Trailer>()
     }
 
     /// Commits the name for good.

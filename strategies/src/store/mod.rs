@@ -74,7 +74,9 @@ impl Store {
     pub(crate) fn memory_bytes(&self) -> usize {
         let text: usize = self.statuses().map(|status| status.bytes.load(Relaxed)).sum();
         let pools: usize = self.arenas.iter().map(Pool::memory_bytes).sum();
-        let spans = self.index_bound().div_ceil(SPANS) * size_of::<Spans>();
+        let spans =
+            (0..self.index_bound().div_ceil(SPANS)).filter_map(|number| self.spans.get(number));
+        let spans: usize = spans.map(size_of_val).sum();
         text + pools + spans + self.spans.memory_bytes() + size_of_val(&*self.reusable_blocks)
     }
 

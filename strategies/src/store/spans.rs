@@ -14,17 +14,19 @@ pub(super) const SPANS: usize = BLOCKS * BLOCK_NAMES;
 
 /// A length code up to this is the length itself.
 pub(super) const MAX_DIRECT: usize = 253;
-/// The code of a longer text. What ends at its offset is a [`Pointer`] to it.
-pub(super) const INDIRECT: u8 = 254;
+/// The code of a longer text. It is followed by its length in a [`Trailer`]. Or, if it is too long
+/// for its block, a [`Pointer`] to it is followed by a trailer of zero.
+pub(super) const LONG: u8 = 254;
 /// The code of a symbol that has no name.
 const GAP: u8 = 255;
 
+pub(super) type Trailer = u16;
 pub(super) type Pointer = *const [u8];
 
 /// Every method takes a symbol's index, and ignores the bits that chose this value.
 ///
 /// Once a code is not [`GAP`], the block's base and the symbol's end offset give the end of a text
-/// or pointer. It, and the padding before its end, are never written again.
+/// or trailer. It, and the padding before its end, are never written again.
 #[repr(C, align(64))]
 pub(super) struct Spans {
     codes: [AtomicU8; SPANS],
@@ -69,6 +71,10 @@ impl Spans {
             if code <= MAX_DIRECT {
                 return Padded::ending_at(end, code);
             }
+            let end = end.cast::<Trailer>().sub(1);
+            if let len @ 1.. = end.read_unaligned() {
+                return Padded::ending_at(end.cast(), len.into());
+            }
             let text = end.cast::<Pointer>().sub(1).read_unaligned();
             Padded::ending_at(text.cast::<u8>().add(text.len()), text.len())
         }
@@ -89,9 +95,9 @@ impl Spans {
     /// The text at `index`, unless its code shows that it does not have `len` bytes.
     #[inline(always)]
     pub(super) fn get_with_len(&self, index: usize, len: usize) -> Option<Padded<'_, [u8]>> {
-        let code = len.min(INDIRECT.into());
+        let code = len.min(LONG.into());
         // SAFETY: the code was just read, and is not a gap.
-        (usize::from(self.code(index)) == code).then(|| unsafe { self.text(index, code) })
+        (self.code(index) == code as u8).then(|| unsafe { self.text(index, code) })
     }
 
     #[inline(always)]

@@ -61,8 +61,8 @@ pub trait Index: Sized {
     /// The likeliest symbol for a name with this hash, found with no lock, loop or call. The table
     /// verifies it, and asks `find` or `intern` if it is wrong.
     #[inline(always)]
-    fn candidate(&self, _cpu: Cpu, _hash: u64) -> Candidate {
-        Candidate::NONE
+    fn candidate(&self, _cpu: Cpu, _hash: u64) -> Option<Candidate> {
+        None
     }
 
     /// Starts loading what `candidate` will read.

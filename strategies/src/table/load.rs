@@ -60,7 +60,8 @@ impl<D: Design, K: KeyPolicy<T>, O: Observer, T: Key + ?Sized> Table<D, K, O, T>
     ///
     /// The memory of the removed names is freed, and their symbols go to new names. So a removed
     /// symbol is like another table's: it resolves to `None` or to some other name. The call takes
-    /// time in proportion to the table, and holds two copies of the survivors meanwhile.
+    /// time in proportion to [`index_bound`](Self::index_bound), and holds two copies of the
+    /// survivors meanwhile.
     ///
     /// ```
     /// use internlab_strategies::DefaultInterner;
@@ -77,7 +78,9 @@ impl<D: Design, K: KeyPolicy<T>, O: Observer, T: Key + ?Sized> Table<D, K, O, T>
         if kept.len() == self.len() {
             return;
         }
-        let bound = kept.last().map_or(0, |symbol| symbol.index() + 1);
+        // A few survivors with high symbols need only their own parts of an index that large.
+        let bound =
+            kept.last().map_or(0, |symbol| symbol.index() + 1).min(kept.len().saturating_mul(256));
         let (index, store) = Self::empty_parts(&self.settings, bound);
         let old =
             (std::mem::replace(&mut self.index, index), std::mem::replace(&mut self.store, store));

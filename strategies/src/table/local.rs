@@ -16,6 +16,9 @@ use crate::{DefaultInterner, Event, InternError, Key, KeyPolicy, Local, Observer
 /// [`Table::local`] makes one that borrows its table. One that is made from an `Arc` owns a share
 /// of it, and can be stored anywhere or sent to another thread.
 ///
+/// Where the [`Interner`](crate::Interner) trait is imported, `arc.local()` calls the trait's method,
+/// whose handle has no name. `(*arc).local()` gives this one.
+///
 /// ```
 /// use std::sync::Arc;
 /// use internlab_strategies::{DefaultInterner, LocalInterner};

@@ -58,7 +58,7 @@ impl<D: Design, K: KeyPolicy<T>, O: Observer, T: Key + ?Sized> Lookup for Table<
     }
 
     #[inline(always)]
-    fn candidate(&self, cpu: Cpu, hash: u64) -> Candidate {
+    fn candidate(&self, cpu: Cpu, hash: u64) -> Option<Candidate> {
         self.index.candidate(cpu, hash)
     }
 
@@ -71,7 +71,8 @@ impl<D: Design, K: KeyPolicy<T>, O: Observer, T: Key + ?Sized> Lookup for Table<
         }
         // After a wrong candidate the search counts this probe, which it repeats.
         self.observer.record(Event::Probe, 1);
-        Symbol::from_bits(candidate.0)
+        // SAFETY: the store has no text for `Candidate::NONE`.
+        Some(unsafe { Symbol::from_bits(candidate.0).unwrap_unchecked() })
     }
 
     #[inline(never)]

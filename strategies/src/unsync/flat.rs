@@ -9,8 +9,8 @@
 
 use std::marker::PhantomData;
 
-use crate::buckets::{self, EMPTY, Hash, MAX_BITS, Probe, SLOTS};
-use crate::cpu::{Bucket, Cpu, PADDING, Padded, Slots, Text, cold_path, prefetch};
+use crate::buckets::{self, EMPTY, Hash, MAX_BITS, Probe};
+use crate::cpu::{Bucket, Cpu, PADDING, Padded, SLOTS, Slots, Text, cold_path, prefetch};
 use crate::error::Full;
 use crate::key_policy::Keys;
 use crate::lookup::{Backend, CacheSize, Lookup};
@@ -153,9 +153,9 @@ impl<T: Key + ?Sized, K: KeyPolicy<T>> Lookup for Flat<T, K> {
     }
 
     #[inline(always)]
-    fn candidate(&self, cpu: Cpu, hash: u64) -> Candidate {
+    fn candidate(&self, cpu: Cpu, hash: u64) -> Option<Candidate> {
         let hash = Hash::new(hash);
-        hash.candidate(cpu, self.home(hash), self.mask)
+        Some(hash.candidate(cpu, self.home(hash), self.mask))
     }
 
     #[inline(always)]
@@ -188,16 +188,16 @@ impl<T: Key + ?Sized, K: KeyPolicy<T>> Backend for Flat<T, K> {
         if self.len() > (self.mask / 64 * LOAD) as usize + LOAD as usize {
             self.resize()?;
         }
-        let (slot, key) = match self.probe(name, hash) {
+        let vacancy = match self.probe(name, hash) {
             Probe::Found(symbol) => return Ok(symbol),
-            Probe::Vacant(slot, key) => (slot, key),
+            Probe::Vacant(vacancy) => vacancy,
             Probe::Full => unreachable!("the index is resized before it is full"),
         };
         let symbol = Symbol::from_index(self.len()).ok_or(Full::Symbols)?;
         let end = self.ends[self.len()]
             .checked_add(name.key_bytes().len().try_into().map_err(|_| Full::Bytes)?)
             .ok_or(Full::Bytes)?;
-        slot.store(key ^ symbol.bits(), Relaxed);
+        vacancy.slot.store(vacancy.value(symbol), Relaxed);
         self.push(name.key_bytes(), end);
         Ok(symbol)
     }

@@ -15,7 +15,8 @@ use crate::{
 use flat::Flat;
 
 /// The interner for one thread: `&mut self`, no atomic instructions, and indexes that are exactly
-/// `0..len()`. It holds up to 4 GiB of text.
+/// `0..len()`. It holds up to 4 GiB of text. For limits, or to remove some names, use
+/// [`DefaultInterner`](crate::DefaultInterner), which also serves one thread.
 ///
 /// ```
 /// use internlab_strategies::{DefaultInterner, UnsyncInterner};

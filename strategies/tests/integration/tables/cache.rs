@@ -37,6 +37,18 @@ fn it_is_bypassed_while_it_misses_and_comes_back() {
 }
 
 #[test]
+fn it_grows_until_a_small_table_fits() {
+    let (table, names) = (Counted::default(), numbered(1000));
+    let mut local = table.local();
+    let mut pass =
+        |rounds| names.iter().cycle().take(rounds * 1000).for_each(|name| _ = local.intern(name));
+    pass(100);
+    let before = hits(&table);
+    pass(10);
+    assert!(hits(&table) - before > 6000, "{}", hits(&table) - before);
+}
+
+#[test]
 fn its_size_can_be_fixed() {
     let names: Vec<_> = numbered(50).into_iter().cycle().take(10_000).collect();
     let [none, few, many] = [0, 2, 4000].map(|lines| {

@@ -110,6 +110,21 @@ fn the_one_thread_table_gives_the_same_symbols() {
     }
 }
 
+/// From 100,000 names a batch prefetches.
+#[test]
+fn a_batch_on_a_large_table_gives_the_same_symbols() {
+    let names = super::numbered(102_000);
+    let (names, table) = (super::slices(&names), internlab_strategies::DefaultInterner::new());
+    let (mut local, tail) =
+        (table.local(), names[100_500..].iter().flat_map(|&name| [name, names[7], name]));
+    let (mut symbols, tail) =
+        (intern_all(&mut local, "batch", &names[..101_000]), Vec::from_iter(tail));
+    symbols.extend(intern_all(&mut local, "column", &tail));
+    let number =
+        |name: &&str| name["name_".len()..].parse().ok().and_then(Symbol::from_index).unwrap();
+    assert!(names[..101_000].iter().chain(&tail).map(number).eq(symbols));
+}
+
 #[test]
 fn any_build_hasher_will_do() {
     agrees_with_a_map::<internlab_strategies::LockFreeInterner<std::hash::RandomState>>(
