@@ -41,3 +41,7 @@ struct Research;
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 struct Readme;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/freeing.md")]
+struct Freeing;

@@ -2,7 +2,6 @@
 
 /// When a symbol can be turned back into text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Resolve {
     /// At any time, beside inserts.
     Live,

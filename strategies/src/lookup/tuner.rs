@@ -6,14 +6,10 @@
 const FIRST_REVIEW: usize = 1024;
 const MIN_LINES: usize = 512;
 pub(super) const MAX_LINES: usize = 8192;
-/// A cache has at most one line for this many of the table's names, or 16 bytes per name.
+/// A cache that works has at most one line for this many of the table's names.
 const NAMES_PER_LINE: usize = 2;
-/// Where there are fewer hits per miss than this, as on a small table whose names are all in use,
-/// it may have this many lines per name instead.
-const CROWDED: usize = 4;
-/// A cache doubles once it has missed this many times per line on names that the table had, and
-/// a few thousand times more, so that a short job keeps the smallest.
-const MISSES_TO_DOUBLE: usize = 2;
+/// One that fails may have this many lines per name, if that holds the whole table.
+const LINES_PER_NAME: usize = 4;
 /// The most reviews for which a cache is bypassed before it is tried again.
 const MAX_REST: usize = 256;
 
@@ -54,14 +50,13 @@ pub(super) struct Tuner {
 impl Tuner {
     #[inline]
     pub(super) const fn new() -> Self {
-        let (window, misses_left) = (FIRST_REVIEW, FIRST_REVIEW as isize);
         Self {
             hits: 0,
             lines: MIN_LINES,
             avoidable_misses: 0,
             added: 0,
-            window,
-            misses_left,
+            window: FIRST_REVIEW,
+            misses_left: FIRST_REVIEW as isize,
             rest: 1,
             active: false,
         }
@@ -86,30 +81,39 @@ impl Tuner {
             self.misses_left = isize::MAX;
             return (lines > 0).then(|| lines.next_power_of_two());
         }
-        let (hits, misses) =
-            (std::mem::take(&mut self.hits), self.window + self.misses_left.unsigned_abs());
+        let hits = std::mem::take(&mut self.hits);
+        let misses = self.window + self.misses_left.unsigned_abs();
         let new = added.wrapping_sub(std::mem::replace(&mut self.added, added)).min(misses);
-        let lost = (misses - new) as u64 * stakes.miss + new as u64 * NEW_NAME_MISS;
-        let failing = self.active && (hits as u64).saturating_mul(stakes.hit) < lost;
-        if self.active {
-            self.avoidable_misses = self.avoidable_misses.saturating_add((misses - new).min(hits));
-        }
-        let crowded = (misses - new).saturating_mul(CROWDED) > hits;
-        let most = if crowded {
-            table_names.saturating_mul(CROWDED)
+        self.window = self.lines;
+        if !self.active {
+            self.active = true;
+        } else if (hits as u64).saturating_mul(stakes.hit)
+            >= (misses - new) as u64 * stakes.miss + new as u64 * NEW_NAME_MISS
+        {
+            self.rest = 1;
+            self.avoidable_misses = self.avoidable_misses.saturating_add(misses - new);
+            // Doubling costs about a miss per line, and a short job should keep the smallest cache.
+            if self.avoidable_misses >= 2 * (self.lines + 2 * MIN_LINES) {
+                self.double(table_names / NAMES_PER_LINE);
+            }
         } else {
-            table_names / NAMES_PER_LINE
-        };
-        let affordable = 2 * self.lines <= most.min(MAX_LINES);
-        if affordable && self.avoidable_misses >= MISSES_TO_DOUBLE * (self.lines + 2 * MIN_LINES) {
+            // A few hits show that the names are short, and are used again.
+            let could_fit = table_names <= MAX_LINES / 2 && hits > misses / 16 && new < misses / 2;
+            if !(could_fit && self.double(table_names * LINES_PER_NAME)) {
+                (self.active, self.window) = (false, self.lines * self.rest);
+                self.rest = MAX_REST.min(2 * self.rest);
+            }
+        }
+        self.misses_left = self.window as isize;
+        self.active.then_some(self.lines)
+    }
+
+    /// Doubles the lines, unless that would make more than `most`.
+    fn double(&mut self, most: usize) -> bool {
+        let allowed = 2 * self.lines <= most.min(MAX_LINES);
+        if allowed {
             (self.lines, self.avoidable_misses) = (2 * self.lines, 0);
         }
-        let lines = self.lines;
-        self.window = if failing { lines * self.rest } else { lines };
-        if self.active {
-            self.rest = if failing { MAX_REST.min(2 * self.rest) } else { 1 };
-        }
-        (self.active, self.misses_left) = (!failing, self.window as isize);
-        self.active.then_some(lines)
+        allowed
     }
 }

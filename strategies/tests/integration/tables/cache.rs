@@ -40,8 +40,9 @@ fn it_is_bypassed_while_it_misses_and_comes_back() {
 fn it_grows_until_a_small_table_fits() {
     let (table, names) = (Counted::default(), numbered(1000));
     let mut local = table.local();
-    let mut pass =
-        |rounds| names.iter().cycle().take(rounds * 1000).for_each(|name| _ = local.intern(name));
+    let mut pass = |rounds: usize| {
+        names.iter().cycle().take(rounds * 1000).for_each(|name| _ = local.intern(name))
+    };
     pass(100);
     let before = hits(&table);
     pass(10);
