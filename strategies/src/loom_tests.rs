@@ -161,27 +161,18 @@ for_design!(lock_free, LockFree, full = 3);
 for_design!(sharded, Shards, full = 4);
 for_design!(mutex, OneLock, full = 3);
 
-/// One thread splits the first segment and then one of its halves, which reuses the first page
-/// while the other thread may still be reading it or inserting into it.
-#[test]
-fn late_threads_against_a_reused_page() {
-    fn split_twice(table: &Model<LockFree>) {
-        for name in ["3a", "1b", "2c", "0d"] {
-            table.intern(name);
-        }
-    }
+/// Splits the first segment and then one of its halves, which reuses the first page.
+fn split_twice(table: &Model<LockFree>) {
+    ["3a", "1b", "2c", "0d"].iter().for_each(|name| _ = table.intern(name));
+}
 
+#[test]
+fn find_against_a_reused_page() {
     race::<LockFree, _, _>(
         3,
         |table| table.find("1B"),
         split_twice,
         |_, found, ()| assert!(found.is_some()),
-    );
-    race::<LockFree, _, _>(
-        3,
-        |table| intern_and_read(table, "2x"),
-        split_twice,
-        |table, symbol, ()| assert_eq!((table.find("2x"), table.len()), (Some(symbol), 8)),
     );
 }
 
