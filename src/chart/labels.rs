@@ -60,9 +60,11 @@ pub fn is_our_hasher(hasher: &HasherInfo) -> bool {
 pub fn contestant(info: &RunInfo, name: &str, merged_spellings: bool) -> Label {
     let mut label = Label { tags: Tags::contestant(name), ..Label::new(name, GREY) };
     let Some(who) = info.contestant(name) else { return label };
-    if matches!(who.role, Role::Floor | Role::Boundary | Role::Duplicate) {
-        label.text += " (control)";
-    }
+    label.text += match who.role {
+        Role::Floor | Role::Boundary | Role::Duplicate => " (control)",
+        Role::Portable | Role::AsShipped | Role::Adapter => " (variant)",
+        Role::Contender => "",
+    };
     label.colour = colour(info, who);
     label.bold = who.origin == Origin::Ours && who.role == Role::Contender;
     let signs = [

@@ -79,7 +79,10 @@ fn difference(difference: &Difference, [old, new]: [&RunInfo; 2]) -> String {
         Difference::OnlyInOld(names) => format!("Only in the old run: {}.", list(names)),
         Difference::OnlyInNew(names) => format!("Only in the new run: {}.", list(names)),
         Difference::WorkloadsLeftOut(labels) => {
-            format!("Left out, since the runs do not share their names: {}.", list(labels))
+            format!(
+                "Workloads left out, since one run lacks them or has other names in them: {}.",
+                list(labels)
+            )
         }
     }
 }

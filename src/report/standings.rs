@@ -172,7 +172,7 @@ pub(super) fn bytes_kind(ranking: &Ranking) -> &'static str {
 pub(super) fn pause_at(pause: Pause) -> String {
     let (time, names) = (duration(pause.ns), count(pause.names, "name"));
     match pause.workload {
-        Some(label) => format!("{time} on {label} ({names})"),
+        Some(label) => format!("{time} in the workload {label} ({names})"),
         None => format!("{time} at {names}"),
     }
 }

@@ -143,7 +143,7 @@ fn differences<'a>(
     let build =
         |info: &'a RunInfo| (&info.build.compiler, &info.build.flags, &info.build.allocator);
     let only_in = |one: &'a RunInfo, other: &RunInfo| -> Vec<_> {
-        let names = one.contestants.iter().map(|who| &*who.name);
+        let names = one.contestants.iter().filter(|who| !who.role.is_floor()).map(|who| &*who.name);
         names.filter(|name| other.contestant(name).is_none()).collect()
     };
     let any = |names: Vec<&'a str>| (!names.is_empty()).then_some(names);
