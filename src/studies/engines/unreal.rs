@@ -5,6 +5,7 @@ use internlab_strategies::unreal::{Name, PreservedName};
 
 use super::*;
 use crate::measure::{Call, Measurement, Prepared, Series};
+use crate::process::host;
 use crate::studies::Case;
 use crate::studies::memory::series;
 use crate::workload::Workload;
@@ -15,14 +16,15 @@ const FIRST_SIZE: usize = 1000;
 const SIZES_PER_DOUBLING: usize = 4;
 
 pub(super) fn add_jobs(planner: &mut Planner<'_>) -> Result<()> {
-    let count = FIRST_SIZE << planner.kind.pick(7, 10, 12);
+    // An unoptimised build on a busy machine would give up before the larger sizes.
+    let count = FIRST_SIZE << if host::is_optimized() { planner.kind.pick(7, 10, 12) } else { 4 };
     let new = AllNew { names: count, ..AllNew::default() }.generate(planner.plan.seed)?;
     let (many, api) = (planner.jobs.prepare(&new)?, planner.jobs.prepare(&planner.api)?);
     let size =
         |step| (FIRST_SIZE as f64 * (step as f64 / SIZES_PER_DOUBLING as f64).exp2()) as usize;
     let growth = series((0_usize..).map(size).take_while(|&size| size <= count).collect(), &many);
 
-    hash_bits(planner, &new)?;
+    hash_bits(planner)?;
     slot_size(planner, &many, &growth);
     shards(planner)?;
     numbers(planner, &api)?;
@@ -30,14 +32,15 @@ pub(super) fn add_jobs(planner: &mut Planner<'_>) -> Result<()> {
     Ok(())
 }
 
-fn hash_bits(planner: &mut Planner<'_>, new: &Workload) -> Result<()> {
+fn hash_bits(planner: &mut Planner<'_>) -> Result<()> {
     let slots = planner.kind.pick(1 << 13, 1 << 15, 1 << 18);
     let loads: &[f64] = planner.kind.pick(
         &[0.2, 0.45, 0.75, 0.9],
         &[0.15, 0.3, 0.45, 0.6, 0.75, 0.85, 0.9],
         &[0.1, 0.2, 0.3, 0.45, 0.5, 0.6, 0.7, 0.75, 0.8, 0.85, 0.9],
     );
-    let names = planner.jobs.prepare(&new.prefix(2 * slots))?;
+    let names = AllNew { names: 2 * slots, ..AllNew::default() }.generate(planner.plan.seed)?;
+    let names = planner.jobs.prepare(&names)?;
     for (variant, slot, header) in [
         (BOTH_BITS, true, true),
         (SLOT_BITS, true, false),
