@@ -105,11 +105,17 @@ fn read_rows(folder: &Path, interrupted: bool) -> Result<Vec<Row>> {
     let damaged = || format!("{path:?} is damaged");
     let header = reader.headers().with_context(damaged)?.clone();
     if let Some(column) = COLUMNS.split(',').find(|&name| !header.iter().any(|h| h == name)) {
-        bail!("{path:?} is damaged: its first line names no `{column}` column");
+        bail!(
+            "{path:?} is damaged: its first line names no `{column}` column; it must be the header that `run` wrote, with commas between the names"
+        );
     }
     let mut rows = Vec::new();
     let mut record = csv::StringRecord::new();
     while reader.read_record(&mut record).with_context(damaged)? {
+        // A spreadsheet saves an emptied row as commas alone.
+        if record.iter().all(str::is_empty) {
+            continue;
+        }
         let mut row: Row = record.deserialize(Some(&header)).with_context(damaged)?;
         if let Some(fault) = fault(&row) {
             let line = record.position().map_or(0, csv::Position::line);

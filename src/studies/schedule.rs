@@ -19,8 +19,9 @@ use crate::workload::synthetic::Random;
 
 /// How often a disturbed round is measured again.
 const MOST_REPEATS: usize = 3;
-/// The share of a run's work that may go to such repeats.
+/// The share of a run's work that may go to such repeats, and the time that even a short run may.
 const REPEAT_BUDGET: f64 = 0.2;
+const LEAST_REPEAT_BUDGET: Duration = Duration::from_secs(5);
 /// The machine was busy if more than this share of the rounds stayed disturbed,
 const BUSY_ROUNDS: f64 = 0.05;
 /// or if other programs had more than this share of its cores during a study.
@@ -174,7 +175,9 @@ impl Schedule {
         let mut outcome = (self.attempt)(job)?;
         let is_disturbed =
             |outcome: &Result<Reply, _>| outcome.as_ref().is_ok_and(|reply| reply.disturbed);
-        let budget = Duration::from_micros(self.bar.length().unwrap_or(0)).mul_f64(REPEAT_BUDGET);
+        let budget = Duration::from_micros(self.bar.length().unwrap_or(0))
+            .mul_f64(REPEAT_BUDGET)
+            .max(LEAST_REPEAT_BUDGET);
         for _ in 0..MOST_REPEATS {
             if !is_disturbed(&outcome) || self.noise.repeated_time >= budget {
                 break;
@@ -292,16 +295,18 @@ mod tests {
 
     #[test]
     fn a_disturbed_round_is_measured_again_within_reason_or_else_the_run_is_busy() {
-        let outcome = |name| {
+        let outcome = |name, already_spent| {
             let jobs = jobs(&[(name, 1)]);
             let mut schedule = Schedule::new([&jobs], 1);
+            schedule.noise.repeated_time = already_spent;
             let values: Vec<_> =
                 run(&mut schedule, &jobs).iter().filter_map(|row| row.value).collect();
             schedule.noise.worst_load = 0.0;
             (values, schedule.repeated_rounds(), schedule.was_busy())
         };
-        assert_eq!(outcome("calm"), (vec![1.0, 2.0, 3.0], 0, false));
-        assert_eq!(outcome("disturbed once"), (vec![2.0, 3.0, 4.0], 1, false));
-        assert_eq!(outcome("always disturbed"), (vec![2.0, 3.0, 4.0], 1, true));
+        assert_eq!(outcome("calm", Duration::ZERO), (vec![1.0, 2.0, 3.0], 0, false));
+        assert_eq!(outcome("disturbed once", Duration::ZERO), (vec![2.0, 3.0, 4.0], 1, false));
+        assert_eq!(outcome("always disturbed", Duration::ZERO), (vec![4.0, 8.0, 12.0], 9, true));
+        assert_eq!(outcome("disturbed once", LEAST_REPEAT_BUDGET), (vec![1.0, 2.0, 3.0], 0, true));
     }
 }

@@ -81,8 +81,11 @@ fn rows_saved_again_by_a_spreadsheet_read_the_same() {
     let folder = saved(&rows);
     let path = folder.path().join("results.csv");
     let text = fs::read_to_string(&path).unwrap();
-    fs::write(&path, format!("\u{feff}{}", text.replace('\n', "\r\n").replace("true", "TRUE")))
-        .unwrap();
+    fs::write(
+        &path,
+        format!("\u{feff}{},,,,,,,,,,,,\r\n", text.replace('\n', "\r\n").replace("true", "TRUE")),
+    )
+    .unwrap();
     assert_eq!(Run::read(folder.path()).unwrap().rows, rows);
 }
 
