@@ -117,7 +117,7 @@ impl Job {
             contestant: contestant.id(),
             form: Form::Usual,
             measurement,
-            workload: workload.file(),
+            workload: workload.file().into(),
         };
         let mut job = Self { metrics, refusal, ..Self::new(case, work, workload.size) };
         job.contestant(contestant);

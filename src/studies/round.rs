@@ -62,8 +62,16 @@ pub(super) enum Form {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) enum Work {
-    Table { contestant: ContestantId, form: Form, measurement: Measurement, workload: WorkloadFile },
-    Task { study: String, json: String },
+    Table {
+        contestant: ContestantId,
+        form: Form,
+        measurement: Measurement,
+        workload: Box<WorkloadFile>,
+    },
+    Task {
+        study: String,
+        json: String,
+    },
 }
 
 /// What a child is asked to measure.
