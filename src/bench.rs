@@ -22,7 +22,8 @@ use crate::workload::synthetic::DEFAULT_SEED;
 
 /// The operations that the time of one iteration stands for.
 pub const OPERATIONS_PER_ITERATION: u64 = 1_000_000;
-const WORKLOAD_OPERATIONS: usize = 200_000;
+/// An unoptimised build only tests that the benchmarks run.
+const WORKLOAD_OPERATIONS: usize = if cfg!(debug_assertions) { 5_000 } else { 200_000 };
 
 /// One operation of one contestant, on identifiers of Rust source.
 pub struct Benchmark<'r> {

@@ -1,7 +1,6 @@
 //! The times of single calls of `intern`.
 
 use std::sync::Mutex;
-use std::time::Instant;
 
 use hdrhistogram::Histogram;
 
@@ -37,11 +36,10 @@ pub(super) fn pauses(setup: &Setup<'_>, series: &Series) -> Result<Vec<Reading>,
     let Part { names, indexes, .. } = &setup.parts[0];
     let times = Mutex::new(os::touched_buffer(names.len()));
     let mut table = setup.factory.prepare(setup.parts, 1);
-    let deadline = Instant::now() + series.patience;
     table.create();
     table.work(&|_, worker| {
         let times = &mut times.lock().unwrap();
-        for &size in series.sizes.iter().take_while(|_| Instant::now() < deadline) {
+        for size in series.sizes_in_time() {
             worker.full().time_each(names.slice(times.len()..size), times);
         }
     });

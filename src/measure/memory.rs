@@ -1,7 +1,6 @@
 //! Bytes held by a table and its threads' handles.
 
 use std::sync::{Barrier, Mutex, OnceLock};
-use std::time::Instant;
 
 use super::allocator::{self, Allocated};
 use super::call_times::FRAME_BATCH;
@@ -143,12 +142,11 @@ pub(super) fn footprint(setup: &Setup<'_>, call: Call) -> Result<Vec<Reading>, F
 pub(super) fn growth(setup: &Setup<'_>, series: &Series, keep: bool) -> Vec<Reading> {
     let samples = Mutex::new(os::touched_buffer(series.sizes.len()));
     let mut table = setup.factory.prepare(setup.parts, 1);
-    let deadline = Instant::now() + series.patience;
     let gauge = Gauge::start();
     table.create();
     table.work(&|_, worker| {
         let mut done = 0;
-        for &size in series.sizes.iter().take_while(|_| Instant::now() < deadline) {
+        for size in series.sizes_in_time() {
             for first in (done..size).step_by(FRAME_BATCH) {
                 worker.intern(setup.parts[0].names.slice(first..size.min(first + FRAME_BATCH)));
                 if !keep {

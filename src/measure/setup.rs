@@ -1,6 +1,6 @@
 //! What every measurement works with.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
@@ -8,6 +8,7 @@ use super::factory::{Factory, TimedTable};
 use super::parts::Part;
 use super::threads::Stopwatch;
 use super::{Reading, WorkloadFile};
+use crate::process::os;
 use crate::results::{Failure, Metric, Status};
 
 /// A contestant, and the work of each of its threads.
@@ -63,6 +64,16 @@ pub struct Series {
 }
 
 impl Series {
+    /// The sizes, until the calling thread has worked for too long. Where the system can tell, time
+    /// that other programs take does not count.
+    pub(super) fn sizes_in_time(&self) -> impl Iterator<Item = usize> {
+        let start = Instant::now();
+        let worked =
+            move || os::thread_usage().map_or_else(|| start.elapsed(), |usage| usage.running);
+        let deadline = worked() + self.patience;
+        self.sizes.iter().copied().take_while(move |_| worked() < deadline)
+    }
+
     /// Says why `metric` was not measured at the sizes from number `reached` on, if there are any.
     pub(super) fn given_up(&self, reached: usize, metric: &Metric) -> Option<Reading> {
         let note = format!("gave up after {:.1} s", self.patience.as_secs_f64());

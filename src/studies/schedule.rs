@@ -87,7 +87,7 @@ impl Schedule {
         let pace =
             (self.started.elapsed().as_micros() as f64 + PRIOR_MICROS) / (done + PRIOR_MICROS);
         let left = self.bar.length().unwrap_or(0) as f64 - done;
-        HumanDuration(Duration::from_micros((left * pace) as u64))
+        HumanDuration(Duration::from_micros((left * pace) as u64).max(Duration::from_secs(1)))
     }
 
     /// How many rounds were discarded as disturbed, and measured again.
