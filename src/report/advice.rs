@@ -1,6 +1,6 @@
 //! The recommendation in words, for the page and the terminal alike.
 
-use super::standings::{bytes_kind, of_users, pause_at, threads};
+use super::standings::{bytes_kind, of_users, pause_at, threads, workloads};
 use crate::analysis::Criteria;
 use crate::analysis::ranking::{Basis, Entry, Ranking};
 use crate::analysis::recommendation::{Doubt, Margin, Objection, Recommendation, Worth};
@@ -54,7 +54,11 @@ impl Advice {
                 .map(|_| "No other contestant qualifies.".to_owned()),
         ];
         let consequences = [
-            found.worth.as_ref().zip(winner).map(|(it, winner)| worth(it, winner.name, ranking)),
+            found
+                .worth
+                .as_ref()
+                .zip(winner)
+                .map(|(it, winner)| worth(it, winner.name, &workloads(ranking))),
             winner.and_then(|winner| limits(winner.who, criteria)),
         ];
         let ruled_out = found.ruled_out.iter().map(|it| {
@@ -143,17 +147,27 @@ fn margins(margins: &[Margin], ranking: &Ranking) -> Table {
     table
 }
 
-fn worth(worth: &Worth, winner: &str, ranking: &Ranking) -> String {
-    let subject = match ranking.workloads[..] {
-        [only] => format!("{only} once"),
-        _ => format!("these {} once", count(ranking.workloads.len(), "workload")),
-    };
-    let others = worth
-        .others
-        .iter()
-        .map(|other| format!("{} more with {}", duration(other.extra_ns), other.name));
+/// The recommendation under `--must-free`, in brief.
+pub(super) fn if_freeing(found: &Recommendation) -> Option<String> {
+    let winner = found.winner?;
+    let lead = found.margins.first().map(|Margin { lead, .. }| {
+        format!(", which is then {} as fast as {}", times(lead.ratio.value), lead.over)
+    });
+    let worth =
+        found.worth.as_ref().map(|it| worth(it, winner, "the workloads that release names"));
+    let sentences = format!(
+        "If unused names must be freed, use {winner}{}. {}",
+        lead.unwrap_or_default(),
+        worth.unwrap_or_default()
+    );
+    Some(sentences.trim_end().to_owned())
+}
+
+fn worth(worth: &Worth, winner: &str, workloads: &str) -> String {
+    let others =
+        worth.others.iter().map(|it| format!("{} more with {}", duration(it.extra_ns), it.name));
     format!(
-        "Interning {subject} ({} on {}) costs {}.",
+        "One pass over {workloads} ({} on {}) costs {}.",
         count(worth.operations, "operation"),
         count(worth.threads, "thread"),
         list([format!("{} with {winner}", duration(worth.winner_ns))].into_iter().chain(others))

@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use serde::Serialize;
 
 use crate::analysis::evidence::Evidence;
-use crate::analysis::ranking::Ranking;
+use crate::analysis::ranking::{Basis, Ranking};
 use crate::analysis::recommendation::Recommendation;
 use crate::analysis::{Cells, Criteria};
 use crate::chart::plot::is_users;
@@ -24,6 +24,9 @@ pub(super) struct Findings<'a> {
     pub ranking: Ranking<'a>,
     /// Everyone on one thread, if `ranking` leaves out a single-threaded contestant.
     pub one_thread_ranking: Option<Ranking<'a>>,
+    /// The recommendation under `--must-free`, if that was not asked for and can be judged.
+    #[serde(rename = "must_free_recommendation")]
+    pub if_freeing: Option<Recommendation<'a>>,
     /// Tells the run from the others on the page; empty if it is alone.
     #[serde(skip)]
     pub name: String,
@@ -67,6 +70,11 @@ impl<'a> Findings<'a> {
         );
         let has_more = alone.entries.iter().any(|entry| ranking.entry(entry.name).is_none());
         let one_thread_ranking = has_more.then_some(alone);
+        let if_freeing = (ranking.basis == Basis::Passes).then(|| {
+            let criteria = Criteria { must_free: true, ..criteria.clone() };
+            Recommendation::of(&evidence, &Ranking::of(&evidence, &criteria), &criteria)
+        });
+        let if_freeing = if_freeing.filter(|found| found.winner.is_some());
         let (machine, provisional) = (&info.machine, info.is_provisional());
         Ok(Self {
             folder,
@@ -76,6 +84,7 @@ impl<'a> Findings<'a> {
             recommendation,
             ranking,
             one_thread_ranking,
+            if_freeing,
             name,
             cells,
             evidence,

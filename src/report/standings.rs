@@ -140,10 +140,7 @@ pub(super) fn time_heading(ranking: &Ranking) -> &'static str {
 
 /// What the times are means of.
 pub(super) fn basis(ranking: &Ranking) -> String {
-    let workloads = match ranking.workloads[..] {
-        [only] => only.to_owned(),
-        _ => count(ranking.workloads.len(), "workload"),
-    };
+    let workloads = workloads(ranking);
     let patterns = list(ranking.patterns.iter().map(|pattern| pattern.variant().label));
     let what = match (ranking.basis, ranking.patterns.len()) {
         (Basis::Releases, _) => "with names released as the trace says".to_owned(),
@@ -154,6 +151,14 @@ pub(super) fn basis(ranking: &Ranking) -> String {
     };
     let less = if ranking.added_time { ", less the same loop with no interner" } else { "" };
     format!("Times are geometric means over {workloads} on {}, {what}{less}.", threads(ranking))
+}
+
+/// `3 workloads`, or the label of the only one.
+pub(super) fn workloads(ranking: &Ranking) -> String {
+    match ranking.workloads[..] {
+        [only] => only.to_owned(),
+        _ => count(ranking.workloads.len(), "workload"),
+    }
 }
 
 /// `1 and 2 threads`.

@@ -2,7 +2,7 @@
 
 use comfy_table::{CellAlignment, presets};
 
-use super::advice::Advice;
+use super::advice::{Advice, if_freeing};
 use super::standings::{Standings, single_threaded};
 use super::{Findings, appendix};
 use crate::chart::{Figure, Table};
@@ -40,10 +40,11 @@ pub(super) fn figure(figure: Figure) -> String {
 pub(super) fn findings(run: &Findings, studies: &[Study]) -> String {
     let heading = format!("{}: {}", run.name, appendix::source(run.cells.info));
     let answers = studies.iter().flat_map(|study| {
+        let was_run = run.cells.info.plan.studies.iter().any(|name| name == study.name);
         let shown = if study.name == SWEEP_TIME.study {
             usize::MAX
         } else {
-            usize::from(!run.has_ranking())
+            usize::from(was_run && !run.has_ranking())
         };
         study.figures.questions.iter().filter_map(|question| question(&run.cells)).take(shown)
     });
@@ -75,8 +76,9 @@ fn ranking(run: &Findings) -> String {
         paragraph([&(advice.verdict + ".")].into_iter().chain(&advice.grounds)),
         table(&advice.margins),
         paragraph(&advice.consequences),
-        paragraph(run.one_thread_ranking.iter().flat_map(|alone| single_threaded(run, alone))),
         paragraph(advice.adoption.iter().map(|line| format!("    {line}"))),
+        paragraph(run.if_freeing.as_ref().and_then(if_freeing)),
+        paragraph(run.one_thread_ranking.iter().flat_map(|alone| single_threaded(run, alone))),
     ]
     .concat()
 }

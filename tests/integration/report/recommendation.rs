@@ -143,8 +143,13 @@ fn must_free_is_judged_on_traces_with_releases_and_not_on_a_declaration() {
 
     let tables =
         [("leveret", 5.0, 15e3), ("hare", 6.0, 15e3), ("snail", 20.0, 5.2e3), ("fox", 30.0, 5.1e3)];
+    let saved = Saved::new(with_releases(run, &tables));
     assert_says(
-        &Saved::new(with_releases(run, &tables)).report(&["--must-free"]),
+        &saved.report(&[]),
+        &["must be freed, use snail", "20 ms with snail and 10 ms more with fox"],
+    );
+    assert_says(
+        &saved.report(&["--must-free"]),
         &[
             "Use snail",
             "Ruled out leveret: does not free names",
