@@ -10,6 +10,9 @@ use crate::cpu::{Cpu, PADDING};
 use crate::raw::Chunk;
 
 const MIN_CHUNK: usize = 2 << 10;
+/// After a block of this many bytes, pages are mapped ahead of the text, a step at a time.
+const POPULATE_FROM: usize = 32 * BLOCK_NAMES;
+const POPULATE_STEP: usize = 64 << 10;
 /// A long text may lie in its block up to this offset, which leaves room for a block of short ones.
 const LONG_TEXTS_END: usize = u16::MAX as usize - BLOCK_NAMES * MAX_DIRECT;
 
@@ -24,6 +27,8 @@ pub(super) struct Arena {
     room: usize,
     /// The bytes that the block before it used.
     last_used: usize,
+    /// The address up to which the chunk that holds `base` has been populated.
+    populated: usize,
     chunks: Vec<Chunk>,
     pub(super) chunk_bytes: usize,
 }
@@ -43,6 +48,7 @@ impl Default for Arena {
             used: 0,
             room: 0,
             last_used: 0,
+            populated: 0,
             chunks: Vec::new(),
             chunk_bytes: 0,
         }
@@ -83,8 +89,24 @@ impl Arena {
         if self.base.is_null() || self.used.max(self.last_used + self.last_used / 8) > self.room {
             self.add_chunk(0);
         }
+        self.populate();
         // SAFETY: the block's bytes are at its base, and there is room for them.
         unsafe { self.move_block(spans.base(first)) };
+    }
+
+    /// Has the pages ready for a block like the last, since faults are half the cost of a long name.
+    fn populate(&mut self) {
+        let wanted = self.base.addr() + self.last_used;
+        if self.last_used >= POPULATE_FROM
+            && self.chunk_bytes >= 4 * POPULATE_STEP
+            && wanted > self.populated
+        {
+            let start =
+                std::mem::replace(&mut self.populated, wanted.next_multiple_of(POPULATE_STEP));
+            if let Some(chunk) = self.chunks.iter().rfind(|chunk| chunk.contains(self.base)) {
+                chunk.populate(start..self.populated);
+            }
+        }
     }
 
     /// Makes `index`, a gap in its block, the only symbol that the next name can get.
@@ -118,6 +140,7 @@ impl Arena {
         let balanced = (6 * self.chunk_bytes as u64 * self.last_used as u64).isqrt() as usize;
         self.room = balanced.max(2 * (self.used + more).max(self.last_used)).max(MIN_CHUNK);
         let start = self.allocate(PADDING + self.room);
+        self.populated = start.addr();
         // SAFETY: the chunk is new, and longer than the padding.
         self.base = unsafe {
             start.write_bytes(0, PADDING);

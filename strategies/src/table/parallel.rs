@@ -1,7 +1,7 @@
 //! Interning many names on all of rayon's threads, with the result that one thread would get.
 //!
 //! Threads that race give out numbers in no fixed order. So only the first thread's share goes
-//! straight to the table. Each other share goes to a table of its own, which reduces it to its
+//! straight to the table. Each other share goes to a helper's table, which reduces it to its
 //! distinct names in order of first sight. Share by share, those that are new then take
 //! consecutive numbers, and whole blocks of numbers are filled side by side.
 
@@ -16,10 +16,31 @@ use crate::{InternError, Key, KeyPolicy, Observer, Symbol, UnsyncTable};
 
 /// A smaller share would take longer to merge than to intern.
 const MIN_SHARE: usize = 1 << 14;
-/// Longer inputs go in rounds, so that the shares' own tables stay in the processor's cache.
-const MAX_SHARE: usize = 1 << 17;
+/// Longer inputs go in rounds, so that the helpers' tables stay in the processor's cache.
+const MAX_SHARE: usize = 1 << 16;
 /// The names that a task of the merge takes, so that it outweighs the cost of starting it.
 const TASK: usize = 16 * BLOCK_NAMES;
+
+/// What reduces one share of each round.
+struct Helper<T: ?Sized, K> {
+    /// It is kept from round to round, so that a name is merged only once.
+    table: UnsyncTable<T, K>,
+    /// The share's symbols in that table.
+    symbols: Vec<Symbol>,
+    /// For each of that table's names, its symbol in the shared table.
+    merged: Vec<Symbol>,
+}
+
+impl<T: Key + ?Sized, K: KeyPolicy<T>> Helper<T, K> {
+    fn reduce(&mut self, names: &[impl AsRef<T>]) -> Result<(), InternError> {
+        if self.table.len() >= MAX_SHARE {
+            self.table.clear();
+            self.merged.clear();
+        }
+        self.symbols.clear();
+        self.table.try_intern_batch(names, &mut self.symbols)
+    }
+}
 
 /// A name, as the batch methods take it.
 struct Name<'a, T: ?Sized>(&'a T);
@@ -57,52 +78,63 @@ where
         let share = names.len().div_ceil(threads).clamp(MIN_SHARE, MAX_SHARE);
         let mut first = self.local();
         first.frontend.backend.writer = Writer::repeatable(&self.store);
-        let helper = |_| (UnsyncTable::empty(self.keys.clone(), 0), Vec::new());
-        let mut others: Vec<_> =
+        let helper = |_| Helper {
+            table: UnsyncTable::empty(self.keys.clone(), 0),
+            symbols: Vec::new(),
+            merged: Vec::new(),
+        };
+        let mut helpers: Vec<_> =
             (1..threads.min(names.len().div_ceil(share))).map(helper).collect();
         let mut symbols = Vec::with_capacity(names.len());
 
         for names in names.chunks(threads * share) {
             let (head, tail) = names.split_at(share.min(names.len()));
-            let reduce = |(names, (own, symbols)): (_, &mut (UnsyncTable<T, K>, Vec<_>))| {
-                own.clear();
-                symbols.clear();
-                own.try_intern_batch(names, symbols)
-            };
+            let shares = tail.par_chunks(share).zip(&mut helpers);
             let (direct, reduced) = rayon::join(
                 || first.try_intern_batch(head, &mut symbols),
-                || tail.par_chunks(share).zip(&mut others).try_for_each(reduce),
+                || shares.try_for_each(|(names, helper)| helper.reduce(names)),
             );
             direct.and(reduced)?;
-            for (own, own_symbols) in &others[..tail.len().div_ceil(share)] {
-                let merged = self.merge(&mut first, own)?;
-                let renumbered =
-                    own_symbols.par_iter().with_min_len(MIN_SHARE).map(|own| merged[own.index()]);
-                symbols.par_extend(renumbered);
+            for helper in &mut helpers[..tail.len().div_ceil(share)] {
+                self.merge(&mut first, helper)?;
+                let own = helper.symbols.par_iter().with_min_len(MIN_SHARE);
+                symbols.par_extend(own.map(|symbol| helper.merged[symbol.index()]));
             }
         }
         Ok(symbols)
     }
 
-    /// The symbols in this table of the names of `own`, in order.
+    /// Finds or adds, in order, the names that `helper` has met since it was last merged.
     fn merge(
         &self,
         first: &mut LocalInterner<'_, Self>,
-        own: &UnsyncTable<T, K>,
-    ) -> Result<Vec<Symbol>, InternError> {
-        let mut names: Vec<_> = own.iter().map(|(_, name)| Name(name)).collect();
-        let mut known = vec![None; names.len()];
-        names.par_chunks(TASK).zip(known.par_chunks_mut(TASK)).for_each(|(names, known)| {
-            names.iter().for_each(|name| self.prefetch(self.hash(self.cpu(), name.0)));
-            names.iter().zip(known).for_each(|(name, known)| *known = self.find(name.0));
+        helper: &mut Helper<T, K>,
+    ) -> Result<(), InternError> {
+        let Helper { table, merged, .. } = helper;
+        let name =
+            |place| &table[Symbol::from_index(merged.len() + place).expect("an index of its")];
+        let mut known = vec![None; table.len() - merged.len()];
+        known.par_chunks_mut(TASK).enumerate().for_each(|(task, known)| {
+            let prefetched = |place| {
+                let hash = self.hash(self.cpu(), name(task * TASK + place));
+                self.prefetch(hash);
+                hash
+            };
+            let hashes: Vec<_> = (0..known.len()).map(prefetched).collect();
+            for ((known, hash), place) in known.iter_mut().zip(hashes).zip(task * TASK..) {
+                *known = self.search(name(place), hash);
+            }
         });
-        let mut is_known = known.iter().map(Option::is_some);
-        names.retain(|_| is_known.next() == Some(false));
+        let new = known.iter().enumerate().filter(|(_, symbol)| symbol.is_none());
+        let mut names = Vec::with_capacity(known.len());
+        names.extend(new.map(|(place, _)| Name(name(place))));
         let mut added = self.add_in_order(first, &names)?.into_iter();
-        Ok(known
-            .into_iter()
-            .map(|symbol| symbol.or_else(|| added.next()).expect("found or added"))
-            .collect())
+        merged.extend(
+            known
+                .into_iter()
+                .map(|symbol| symbol.or_else(|| added.next()).expect("found or added")),
+        );
+        Ok(())
     }
 
     /// Adds `names`, which are all new, under the symbols that `first` alone would give them.
@@ -129,8 +161,12 @@ where
             }
             Ok(symbols)
         };
-        let filled = blocks.into_par_iter().chunks(TASK / BLOCK_NAMES).map(fill);
-        symbols.extend(filled.collect::<Result<Vec<_>, InternError>>()?.into_iter().flatten());
+        // A task stops short of the names after which a handle would make a cache.
+        let filled = blocks.into_par_iter().chunks(TASK / BLOCK_NAMES - 1).map(fill);
+        filled
+            .collect::<Result<Vec<_>, InternError>>()?
+            .iter()
+            .for_each(|task| symbols.extend(task));
         first.try_intern_batch(&names[end..], &mut symbols)?;
         Ok(symbols)
     }

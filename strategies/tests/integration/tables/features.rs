@@ -142,7 +142,7 @@ mod parallel {
     fn several_rounds_fill_the_gaps_of_removed_names_as_one_thread_would() {
         let vocabulary = numbered(40_000);
         let names: Vec<_> =
-            (0..300_000).map(|turn| &vocabulary[turn * 31 % (turn / 8 + 9)]).collect();
+            (0..200_000).map(|turn| &vocabulary[turn * 31 % (turn / 8 + 9)]).collect();
         let mut table: DefaultInterner = vocabulary[..30_000].iter().collect();
         table.retain(|symbol, _| symbol.index() % 5 == 0);
         let (sequential, mut expected) = (table.clone(), Vec::new());
