@@ -20,7 +20,7 @@ use crate::{Key, KeyPolicy, Symbol};
 
 const FIRST_BITS: u32 = 8;
 /// The index doubles at a load of this many 64ths.
-const LOAD: u32 = 48;
+const LOAD: u32 = 44;
 
 pub(crate) struct Flat<T: ?Sized, K> {
     buckets: Box<[Bucket]>,
@@ -42,7 +42,7 @@ impl<T: Key + ?Sized, K> Flat<T, K> {
     pub(super) fn new(keys: Keys<K>, capacity: usize) -> Self {
         let fits = |&bits: &u32| buckets::last_symbol(bits, LOAD) as usize >= capacity;
         let bits =
-            (FIRST_BITS..=MAX_BITS).find(fits).expect("the capacity is over 1.6 billion names");
+            (FIRST_BITS..=MAX_BITS).find(fits).expect("the capacity is over 1.4 billion names");
         let mut ends = Vec::with_capacity(capacity + 1);
         ends.push(PADDING as u32);
         let (buckets, text) = (empty_buckets(bits), vec![0; PADDING / 2]);
@@ -185,7 +185,7 @@ impl<T: Key + ?Sized, K: KeyPolicy<T>> Backend for Flat<T, K> {
 
     #[inline(never)]
     fn search_or_add(&mut self, name: &T, hash: u64) -> Result<Symbol, Full> {
-        if self.len() > (self.mask / 64 * LOAD) as usize + LOAD as usize {
+        if self.len() >= ((self.mask / 64 + 1) * LOAD) as usize {
             self.resize()?;
         }
         let vacancy = match self.probe(name, hash) {

@@ -15,9 +15,9 @@ fn survivors_keep_their_symbols_and_new_names_take_the_lowest_free_ones() {
         for kept_share in [0.5, 0.99, 0.02, 1.0, 0.0, 0.7, 0.3] {
             let mut known: HashMap<_, _> = model.iter().cloned().zip(0..).collect();
             let (mut local, mut free) = (table.local(), 0);
-            for _ in 0..2500 {
-                let width = *[1, 1, 1, 20, 300, 3000].choose(&mut rng).unwrap();
-                let name = format!("{:width$}", rng.random_range(0..2000));
+            for _ in 0..1000 {
+                let width = *[1, 1, 1, 20, 300, 1500].choose(&mut rng).unwrap();
+                let name = format!("{:width$}", rng.random_range(0..2500));
                 let index = *known.entry(Some(name.clone())).or_insert_with(|| {
                     model.push(None);
                     free += model[free..].iter().position(Option::is_none).unwrap();

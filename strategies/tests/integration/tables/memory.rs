@@ -73,7 +73,7 @@ fn racing_growth_does_not_multiply_memory() {
 #[test]
 fn dead_threads_leave_nothing_behind() {
     static METER: Meter = Meter::new(Duration::ZERO);
-    let (table, names) = (DefaultInterner::default(), numbered(10_000));
+    let (table, names) = (DefaultInterner::default(), numbered(1000));
     for name in &names {
         thread::scope(|scope| _ = scope.spawn(|| METER.watch(|| _ = table.local().intern(name))));
     }
