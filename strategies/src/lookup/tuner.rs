@@ -99,7 +99,10 @@ impl Tuner {
         } else {
             // A few hits show that the names are short and are used again, and earlier rests that
             // the handle lives long enough to gain.
-            let could_fit = self.rest > 4 && table_names <= MAX_LINES / 2 && hits > misses / 16 && new < misses / 2;
+            let could_fit = self.rest > 4
+                && table_names <= MAX_LINES / 2
+                && hits > misses / 16
+                && new < misses / 2;
             if !(could_fit && self.double(table_names * LINES_PER_NAME)) {
                 (self.active, self.window) = (false, self.lines * self.rest);
                 self.rest = MAX_REST.min(2 * self.rest);
