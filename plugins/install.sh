@@ -10,7 +10,7 @@ from_conda="libboost-headers=1.91 libabseil=20260526 parallel-hashmap=2.0.0 tbb-
 from_apt="g++ llvm-$llvm-dev"
 
 if ! command -v micromamba >/dev/null; then
-    echo "install.sh needs micromamba on the PATH, to get Boost and three more libraries from conda-forge" >&2
+    echo "install.sh needs micromamba on the PATH, to get the libraries from conda-forge" >&2
     exit 1
 fi
 if ! dpkg -s $from_apt >/dev/null 2>&1; then
