@@ -11,6 +11,7 @@ use super::fault::{Fault, has_progressed};
 use super::player::Player;
 use super::rules::RULES;
 use super::script::Script;
+use crate::process::os;
 use crate::results::Status;
 
 /// What a child process is asked to try.
@@ -53,8 +54,22 @@ impl Trial {
                 return verdict;
             }
             stalled = if has_progressed() { Duration::ZERO } else { stalled + TICK };
+            if stalled >= patience && is_starved(patience / 4) {
+                stalled = Duration::ZERO;
+            }
         }
         let message = format!("it hangs: a call had not returned after {patience:?}");
         Some(Fault::new(Status::TimedOut, message))
     }
+}
+
+/// Whether other programs keep one of our threads from its core for nearly all of the next `window`.
+/// The rest may be waiting for that one, which is no hang.
+fn is_starved(window: Duration) -> bool {
+    let before = os::runnable_threads();
+    thread::sleep(window);
+    let has_barely_run = |(thread, now): (_, Duration)| {
+        before.get(&thread).is_some_and(|&then| now.saturating_sub(then) < window / 50)
+    };
+    os::runnable_threads().into_iter().any(has_barely_run) || has_progressed()
 }

@@ -1,5 +1,7 @@
 //! What only Linux offers. Elsewhere each of these does nothing, or says that it does not know.
 
+use std::collections::HashMap;
+use std::ffi::OsString;
 use std::io::{self, Read};
 use std::mem::MaybeUninit;
 use std::path::PathBuf;
@@ -22,6 +24,24 @@ pub(crate) fn resident_bytes() -> Option<usize> {
 pub(crate) fn time_queued() -> Option<Duration> {
     let second_field = |line: &str| line.split(' ').nth(1)?.parse().ok();
     read_small("/proc/thread-self/schedstat", second_field).map(Duration::from_nanos)
+}
+
+/// This process's other threads that want a core now, each with the time that it has had one.
+pub(crate) fn runnable_threads() -> HashMap<OsString, Duration> {
+    let this_thread = std::fs::read_link("/proc/thread-self").unwrap_or_default();
+    let running_time = |thread: std::fs::DirEntry| {
+        let read = |file| std::fs::read_to_string(thread.path().join(file)).ok();
+        let is_other = this_thread.file_name() != Some(&thread.file_name());
+        (is_other && read("stat")?.rsplit_once(") ")?.1.starts_with('R')).then_some(())?;
+        let nanoseconds = read("schedstat")?.split(' ').next()?.parse().ok()?;
+        Some((thread.file_name(), Duration::from_nanos(nanoseconds)))
+    };
+    std::fs::read_dir("/proc/self/task")
+        .into_iter()
+        .flatten()
+        .flatten()
+        .filter_map(running_time)
+        .collect()
 }
 
 /// Hands the start of a file to `parse`, without allocating.
