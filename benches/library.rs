@@ -6,14 +6,15 @@
 //! ```
 
 use std::hint::black_box;
+use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 use criterion::measurement::WallTime;
 use criterion::{BatchSize, BenchmarkGroup, Criterion, SamplingMode, Throughput};
 use internlab::strategies::{
-    CaseInsensitiveInterner, DefaultInterner, GlobalSymbol, Interner, Local, Options, Symbol,
-    symbols,
+    BytesInterner, CaseInsensitiveInterner, DefaultInterner, GlobalSymbol, Interner, Local,
+    Options, PathInterner, Symbol, UnsyncInterner, Utf16Interner, symbols,
 };
 use internlab::workload::datasets::{self, Kind};
 use internlab::workload::synthetic::{AllNew, DEFAULT_SEED, Synthetic};
@@ -48,6 +49,7 @@ fn main() -> Result<()> {
     let new = AllNew { names: 500_000, ..AllNew::default() }.generate(DEFAULT_SEED)?;
 
     first_passes(&mut criterion, &names);
+    calls(&mut criterion, &names);
     uses(&mut criterion, &names);
     whole_table(&mut criterion, &names)?;
     parallel(&mut criterion, "parallel_source", &names)?;
@@ -102,6 +104,41 @@ fn first_passes(criterion: &mut Criterion, names: &[&str]) {
     on_fresh(group, "ignoring_case", CaseInsensitiveInterner::new, |table| pass(table, names));
 }
 
+/// Each way of asking for names that the table has, and each type of key.
+fn calls(criterion: &mut Criterion, names: &[&str]) {
+    fn case<N>(
+        group: &mut BenchmarkGroup<'_, WallTime>,
+        case: &str,
+        names: &[N],
+        mut call: impl FnMut(&N) -> Option<Symbol>,
+    ) {
+        group.bench_function(case, |bencher| {
+            bencher.iter(|| names.iter().map(&mut call).collect::<Vec<_>>())
+        });
+    }
+
+    let owned: Vec<_> = names.iter().map(|&name| name.to_owned()).collect();
+    let absent: Vec<_> =
+        names.iter().zip(0..).map(|(name, number)| format!("{name}#{number}")).collect();
+    let units: Vec<Vec<_>> = names.iter().map(|name| name.encode_utf16().collect()).collect();
+    let (table, mut one) = (DefaultInterner::from_iter(names), UnsyncInterner::new());
+    let (bytes, paths, utf16) = (BytesInterner::new(), PathInterner::new(), Utf16Interner::new());
+    let (mut local, mut bytes, mut paths, mut utf16) =
+        (table.local(), bytes.local(), paths.local(), utf16.local());
+    let group = &mut group(criterion, "call", names.len());
+    case(group, "handle", names, |name| Some(local.intern(name)));
+    case(group, "separate_allocations", &owned, |name| Some(local.intern(name)));
+    case(group, "insert", names, |name| Some(black_box(local.insert(name)).0));
+    case(group, "no_handle", names, |name| Some(table.intern(name)));
+    case(group, "new_handle", names, |name| Some(table.local().intern(name)));
+    case(group, "find", names, |name| table.find(name));
+    case(group, "find_absent", &absent, |name| table.find(name));
+    case(group, "unsync", names, |name| Some(one.intern(name)));
+    case(group, "bytes", names, |name| Some(bytes.intern(name.as_bytes())));
+    case(group, "paths", names, |name| Some(paths.intern(Path::new(name))));
+    case(group, "utf16", &units, |name| Some(utf16.intern(name)));
+}
+
 fn uses(criterion: &mut Criterion, names: &[&str]) {
     let globals = || names.iter().map(|name| GlobalSymbol::new(name)).collect::<Vec<_>>();
     let (known, symbols) = (globals(), pass(&DefaultInterner::with_names(keyword::NAMES), names));
@@ -127,6 +164,12 @@ fn whole_table(criterion: &mut Criterion, names: &[&str]) -> Result<()> {
     group(criterion, "table", table.len())
         .bench_function("iter", |bencher| {
             bencher.iter(|| table.iter().map(|(_, text)| text.len()).sum::<usize>());
+        })
+        .bench_function("clone", |bencher| bencher.iter(|| table.clone()))
+        .bench_function("retain_half", |bencher| {
+            let halve =
+                |table: &mut DefaultInterner| table.retain(|symbol, _| symbol.index() % 2 == 0);
+            bencher.iter_batched_ref(|| table.clone(), halve, BatchSize::LargeInput);
         })
         .bench_function("to_json", |bencher| bencher.iter(|| serde_json::to_string(&table)))
         .bench_function("from_json", |bencher| {

@@ -127,6 +127,16 @@ pub(crate) fn probe(
     }
 }
 
+/// Whether bucket `home` and the next show that no name has this hash. Reading both spares a
+/// branch on whether the first is full, which could not be predicted.
+#[inline(always)]
+pub(crate) fn rules_out(buckets: &[Bucket], home: usize, (hash, symbol_mask): (Hash, u32)) -> bool {
+    let Some([first, second]) = buckets.get(home..home + 2) else { return false };
+    let (first, second) = (Slots::load(first), Slots::load(second));
+    let displaced = second.matching(hash.0 | DISPLACED, symbol_mask) & !vacant(second);
+    (first.matching(hash.0, symbol_mask) | displaced == 0) & (vacant(first) | vacant(second) != 0)
+}
+
 /// Adds a name that is not there, to buckets that no other thread writes. Fails if they are full.
 #[inline]
 pub(crate) fn place(buckets: &[Bucket], home: usize, key: (Hash, u32), symbol: Symbol) -> bool {
@@ -138,10 +148,6 @@ pub(crate) fn place(buckets: &[Bucket], home: usize, key: (Hash, u32), symbol: S
 }
 
 impl Bucket {
-    pub(crate) fn empty() -> Self {
-        Self(std::array::from_fn(|_| AtomicU32::new(EMPTY)))
-    }
-
     /// The vacancy in this home bucket, if it has one and no candidate for `hash`.
     #[inline(always)]
     pub(crate) fn clear_vacancy(&self, hash: Hash, symbol_mask: u32) -> Option<Vacancy<'_>> {

@@ -25,7 +25,8 @@ pub(crate) const LONG: usize = 32;
 pub(crate) const SLOTS: usize = if cfg!(loom) { 2 } else { 8 };
 
 /// Slots of an index that are matched at once: half a cache line.
-#[repr(C, align(32))]
+#[repr(C)]
+#[cfg_attr(not(loom), repr(align(32)))]
 pub(crate) struct Bucket(pub(crate) [AtomicU32; SLOTS]);
 
 /// The back end that a table hashes and compares with.

@@ -70,13 +70,9 @@ impl Index for LockFree {
 
     #[inline(always)]
     fn find(&self, query: impl Query) -> Option<Symbol> {
-        loop {
-            match self.tree.segment(Hash::new(query.hash()))?.probe(query) {
-                Some(Probe::Found(symbol)) => return Some(symbol),
-                // Nothing is added to a segment's halves until they have replaced it.
-                Some(_) => return None,
-                None => {}
-            }
+        match self.tree.cached_segment(Hash::new(query.hash())) {
+            Some(segment) if segment.rules_out(query) => None,
+            _ => self.find_in_any_case(query),
         }
     }
 
@@ -150,16 +146,22 @@ impl LockFree {
                     return Err(Full::Symbols);
                 }
                 Setback::NoRoom(symbol) => self.split(segment, query, symbol),
-                Setback::Refused(full) => return self.find_or(query, full),
+                // What used up the last of a limit may have been this very name.
+                Setback::Refused(full) => return self.find_in_any_case(query).ok_or(full),
             }
         }
     }
 
-    /// What used up the last of a limit may have been this very name.
-    #[cold]
     #[inline(never)]
-    fn find_or(&self, query: impl Query, full: Full) -> Result<Symbol, Full> {
-        self.find(query).ok_or(full)
+    fn find_in_any_case(&self, query: impl Query) -> Option<Symbol> {
+        loop {
+            match self.tree.segment(Hash::new(query.hash()))?.probe(query) {
+                Some(Probe::Found(symbol)) => return Some(symbol),
+                // Nothing is added to a segment's halves until they have replaced it.
+                Some(_) => return None,
+                None => {}
+            }
+        }
     }
 
     /// The directory grows with the symbols, so that a poor hash cannot make it huge.

@@ -1,15 +1,13 @@
 //! The names whose hashes share some bits, and how they are split between two successors.
 
-use std::sync::Arc;
-
 use crate::buckets::{self, EMPTY, FIRST_MARKER, Hash, MAX_BITS, Probe, Vacancy};
 use crate::cpu::{Bucket, SLOTS, Slots};
-use crate::raw::OnceBox;
+use crate::raw::{OnceBox, SharedBuckets};
 use crate::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
 use crate::sync::atomic::{AtomicUsize, fence};
 use crate::sync::{Step, checkpoint};
 use crate::table::Query;
-use crate::{Event, Symbol};
+use crate::{Event, Observer, Symbol};
 
 /// A segment has 2^`SEGMENT_BITS` home slots, in 8 KiB.
 pub(super) const SEGMENT_BITS: u32 = if cfg!(loom) { 2 } else { 11 };
@@ -28,14 +26,14 @@ const SEALED: u32 = FIRST_MARKER;
 #[derive(Clone)]
 pub(super) struct Page {
     /// At least [`HOME_BUCKETS`]. Only a poor hash needs more, for the names that it displaces.
-    buckets: Arc<[Bucket]>,
+    buckets: SharedBuckets,
     empty: u32,
 }
 
 impl Page {
     pub(super) fn new(names: usize, bytes: &AtomicUsize) -> Self {
-        let buckets: Arc<[_]> = (0..Self::buckets_for(names)).map(|_| Bucket::empty()).collect();
-        // A page is used by two segments on average, and an `Arc` has a header.
+        let buckets = SharedBuckets::filled(Self::buckets_for(names), EMPTY);
+        // A page is used by two segments on average, and has a header and room for alignment.
         bytes.fetch_add(
             size_of_val(&*buckets) + 2 * size_of::<Segment>() + size_of::<Bucket>(),
             Relaxed,
@@ -113,6 +111,17 @@ impl Segment {
             |symbol| current() && query.is(symbol),
         );
         (matches!(probe, Probe::Found(_)) || current()).then_some(probe)
+    }
+
+    /// Whether a glance shows that the name is absent.
+    #[inline(always)]
+    pub(super) fn rules_out(&self, query: impl Query) -> bool {
+        let hash = Hash::new(query.hash());
+        let absent =
+            buckets::rules_out(self.buckets(), hash.home(HOME_MASK), (hash, self.symbol_mask()))
+                && self.halves.get().is_none();
+        query.observer().record(Event::Probe, 2 * usize::from(absent));
+        absent
     }
 
     /// What [`probe`](Self::probe) would find, if that is room at home with no text to compare.

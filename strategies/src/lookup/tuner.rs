@@ -94,7 +94,8 @@ impl Tuner {
             self.avoidable_misses = self.avoidable_misses.saturating_add(misses - new);
             // Doubling costs about a miss per line, and a short job should keep the smallest cache.
             if self.avoidable_misses >= 2 * (self.lines + 2 * MIN_LINES) {
-                self.double(table_names / NAMES_PER_LINE);
+                // A table that has stopped growing will not call for another size later.
+                while self.double(table_names / NAMES_PER_LINE) && new < misses / 16 {}
             }
         } else {
             // A few hits show that the names are short and are used again, and earlier rests that

@@ -1,5 +1,6 @@
 //! Small safe types over raw memory, from which the tables are built. None waits for a lock.
 
+mod aligned;
 mod chain;
 mod chunk;
 mod directory;
@@ -8,6 +9,7 @@ mod once_box;
 mod pool;
 mod reference;
 
+pub(crate) use aligned::SharedBuckets;
 pub(crate) use chain::Chain;
 pub(crate) use chunk::Chunk;
 pub(crate) use directory::Directory;

@@ -14,6 +14,7 @@ use crate::cpu::{Bucket, Cpu, PADDING, Padded, SLOTS, Slots, Text, cold_path, pr
 use crate::error::Full;
 use crate::key_policy::Keys;
 use crate::lookup::{Backend, CacheSize, Lookup};
+use crate::raw::SharedBuckets;
 use crate::symbol::Candidate;
 use crate::sync::atomic::Ordering::Relaxed;
 use crate::{Key, KeyPolicy, Symbol};
@@ -23,7 +24,7 @@ const FIRST_BITS: u32 = 8;
 const LOAD: u32 = 44;
 
 pub(crate) struct Flat<T: ?Sized, K> {
-    buckets: Box<[Bucket]>,
+    buckets: SharedBuckets,
     /// One less than the number of slots.
     mask: u32,
     /// Padding and then whole keys, in units that align any key.
@@ -34,8 +35,8 @@ pub(crate) struct Flat<T: ?Sized, K> {
     key: PhantomData<T>,
 }
 
-fn empty_buckets(bits: u32) -> Box<[Bucket]> {
-    (0..(1 << bits) / SLOTS).map(|_| Bucket::empty()).collect()
+fn empty_buckets(bits: u32) -> SharedBuckets {
+    SharedBuckets::filled((1 << bits) / SLOTS, EMPTY)
 }
 
 impl<T: Key + ?Sized, K> Flat<T, K> {
@@ -60,7 +61,10 @@ impl<T: Key + ?Sized, K> Flat<T, K> {
     }
 
     pub(super) fn clear(&mut self) {
-        self.buckets.fill_with(Bucket::empty);
+        self.buckets
+            .iter()
+            .flat_map(|bucket| &bucket.0)
+            .for_each(|slot| slot.store(EMPTY, Relaxed));
         self.text.truncate(PADDING / 2);
         self.ends.truncate(1);
     }
@@ -169,6 +173,10 @@ impl<T: Key + ?Sized, K: KeyPolicy<T>> Lookup for Flat<T, K> {
 
     #[inline(never)]
     fn search(&self, name: &T, hash: u64) -> Option<Symbol> {
+        let bits = Hash::new(hash);
+        if buckets::rules_out(&self.buckets, bits.home(self.mask), (bits, self.mask)) {
+            return None;
+        }
         if let Probe::Found(symbol) = self.probe(name, hash) { Some(symbol) } else { None }
     }
 }
