@@ -14,7 +14,6 @@
 
 use std::ops::Range;
 
-use super::tuner::MAX_LINES;
 use crate::Symbol;
 use crate::cpu::{Cpu, GOLDEN, PADDING, SHORT, Text, Words, fold_multiply, last_words};
 
@@ -77,10 +76,7 @@ impl Cache {
         if self.lines.is_empty() {
             self.lines = vec![UNUSED; lines];
         } else if lines > self.lines.len() {
-            // A large cache grows in place, so that it leaves no outgrown copies in the heap. Its
-            // unused room is not resident.
-            let room = if lines < MAX_LINES / 4 { lines } else { MAX_LINES.max(lines) };
-            self.lines.reserve_exact(room - self.lines.len());
+            self.lines.reserve_exact(lines - self.lines.len());
             while self.lines.len() < lines {
                 // One of a line's copies is in the right place, and the other never matches.
                 self.lines.extend_from_within(..);

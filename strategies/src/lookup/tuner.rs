@@ -5,7 +5,7 @@
 /// Names that a new handle passes on before it allocates: a short-lived one never does.
 const FIRST_REVIEW: usize = 1024;
 const MIN_LINES: usize = 512;
-pub(super) const MAX_LINES: usize = 8192;
+const MAX_LINES: usize = 8192;
 /// A cache that works has at most one line for this many of the table's names.
 const NAMES_PER_LINE: usize = 2;
 /// One that fails may have this many lines per name, if that holds the whole table.
