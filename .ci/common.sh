@@ -11,7 +11,8 @@ step() {
 
 # Where `.ci/install` puts what it does not get from Debian.
 tools=$PWD/target/tools
-oldest_rust=$tools/oldest-rust
+oldest_version=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' strategies/Cargo.toml)
+oldest_rust=$tools/rust-$oldest_version
 downloaded_rust_source=$tools/rust-src
 export PATH=$tools/bin:$PATH
 
