@@ -68,7 +68,7 @@ pub(super) fn read(root: &Path, options: &ReadOptions) -> anyhow::Result<Loaded>
         joined?;
         results = next_results;
     }
-    Loaded::new(out, &tally.summary(root, format, &listing))
+    Loaded::new(out, &tally.summary(format, &listing))
 }
 
 fn is_wanted(path: &Path, format: Format, options: &ReadOptions) -> bool {
@@ -132,7 +132,7 @@ impl<'a> Tally<'a> {
         Ok(())
     }
 
-    fn summary(&self, root: &Path, format: Format, listing: &Listing) -> Summary {
+    fn summary(&self, format: Format, listing: &Listing) -> Summary {
         let kind = if format == Format::Json { "JSON file" } else { "source file" };
         let skipped = self.other_kinds.values().sum::<usize>()
             + self.not_source.values().map(|&(count, _)| count).sum::<usize>()
@@ -151,7 +151,7 @@ impl<'a> Tally<'a> {
             summary.clause("`--format json` reads JSON files");
         }
         self.describe_skipped(&mut summary);
-        self.describe_left_out(root, kind, &mut summary);
+        self.describe_left_out(listing, kind, &mut summary);
         for pattern in &listing.idle_patterns {
             summary.detail(&format!("--exclude {pattern} matches no file"));
         }
@@ -195,7 +195,7 @@ impl<'a> Tally<'a> {
         }
     }
 
-    fn describe_left_out(&self, root: &Path, kind: &str, summary: &mut Summary) {
+    fn describe_left_out(&self, listing: &Listing, kind: &str, summary: &mut Summary) {
         for (status, noun, reason) in [
             (Status::Excluded, kind.to_owned(), " because of --exclude"),
             (
@@ -211,7 +211,7 @@ impl<'a> Tally<'a> {
             summary.detail(&format!("left out {}{reason}", counted(1 + files.count(), &noun)));
             if status == Status::Ignored
                 && self.operations.is_empty()
-                && let Some(rule) = walk::rule_that_ignores(root, first)
+                && let Some(rule) = listing.rule_that_ignores(first)
             {
                 summary.detail(&format!("the rule {rule} hides {}", first.display()));
             }
