@@ -3,12 +3,11 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use super::literals::{self, is_one_of, last_word};
-use super::{Cause, Fault, Scanner};
+use super::languages::block;
+use super::literals::{self, LOOKAHEAD_BYTES, StringEnd, is_one_of, last_word};
+use super::{Cause, Family, Fault, Scanner};
 use crate::workload::Builder;
 
-/// How far after a type's name its literal is looked for. A bound keeps the scan linear.
-const LOOKAHEAD_BYTES: usize = 400;
 /// The GDScript keywords that an expression follows.
 const OPERATOR_WORDS: [&str; 10] =
     ["return", "in", "if", "elif", "else", "while", "match", "and", "or", "not"];
@@ -43,6 +42,8 @@ pub(super) struct NameLiteral {
     pub quote: usize,
     kind: NameKind,
     place: Place,
+    /// Whether it stands in a macro such as `TEXT(…)`.
+    is_wrapped: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,7 +58,12 @@ enum Place {
 impl Scanner<'_> {
     pub(super) fn name_sign(&mut self, at: usize, kind: NameKind) -> usize {
         if matches!(self.bytes.get(at + 1), Some(b'"' | b'\'')) && !self.is_remainder(at) {
-            self.name_literal = Some(NameLiteral { quote: at + 1, kind, place: Place::AfterSign });
+            self.name_literal = Some(NameLiteral {
+                quote: at + 1,
+                kind,
+                place: Place::AfterSign,
+                is_wrapped: false,
+            });
         }
         at + 1
     }
@@ -81,7 +87,11 @@ impl Scanner<'_> {
         let end = self.word(at)?;
         if end == type_end {
             let mut ahead = Lookahead::new(self.bytes, end);
-            let place = ahead.declarator();
+            let place = if self.source.language.family == Family::C {
+                ahead.declarator()
+            } else {
+                ahead.gdscript_initializer()
+            };
             self.name_literal = place.and_then(|place| ahead.literal(kind, place));
         }
         Ok(end)
@@ -95,19 +105,26 @@ impl Scanner<'_> {
         end: usize,
     ) -> Result<(), Fault> {
         let mut ahead = Lookahead::new(self.bytes, end);
+        let mut name = Cow::from(&self.source.text[text]);
         if literal.place != Place::AfterSign {
-            if self.bytes[..literal.quote].trim_ascii_end().ends_with(b"TEXT(") {
+            let is_gdscript = self.source.language.family != Family::C;
+            let ends_statement = is_gdscript && ahead.is_at_end_of_line();
+            while let Some(more) = (!is_gdscript).then(|| ahead.take_string()).flatten() {
+                name.to_mut().push_str(&self.source.text[more]);
+            }
+            if literal.is_wrapped {
                 ahead.take(")");
             }
             // Anything else, such as `+`, makes the string only a part of the name.
             if ahead.take(",") {
                 let is_array = literal.place == Place::Element;
                 self.name_literal = ahead.literal(literal.kind, literal.place).filter(|_| is_array);
-            } else if ![")", "}", ";"].iter().any(|close| ahead.take(close)) {
+            } else if !ends_statement && ![")", "]", "}", ";"].iter().any(|close| ahead.take(close))
+            {
                 return Ok(());
             }
         }
-        literal.kind.add(&self.source.text[text], self.out).map_err(|cause| (literal.quote, cause))
+        literal.kind.add(&name, self.out).map_err(|cause| (literal.quote, cause))
     }
 }
 
@@ -123,16 +140,20 @@ impl<'a> Lookahead<'a> {
     }
 
     fn skip_space(&mut self) {
-        loop {
-            self.at = self.bytes.len() - self.bytes[self.at..].trim_ascii_start().len();
-            self.at = match self.bytes[self.at..] {
-                [b'/', b'/', ..] => literals::line_end(self.bytes, self.at),
-                [b'/', b'*', ..] => {
-                    literals::past(self.bytes, self.at + 2, b"*/").unwrap_or(self.bytes.len())
-                }
-                _ => return,
-            };
-        }
+        self.at = literals::past_space(self.bytes, self.at);
+    }
+
+    fn is_at_end_of_line(&self) -> bool {
+        let rest = &self.bytes[self.at..literals::line_end(self.bytes, self.at)];
+        matches!(rest.trim_ascii_start(), [] | [b'#', ..])
+    }
+
+    /// The place of the text between the quotes.
+    fn take_string(&mut self) -> Option<Range<usize>> {
+        let start = self.take("\"").then_some(self.at)?;
+        let (end, how) = literals::string_end(self.bytes, start, block(b'"', 1));
+        self.at = end;
+        matches!(how, StringEnd::Closed).then(|| start..end - 1)
     }
 
     fn take(&mut self, token: &str) -> bool {
@@ -168,11 +189,20 @@ impl<'a> Lookahead<'a> {
         (self.take("{") || self.take("(") || assigns).then_some(Place::Initializer)
     }
 
+    /// The same in GDScript, where the type follows the variable: `(`, ` = `, `] = [`.
+    fn gdscript_initializer(&mut self) -> Option<Place> {
+        if self.take("]") {
+            return (self.take("=") && self.take("[")).then_some(Place::Element);
+        }
+        (self.take("(") || self.take("=")).then_some(Place::Initializer)
+    }
+
     fn literal(&mut self, kind: NameKind, place: Place) -> Option<NameLiteral> {
-        ["TEXT(", "L", "u8", "u"].iter().any(|prefix| self.take(prefix));
+        let is_wrapped = (self.take("TEXTVIEW") || self.take("TEXT")) && self.take("(");
+        ["L", "u8", "u"].iter().any(|prefix| self.take(prefix));
         self.skip_space();
         let is_quote = matches!(self.bytes.get(self.at), Some(b'"' | b'\''));
-        is_quote.then_some(NameLiteral { quote: self.at, kind, place })
+        is_quote.then_some(NameLiteral { quote: self.at, kind, place, is_wrapped })
     }
 }
 

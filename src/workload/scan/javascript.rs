@@ -54,18 +54,25 @@ impl Scanner<'_> {
         Ok(end)
     }
 
+    /// A `!` within a line changes nothing, like a comment: it is `!value` before an operand, and
+    /// TypeScript's `value!` after one. At the start of a line it is always the former.
+    pub(super) fn not(&mut self, at: usize) -> Result<usize, Fault> {
+        let gap = &self.bytes[self.last_token_end(at).max(self.history.comment_end)..at];
+        let starts_line = gap.iter().any(|byte| matches!(byte, b'\n' | b'\r'));
+        if starts_line { Ok(at + 1) } else { self.comment(at, Some(at + 1)) }
+    }
+
     /// Whether an expression may start at `at`, rather than an operator.
     pub(super) fn expects_operand(&self, at: usize) -> bool {
-        let mut code = &self.bytes[..self.last_token_end(at)];
-        // A `!` changes nothing: it is `!value` before an operand, and TypeScript's `value!` after.
-        while let [rest @ .., b'!'] = code {
-            code = rest;
-        }
+        let code = &self.bytes[..self.last_token_end(at)];
         let before_bracket = &self.bytes[..self.history.before_closed_bracket];
         match code {
             [] | [0xef, 0xbb, 0xbf] => true,
             _ if code.len() == self.history.literal_end => false,
-            [.., b')'] => ends_in_keyword(before_bracket, &CONDITION_WORDS),
+            [.., b')'] => {
+                ends_in_keyword(before_bracket, &CONDITION_WORDS)
+                    || before_bracket.ends_with(b"for await")
+            }
             [.., b'}'] => !opens_object(before_bracket),
             [.., b'+', b'+'] | [.., b'-', b'-'] | [.., b']' | b'"' | b'\'' | b'`'] => false,
             [.., b'.'] => code.ends_with(b"..."),

@@ -46,7 +46,7 @@ impl Scanner<'_> {
     /// Tells a tag from type parameters, as in `<T extends Row>(row: T) => row`.
     fn is_tag(&mut self, at: usize) -> bool {
         let bytes = self.bytes;
-        let (name, rest) = tag_name(&bytes[at + 1..]);
+        let (name, rest) = tag_name(&bytes[literals::past_space(bytes, at + 1)..]);
         match rest {
             [b'>', ..] if name.is_empty() => true,
             // Only a tag is ever closed.

@@ -79,6 +79,8 @@ pub(super) enum Token {
     HasInclude,
     /// JavaScript's `/`, which opens a regular expression or divides.
     RegexOrDivide,
+    /// JavaScript's `!`, which stands before an operand or, in TypeScript, after one.
+    Not,
     /// JavaScript's `<`, which opens an element of JSX or compares.
     TagOrLess,
     /// A GDScript sign, such as `&`, that makes the engine intern the string after it.
@@ -140,6 +142,7 @@ const RUST: Language = Language {
     name: "Rust",
     extensions: &["rs"],
     string_prefixes: &["b", "c"],
+    is_string_suffix: |_| true,
     rules: &[&[
         ("//", Token::LineComment),
         ("#!/", Token::LineComment),
@@ -254,6 +257,7 @@ const JAVASCRIPT: Language = Language {
         &[
             ("#!", Token::LineComment),
             ("/", Token::RegexOrDivide),
+            ("!", Token::Not),
             ("<", Token::TagOrLess),
             ("`", Token::String(Quoting { holes: Holes::Dollar, ..block(b'`', 1) })),
         ],

@@ -7,6 +7,8 @@ use memchr::{memchr2, memmem};
 
 /// The longest tag that C++ allows a raw string.
 const MAX_RAW_TAG: usize = 16;
+/// How far ahead a token is looked for. A bound keeps the scan linear.
+pub(super) const LOOKAHEAD_BYTES: usize = 400;
 /// The keywords that Python lets a number run into, as in `1if ready else 0`.
 const AFTER_NUMBERS: [&str; 8] = ["and", "else", "for", "if", "in", "is", "not", "or"];
 
@@ -82,6 +84,19 @@ pub(super) fn line_end(bytes: &[u8], at: usize) -> usize {
 
 pub(super) fn past(bytes: &[u8], at: usize, close: &[u8]) -> Option<usize> {
     memmem::find(&bytes[at..], close).map(|found| at + found + close.len())
+}
+
+/// Looks ahead, past white space and C's comments.
+pub(super) fn past_space(bytes: &[u8], mut at: usize) -> usize {
+    let bytes = &bytes[..bytes.len().min(at + LOOKAHEAD_BYTES)];
+    loop {
+        at = bytes.len() - bytes[at..].trim_ascii_start().len();
+        at = match bytes[at..] {
+            [b'/', b'/', ..] => line_end(bytes, at),
+            [b'/', b'*', ..] => past(bytes, at + 2, b"*/").unwrap_or(bytes.len()),
+            _ => return at,
+        };
+    }
 }
 
 pub(super) fn nested_comment_end(bytes: &[u8], mut at: usize) -> Option<usize> {

@@ -273,13 +273,17 @@ impl<'a> Scanner<'a> {
                 Ok(literals::char_end(self.source.text, inside).unwrap_or(inside))
             }
             Token::HashedRaw => {
-                literals::hashed_raw_end(bytes, inside - 1).ok_or((at, Cause::Unclosed("string")))
+                let end = literals::hashed_raw_end(bytes, inside - 1);
+                let end = end.ok_or((at, Cause::Unclosed("string")))?;
+                let is_identifier = bytes[inside - 1..end].iter().all(|&byte| byte == b'#');
+                Ok(if is_identifier { end } else { self.suffix_end(end) })
             }
             Token::TaggedRaw => self.tagged_raw_string(at, inside),
             Token::QuoteRun => self.quote_run_string(at),
             Token::Directive => self.directive(at),
             Token::HasInclude => self.has_include(at),
             Token::RegexOrDivide => self.regex_or_divide(at),
+            Token::Not => self.not(at),
             Token::TagOrLess => self.tag_or_less(at),
             Token::NameSign(kind) => Ok(self.name_sign(at, kind)),
             Token::NameType(kind) => self.name_type(at, inside, kind),

@@ -98,8 +98,16 @@ impl Scanner<'_> {
         Ok(if self.bytes.get(bracket) == Some(&b'(') { self.path_end(bracket + 1) } else { end })
     }
 
-    fn past_blanks(&self, at: usize) -> usize {
-        self.bytes.len() - self.source.text[at..].trim_start_matches(BLANKS).len()
+    /// A block comment is a blank too.
+    fn past_blanks(&self, mut at: usize) -> usize {
+        loop {
+            let rest = self.source.text[at..].trim_start_matches(BLANKS);
+            at = self.bytes.len() - rest.len();
+            match rest.starts_with("/*").then(|| literals::past(self.bytes, at + 2, b"*/")) {
+                Some(Some(end)) => at = end,
+                _ => return at,
+            }
+        }
     }
 
     fn next_word(&self, at: usize) -> (usize, usize) {

@@ -57,7 +57,7 @@ impl Scanner<'_> {
         }
     }
 
-    fn suffix_end(&self, at: usize) -> usize {
+    pub(super) fn suffix_end(&self, at: usize) -> usize {
         let end = literals::word_end(self.bytes, at);
         let is_suffix = self.source.language.is_string_suffix;
         if end > at && is_suffix(&self.source.text[at..end]) { end } else { at }

@@ -186,3 +186,44 @@ fn deep_nesting_needs_no_stack() {
         100_000
     );
 }
+
+#[test]
+fn a_comment_may_stand_between_any_two_tokens() {
+    assert_scans("c", "# /* no */ include /* no */ <no.h>\na", "include a");
+    assert_scans("jsx", "a = </* no */ b>no's</b> + <\n// no\nc>no's</c>", "a b b c c");
+    assert_scans("ts", "a /* no */ ! / b / c\n!/no'/.d(); e = ! /no'/", "a b c d e");
+}
+
+#[test]
+fn a_statement_follows_for_await() {
+    assert_scans(
+        "js",
+        "for await (a of b) /no'/.c(await (d) / e / f)",
+        "for await a of b c await d e f",
+    );
+}
+
+#[test]
+fn a_rust_string_keeps_its_suffix() {
+    assert_scans("rust", r##"a!("no"no, r#"no"#no, r"no"no, r#b)"##, "a b");
+}
+
+#[test]
+fn a_typed_gdscript_variable_interns_only_its_own_value() {
+    let script = r#"var a: StringName = "b" # no
+var c: NodePath
+d("no")
+var e: Array[StringName] = ["f", "g"]
+var h: StringName = "no" + i
+var j: NodePath = "K/L""#;
+    let wanted = "var a StringName b var c NodePath d var e Array StringName f g \
+        var h StringName i var j NodePath K L";
+    assert_scans("gdscript", script, wanted);
+}
+
+#[test]
+fn an_unreal_literal_may_be_wrapped_or_in_pieces() {
+    let source =
+        r#"FName(TEXT ("a")); FName(TEXTVIEW("b")); FName(TEXT("c" "d")); FName("no" "no" + e)"#;
+    assert_scans("c++", source, "FName TEXT a FName TEXTVIEW b FName TEXT cd FName e");
+}
