@@ -27,7 +27,7 @@ impl Format {
     /// The format that the extension of `path` stands for, if any.
     pub(super) fn of_path(path: &Path) -> Option<Self> {
         match extension(path)?.as_str() {
-            "json" | "jsonc" | "jsonl" | "ndjson" | "geojson" => Some(Self::Json),
+            "json" | "jsonc" | "json5" | "jsonl" | "ndjson" | "geojson" => Some(Self::Json),
             "txt" | "list" | "lst" => Some(Self::List),
             "csv" => Some(Self::Csv),
             "tsv" | "tab" => Some(Self::Tsv),

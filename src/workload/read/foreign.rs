@@ -17,15 +17,17 @@ pub(in crate::workload) const OPENING_LINES: usize = 200;
 const PLAIN_TYPES: [&str; 9] =
     ["txt", "log", "man", "lock", "license", "readme", "systemd", "swig", "gzip"];
 /// Languages that the `ignore` crate does not know.
-const MORE_TYPES: [&str; 11] = [
+const MORE_TYPES: [&str; 13] = [
     "actionscript:*.as",
     "astro:*.astro",
     "basic:*.{bas,vb,vbs}",
     "cobol:*.{cob,cbl}",
     "gamemaker:*.gml",
+    "godot:*.godot",
     "haxe:*.hx",
     "luau:*.luau",
     "odin:*.odin",
+    "opencl:*.cl",
     "squirrel:*.nut",
     "verse:*.verse",
     "webassembly:*.{wat,wast}",
@@ -80,6 +82,8 @@ pub(super) fn check_source(text: &str, path: &Path, language: &Language) -> Resu
         || (start.starts_with('<') && !may_start_with_tag)
     {
         "XML or HTML"
+    } else if starts_with(&["%PDF-", "%!PS", "{\\rtf", "%YAML", "---\n", "---\r"]) {
+        "a document or YAML"
     } else if start.starts_with("version https://git-lfs.") {
         "a Git LFS pointer"
     } else if starts_with(&["# ", "##"]) && (!language.has_hash_lines() || extension == "frag") {
@@ -127,11 +131,9 @@ pub(in crate::workload) fn check_text_of_list(text: &str, path: &Path) -> anyhow
 /// A trace has a header that could not be a name, or else an intern in its first row.
 fn starts_like_trace(text: &str) -> bool {
     let first = text::lines(text::trim_start(text)).next().unwrap_or_default().1;
-    let cells: Vec<_> = first.split([',', '\t', ';', '|']).collect();
     let has_more_than_names =
-        |header: Header| header.thread.or(header.op).is_some() || !header.ignored.is_empty();
-    (cells.len() > 1 && cells.into_iter().any(header::is_intern))
-        || Header::find(text, None, b',').is_ok_and(has_more_than_names)
+        |header: Header| header.thread.or(header.op).is_some() || header.has_own_op;
+    header::is_row_of_trace(first) || Header::find(text, None, b',').is_ok_and(has_more_than_names)
 }
 
 pub(super) fn starts_like_json(text: &str) -> bool {

@@ -29,8 +29,8 @@ pub(super) struct Header {
     pub op: Option<usize>,
     /// Whether the file was written for another purpose, so that its threads may be anything.
     pub is_log: bool,
-    /// A log's columns that only share a heading with a trace's.
-    pub ignored: Vec<usize>,
+    /// Whether it is such a log, with operations of its own under a heading of ours.
+    pub has_own_op: bool,
 }
 
 impl Header {
@@ -38,12 +38,12 @@ impl Header {
     /// delimiter is the `assumed` one.
     pub(super) fn find(text: &str, chosen: Option<&str>, assumed: u8) -> anyhow::Result<Self> {
         let column = bare(chosen.unwrap_or("name")).to_lowercase();
-        let found = first_lines(text).find_map(|(at, line)| {
+        // `name` is a common identifier, so a file with no header may well have it in a row.
+        let mut above_rows = first_lines(text).take_while(|(_, line)| !is_row_of_trace(line));
+        let found = above_rows.find_map(|(at, line)| {
             let headers = DELIMITERS.iter().filter_map(|&it| Self::parse(at, line, it, &column));
             headers.max_by_key(|header| (header.headings.len(), header.delimiter == assumed))
         });
-        // `name` is a common identifier, so a file with no header may well have it in a row.
-        let found = found.filter(|header| !header.headings.iter().any(|cell| is_intern(cell)));
         let mut header = found.ok_or_else(|| missing(text, &column))?;
 
         for wanted in [&column, THREAD[0], OP[0]] {
@@ -92,9 +92,8 @@ impl Header {
         let mut others = (0..self.headings.len()).filter(|&column| column != self.name);
         let op = self.op.filter(is_ours).or_else(|| others.find(|it| only_ops(it) && interns(it)));
         self.is_log = may_be_log && op.is_none();
-        if let Some(own) = std::mem::replace(&mut self.op, op).filter(|_| self.is_log) {
-            self.ignored.extend(self.thread.take().into_iter().chain([own]));
-        }
+        self.has_own_op = self.is_log && self.op.is_some();
+        (self.op, self.thread) = (op, self.thread.filter(|_| !self.has_own_op));
         Ok(())
     }
 
@@ -109,13 +108,13 @@ impl Header {
     pub(super) fn is_blank_or_repeated(&self, row: &StringRecord, written: &str) -> bool {
         let is_alone = self.headings.len() == 1;
         if row.as_slice().trim_ascii_start().is_empty() {
-            return !(is_alone && written.starts_with('"'));
+            return !(is_alone && written.contains('"'));
         }
-        let repeats = |column: usize| {
-            let cell = bare(row.get(column).unwrap_or_default());
-            cell.chars().flat_map(char::to_lowercase).eq(self.headings[column].chars())
+        let repeats = |(cell, heading): (&str, &String)| {
+            bare(cell).chars().flat_map(char::to_lowercase).eq(heading.chars())
         };
-        (!is_alone || written.starts_with(BYTE_ORDER_MARK)) && (0..self.headings.len()).all(repeats)
+        (!is_alone || written.starts_with(BYTE_ORDER_MARK))
+            && row.iter().chain(std::iter::repeat("")).zip(&self.headings).all(repeats)
     }
 }
 
@@ -124,11 +123,16 @@ pub(super) fn bare(cell: &str) -> &str {
     cell.trim_matches(|c: char| c.is_whitespace() || matches!(c, '"' | BYTE_ORDER_MARK))
 }
 
-pub(super) fn is_intern(cell: &str) -> bool {
+pub(super) fn is_row_of_trace(line: &str) -> bool {
+    let delimiters = DELIMITERS.map(char::from);
+    line.contains(delimiters) && line.split(delimiters).any(is_intern)
+}
+
+fn is_intern(cell: &str) -> bool {
     Op::named(bare(cell)) == Some(Op::Intern)
 }
 
-fn csv_reader(text: &str, delimiter: u8) -> csv::Reader<&[u8]> {
+pub(super) fn csv_reader(text: &str, delimiter: u8) -> csv::Reader<&[u8]> {
     let mut builder = csv::ReaderBuilder::new();
     builder.delimiter(delimiter).has_headers(false).flexible(true).from_reader(text.as_bytes())
 }

@@ -5,7 +5,8 @@ use super::text::{self, BYTE_ORDER_MARK, error_at};
 use crate::workload::Builder;
 
 pub(super) fn read(text: &str, out: &mut Builder) -> anyhow::Result<Summary> {
-    let (mut blank, mut padded) = (0, 0);
+    let (mut blank, mut padded, mut marked) = (0, 0, 0);
+    let has_marks = text.contains(BYTE_ORDER_MARK);
     for_each_line(text, |line| {
         let trimmed = line.trim_ascii();
         if trimmed.is_empty() {
@@ -13,11 +14,13 @@ pub(super) fn read(text: &str, out: &mut Builder) -> anyhow::Result<Summary> {
             return Ok(());
         }
         padded += usize::from(trimmed.len() < line.len());
+        marked += usize::from(has_marks && line.contains(BYTE_ORDER_MARK));
         Ok(out.intern(line)?)
     })?;
     let mut summary = Summary::new("read as a list, one name per line");
     summary.count("left out {}", blank, "blank line");
     summary.count("kept the spaces around {}", padded, "name");
+    summary.count("kept a byte-order mark inside {}", marked, "name");
     Ok(summary)
 }
 

@@ -4,7 +4,8 @@ use anyhow::{Context, ensure};
 use csv::StringRecord;
 use internlab_strategies::recorder::trace::write_quoted;
 
-use super::header::{Header, bare};
+use super::header::{Header, bare, csv_reader};
+use super::summary::listed;
 use super::text::{BYTE_ORDER_MARK, error_at};
 use super::{Summary, Text};
 use crate::workload::limits::{LimitError, MAX_THREADS};
@@ -22,30 +23,41 @@ pub(super) fn read(
     let skips_empty = column.is_some() && header.is_log;
     let mut trace = Trace { header, skips_empty, ..Trace::default() };
 
-    let (mut cells, mut first_row) = (StringRecord::new(), None);
+    let mut cells = StringRecord::new();
     let mut end = offset + reader.position().byte() as usize;
     while reader.read_record(&mut cells)? {
         let start = std::mem::replace(&mut end, offset + reader.position().byte() as usize);
         let written = text[start..end].trim_start_matches(['\r', '\n']);
         let start = end - written.len();
-        if trace.header.is_blank_or_repeated(&cells, written) {
+        // A row starts with a byte-order mark where another file was appended.
+        let (marked, written) = (written, written.trim_start_matches(BYTE_ORDER_MARK));
+        if written.len() < marked.len() {
+            csv_reader(written, trace.header.delimiter).read_record(&mut cells)?;
+        }
+        if trace.header.is_blank_or_repeated(&cells, marked) {
             continue;
         } else if end == text.len() && trace.is_cut_off(&cells, written) {
             is_cut_off = true;
         } else {
-            first_row.get_or_insert(start);
             trace.add(&cells, written, out).map_err(|cause| error_at(&text, start, cause))?;
         }
     }
-    trace.check().map_err(|cause| error_at(&text, first_row.unwrap_or(offset), cause))?;
+    // What is fine in one name is probably not meant in all of them.
+    let cause = "the name is empty in every row; choose another column with --column";
+    ensure!(trace.empty < trace.rows.max(1), cause);
+    let cause = "every name has a space beside its delimiter; remove the spaces, or quote the \
+        names if they are meant";
+    ensure!(trace.padded < trace.unquoted.max(1) || trace.header.headings.len() == 1, cause);
 
-    let Header { headings, name, thread, op, ignored, .. } = trace.header;
+    let Header { headings, name, thread, op, .. } = trace.header;
     let mut summary = Summary::new(format!("read names from `{}`", headings[name]));
     for (column, what) in [(thread, "threads"), (op, "operations")] {
         column.inspect(|&at| summary.clause(&format!("{what} from `{}`", headings[at])));
     }
-    for column in ignored {
-        summary.clause(&format!("ignored the log's own `{}`", headings[column]));
+    let ignored = (0..headings.len()).filter(|&at| ![Some(name), thread, op].contains(&Some(at)));
+    let ignored = listed(ignored.map(|at| &headings[at]).filter(|it| !it.is_empty()));
+    if !ignored.is_empty() {
+        summary.clause(&format!("ignored {ignored}"));
     }
     summary.count("skipped {} with no name", if skips_empty { trace.empty } else { 0 }, "row");
     summary.cut_off(is_cut_off);
@@ -89,12 +101,9 @@ impl Trace {
             "a quote is not closed where its field ends; put the whole field in quotes, and \
              double each quote inside it",
         )?;
-        // A row starts with a byte-order mark where another file was appended.
-        let mark = written.len() - written.trim_start_matches(BYTE_ORDER_MARK).len();
-        let cell = |column| row.get(column)?.get(if column == 0 { mark } else { 0 }..);
+        let cell = |column| row.get(column).unwrap_or_default();
         let mut name =
-            cell(self.header.name).context("the row ends before its name; complete it")?;
-        let op = self.header.op.map(|column| parse_op(cell(column).unwrap_or_default()));
+            row.get(self.header.name).context("the row ends before its name; complete it")?;
         self.rows += 1;
         if !is_quoted {
             name = name.strip_prefix(' ').filter(|_| self.header.is_spaced).unwrap_or(name);
@@ -105,14 +114,13 @@ impl Trace {
                 return Ok(());
             }
         }
-        let thread = self.header.thread.map(|at| self.thread_id(cell(at).unwrap_or_default()));
-        let thread = thread.transpose()?;
+        let thread = self.header.thread.map(|at| self.thread_id(cell(at))).transpose()?;
         if thread == Some(MAX_THREADS as u64) {
             ensure!(self.header.is_log, LimitError::Threads);
-            self.header.ignored.extend(self.header.thread.take());
+            self.header.thread = None;
             out.forget_threads();
         }
-        let op = op.transpose()?.unwrap_or_default();
+        let op = self.header.op.map_or(Ok(Op::Intern), |at| parse_op(cell(at)))?;
         Ok(out.push(name, op, self.header.thread.and(thread))?)
     }
 
@@ -154,40 +162,18 @@ impl Trace {
         let numbered = cell.starts_with(|first: char| first.is_ascii_digit())
             || cell.bytes().all(|byte| byte.is_ascii_hexdigit());
         let is_alike = numbered == *self.numbered_threads.get_or_insert(numbered);
-        if !self.header.is_log {
-            ensure!(
-                !cell.is_empty(),
-                "the thread is empty; give every row one, or drop the column"
-            );
-            ensure!(
-                is_alike,
-                "the thread {cell:?} is unlike those above; use all numbers or all names"
-            );
-        }
+        let is_log = self.header.is_log;
+        ensure!(is_log || !cell.is_empty(), "the thread is empty; fill it in, or drop the column");
+        let cause = "is unlike those above; use all numbers or all names";
+        ensure!(is_log || is_alike, "the thread {cell:?} {cause}");
         let id = self.threads.len() as u64;
         Ok(*self.threads.entry(cell.to_owned()).or_insert(id))
-    }
-
-    /// Refuses what is fine in one name, but is probably not meant in all of them.
-    fn check(&self) -> anyhow::Result<()> {
-        ensure!(
-            self.empty < self.rows.max(1),
-            "the name is empty in every row; choose another column with --column"
-        );
-        ensure!(
-            self.padded < self.unquoted.max(1) || self.header.headings.len() == 1,
-            "every name has a space beside its delimiter; remove the spaces, or quote the names \
-             if they are meant"
-        );
-        Ok(())
     }
 }
 
 fn parse_op(cell: &str) -> anyhow::Result<Op> {
-    Op::named(cell).or_else(|| Op::named(bare(cell))).with_context(|| {
-        format!(
-            "the op is {cell:?}; write intern, find, resolve or release. If this is a log with \
-             operations of its own, pass --column name to intern every row"
-        )
-    })
+    let advice = "write intern, find, resolve or release. If this is a log with operations of its \
+        own, rename that column";
+    let op = Op::named(cell).or_else(|| Op::named(bare(cell)));
+    op.with_context(|| format!("the op is {cell:?}; {advice}"))
 }

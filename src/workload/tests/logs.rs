@@ -62,7 +62,7 @@ fn a_numbered_field_is_taken_from_either_end() {
 #[test]
 fn a_logs_own_columns_are_not_the_traces() {
     let log = "thread,op,table\n1,find,a\nmain,drop,b\n2,drop,\n";
-    assert_reads(&column("table"), log, "a b", "ignored the log's own `op`; skipped 1 row");
+    assert_reads(&column("table"), log, "a b", "ignored `thread`, `op`; skipped 1 row");
     let rows: String = (0..=MAX_THREADS).map(|thread| format!("{thread},a\n")).collect();
     let crowded = read(&column("table"), format!("thread,table\n{rows}"));
     assert_eq!((crowded.len(), crowded.threads()), (MAX_THREADS + 1, None));
@@ -98,4 +98,10 @@ fn an_option_that_does_not_apply_is_refused() {
     ] {
         assert_refused(options.read_stream(&b"a"[..]), &format!("{wanted} does not apply"));
     }
+}
+
+#[test]
+fn what_may_be_a_mistake_is_named_in_the_summary() {
+    assert_reads(&options(Format::Csv), "thraed,op,name\n1,intern,a\n", "a", "ignored `thraed`");
+    assert_reads(&options(Format::List), "a\u{feff}b\n", "a\u{feff}b", "mark inside 1 name");
 }

@@ -62,6 +62,8 @@ fn a_trace_keeps_threads_and_operations() {
 fn a_mark_where_traces_were_joined_is_no_part_of_a_name() {
     let joined = "\u{feff}name\na\n\u{feff}name\nb\n\u{feff}c\n\"\u{feff}d\"\n";
     assert_eq!(names(&read(&options(Format::Csv), joined)), ["a", "b", "c", "\u{feff}d"]);
+    let quoted = "name,op\na,intern\n\u{feff}\"b,c\",intern\n";
+    assert_eq!(names(&read(&options(Format::Csv), quoted)), ["a", "b,c"]);
 }
 
 #[test]
@@ -104,6 +106,7 @@ fn the_name_column_may_be_called_something_else() {
 fn a_doubtful_trace_is_refused_with_its_line() {
     for (text, wanted) in [
         ("a\nb\n", "line 1: no column is called `name`"),
+        ("0,intern,a\n1,find,name\n", "add the header line `thread,op,name`"),
         ("a\nname\nb\n", "line 2: this may be the header"),
         ("name,Name\na,b\n", "line 1: two columns"),
         ("name\na\nmap<k,v>\n", "line 3: the row has 2 fields"),
@@ -111,9 +114,9 @@ fn a_doubtful_trace_is_refused_with_its_line() {
         ("name\r\na\r\n\"b\r\nc\r\n", "line 3: a quote is not closed"),
         ("name\n\"a\"b\n", "line 2: a quote is not closed"),
         ("thread,name\n1,a\n2\n", "line 3: the row ends before its name"),
-        ("thread,name\n1, a\n2, b\n", "line 2: every name has a space"),
+        ("thread,name\n1, a\n2, b\n", "every name has a space"),
         ("thread, name\n1, \"a,b\"\n", "line 2: a quote must come right after"),
-        ("thread,name\n1,\n2,\n", "line 2: the name is empty in every row"),
+        ("thread,name\n1,\n2,\n", "the name is empty in every row"),
         ("thread,name\n1,a\nTotal,1\n", "line 3: the thread \"Total\""),
         ("thread,name\n,a\n", "line 2: the thread is empty"),
         ("op,name\nadd,a\n", "line 2: the op is \"add\""),

@@ -65,6 +65,9 @@ fn other_files_of_the_same_kinds_are_refused_too() {
         ("a.ts", "<context>It (is);</context>", "XML or HTML, not TypeScript"),
         ("map.tsx", "<tileset name='a'/>", "XML or HTML"),
         ("README.rs", "# Title\n", "prose, not Rust"),
+        ("a.cs", "%YAML 1.1\nGameObject:", "YAML, not C#"),
+        ("a.cl", "kernel", "(opencl)"),
+        ("project.godot", "config_version=5", "(godot)"),
         ("a.m", "x = zeros(3)'", "MATLAB"),
     ] {
         let path = folder.path().join(file);
@@ -84,4 +87,35 @@ fn in_a_tree_they_are_skipped_and_counted() {
     ] {
         assert!(summary.contains(wanted), "{summary}");
     }
+}
+
+#[test]
+fn rules_apply_as_they_do_in_git() {
+    let folder = tempfile::tempdir().unwrap();
+    for (file, text) in [
+        (".git/no.c", "no"),
+        (".gitignore", "*.g.c\n/src/build/\n"),
+        ("src/.gitignore", "!kept.g.c\n"),
+        ("src/.hidden/no.c", "no"),
+        ("src/a/z.c", "a"),
+        ("src/a.c", "b"),
+        ("src/build/no.c", "no"),
+        ("src/kept.g.c", "c"),
+        ("src/module/.git", ""),
+        ("src/module/own.g.c", "d"),
+        ("src/no.g.c", "no"),
+    ] {
+        let path = folder.path().join(file);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, text).unwrap();
+    }
+    let read = |patterns: &[&str]| {
+        let exclude = patterns.iter().map(|&pattern| pattern.into()).collect();
+        ReadOptions { exclude, ..ReadOptions::default() }.read_path(&folder.path().join("src"))
+    };
+    let all = read(&[]).unwrap();
+    assert_eq!(names(&all.workload), ["a", "b", "c", "d"]);
+    assert!(all.summary.contains("left out 2 ignored source files"), "{}", all.summary);
+    assert_eq!(names(&read(&["*.c", "!a.c"]).unwrap().workload), ["b"]);
+    assert_refused(read(&["a*", "kept*", "module"]), "the rule `/src/build/` in");
 }
