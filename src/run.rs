@@ -138,6 +138,7 @@ fn describe(plan: &Plan<'_>, listed: &[(&str, Jobs)]) -> RunInfo {
 
 fn measure(plan: &Plan<'_>, listed: &[(&'static str, Jobs)], writer: &mut RunWriter) -> Result<()> {
     let mut schedule = Schedule::new(listed.iter().map(|(_, jobs)| jobs), plan.seed);
+    schedule.keep_private(&plan.inputs);
     if !host::is_optimized() {
         notify("This is a debug build, whose timings mean little; build with --release.");
     }

@@ -59,7 +59,8 @@ pub(super) struct Args {
     /// runs unless --studies names it
     #[arg(long = "sweep", value_name = "NAME:PARAMETER=N,...")]
     sweeps: Vec<String>,
-    /// Put the ten commonest names of your own inputs into the run's folder and its report
+    /// Let the run's folder quote your own inputs: their ten commonest names, and the cause of a
+    /// crash or a wrong answer on them
     #[arg(long)]
     show_names: bool,
     /// The seed of the synthetic names and of the order of the rounds

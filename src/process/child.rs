@@ -102,7 +102,8 @@ fn crash(status: ExitStatus, output: &str) -> Failure {
     let from_panic = output.find("panicked at").map_or(output, |start| &output[start..]);
     let lines = from_panic.lines().filter(|line| !line.is_empty() && !line.starts_with("note: "));
     let words: String = lines.collect::<Vec<_>>().join(" ").chars().take(MAX_NOTE_CHARS).collect();
-    Failure::new(Status::Crashed, format!("{words} ({status})").trim_start())
+    let words = if words.is_empty() { "its process ended without a message" } else { &words };
+    Failure::new(Status::Crashed, format!("{words} ({status})"))
 }
 
 /// If this process was started for a request of this `kind`, answers it and exits.

@@ -35,6 +35,8 @@ pub struct Input {
     pub sample: Rc<Prepared>,
     /// All its operations, if any is a release.
     pub(super) with_releases: Option<Prepared>,
+    /// Whether its names must stay out of the run's folder.
+    pub(crate) is_private: bool,
 }
 
 impl Input {
@@ -47,6 +49,7 @@ impl Input {
             workload.label(),
             workload.len(),
         );
+        let is_private = workload.is_private();
         let cut_from = Some(workload.len()).filter(|&length| length > limit);
         if cut_from.is_some() {
             workload = workload.prefix(limit);
@@ -66,7 +69,8 @@ impl Input {
         };
         let with_releases =
             workload.has_releases().then(|| Prepared::with_releases(&workload)).transpose()?;
-        Ok(Self { info: WorkloadInfo { cut_from, ..profile.into() }, whole, sample, with_releases })
+        let info = WorkloadInfo { cut_from, ..profile.into() };
+        Ok(Self { info, whole, sample, with_releases, is_private })
     }
 
     /// A case of `experiment` on this workload.

@@ -8,10 +8,10 @@ use rand::SeedableRng;
 use rand::seq::SliceRandom;
 
 use super::round::Reply;
-use super::{Job, Jobs};
+use super::{Input, Job, Jobs};
 use crate::contestants::{self, Contestant};
 use crate::measure::{Reading, Size};
-use crate::printable::notify;
+use crate::printable::{notify, printable};
 use crate::process::host;
 use crate::process::load::Load;
 use crate::results::{Failure, Row, Status};
@@ -27,6 +27,9 @@ const BUSY_ROUNDS: f64 = 0.05;
 /// or if other programs had more than this share of its cores during a study.
 const BUSY_LOAD: f64 = 0.25;
 
+/// Saved in place of a cause that may quote a name: a wrong answer, a panic, an exception.
+const WITHHELD: &str = "the cause may quote a private name, and is saved only with --show-names";
+
 /// The state of a run's measuring: its progress, and who has failed.
 pub(crate) struct Schedule {
     random: Random,
@@ -37,6 +40,10 @@ pub(crate) struct Schedule {
     barred: Vec<(String, Failure)>,
     /// The row and the size of each job that ran out of time.
     time_outs: Vec<(Row, Size)>,
+    /// The labels of the workloads whose names must not be saved.
+    private: Vec<String>,
+    /// Each contestant and kind of failure whose withheld cause has been printed.
+    explained: foldhash::HashSet<(String, Status)>,
     noise: Noise,
     /// Runs one round; a field so that tests need no process.
     attempt: fn(&Job) -> Result<Result<Reply, Failure>>,
@@ -68,9 +75,17 @@ impl Schedule {
             started: Instant::now(),
             barred: Vec::new(),
             time_outs: Vec::new(),
+            private: Vec::new(),
+            explained: foldhash::HashSet::default(),
             noise: Noise::default(),
             attempt: Job::attempt,
         }
+    }
+
+    /// Keeps the names of those of `inputs` that are private out of the rows.
+    pub fn keep_private(&mut self, inputs: &[Input]) {
+        let private = inputs.iter().filter(|input| input.is_private);
+        self.private = private.map(|input| input.info.label.clone()).collect();
     }
 
     /// About how long it will take to check so many `contestants`, and then to run every job.
@@ -145,7 +160,9 @@ impl Schedule {
                     None => {
                         let outcome = self.measure(job)?;
                         *failed = outcome.as_ref().err().map(|failure| failure.status);
-                        save(job.rows(round, outcome)?)?;
+                        let mut rows = job.rows(round, outcome)?;
+                        rows.iter_mut().for_each(|row| self.withhold_cause(row));
+                        save(rows)?;
                     }
                     Some(Status::Unsupported | Status::Skipped) => {}
                     Some(status) => {
@@ -160,6 +177,23 @@ impl Schedule {
         let load = Load::now().zip(load_before).and_then(|(now, before)| now.others_since(before));
         self.noise.worst_load = self.noise.worst_load.max(load.unwrap_or(0.0));
         Ok(())
+    }
+
+    /// Moves the cause of a fault on a private workload from `row` to the terminal.
+    fn withhold_cause(&mut self, row: &mut Row) {
+        // The conformance suite uses names of its own.
+        if !matches!(row.status, Status::Wrong | Status::Crashed)
+            || !self.private.contains(&row.workload)
+            || self.barred.iter().any(|(name, _)| *name == row.strategy)
+        {
+            return;
+        }
+        let cause = std::mem::replace(&mut row.note, WITHHELD.to_owned());
+        if self.explained.insert((row.strategy.clone(), row.status)) {
+            let who = if row.strategy.is_empty() { &row.study } else { &row.strategy };
+            let line = printable(&format!("{who} failed on {}: {cause}", row.workload));
+            self.bar.suspend(|| notify(line));
+        }
     }
 
     fn measure(&mut self, job: &Job) -> Result<Result<Vec<Reading>, Failure>> {

@@ -158,7 +158,8 @@ fn an_exception_a_crash_or_a_wrong_answer_is_a_failed_row() {
     ["THROWS", "CRASHES", "CUTS_AT_NUL"].into_iter().for_each(|fault| folder.write_faulty(fault));
     let names: String = (0..3000).map(|number| format!("name{}\n", number % 100)).collect();
     folder.write("names.txt", names + "the last straw\n");
-    let run = folder.run("names.txt --plugin . --strategies mutex --threads 1 --studies replay");
+    let run = folder
+        .run("names.txt --plugin . --strategies mutex --threads 1 --studies replay --show-names");
 
     for (name, status, words) in [
         ("THROWS", Status::Crashed, "it threw an exception: the table is full"),
@@ -170,6 +171,23 @@ fn an_exception_a_crash_or_a_wrong_answer_is_a_failed_row() {
         assert_says(&row.note, words);
     }
     assert!(rows_of(&run, "mutex").any(|row| row.value.is_some()));
+}
+
+#[test]
+fn a_cause_that_quotes_a_private_name_is_printed_and_not_saved() {
+    let folder = Folder::with(&[]);
+    ["QUOTES", "MISSPELLS"].into_iter().for_each(|fault| folder.write_faulty(fault));
+    let names: String = (0..3000).map(|number| format!("name{}\n", number % 100)).collect();
+    folder.write("names.txt", names + "the last straw\n");
+    let line = "run --quick --out out names.txt --plugin . --strategies mutex --threads 1 \
+        --studies replay --pattern loop";
+    let output = folder.output(line, 0);
+    assert_says(&output, "QUOTES failed on names.txt: it threw an exception: the last straw");
+    assert_says(&output, "MISSPELLS failed on names.txt: the wrong text for \"the last straw\"");
+    for file in ["results.csv", "run.json", "index.html"] {
+        let saved = fs::read_to_string(folder.0.path().join("out").join(file)).unwrap();
+        assert!(!saved.contains("last straw"), "{file}");
+    }
 }
 
 #[test]

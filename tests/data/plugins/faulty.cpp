@@ -15,6 +15,10 @@ struct Faulty {
     Symbol intern(std::string_view name) {
 #if defined(THROWS)
         if (name == "the last straw") throw std::length_error("the table is full");
+#elif defined(QUOTES)
+        if (name == "the last straw") throw std::invalid_argument(std::string(name));
+#elif defined(MISSPELLS)
+        if (name == "the last straw") name = "another";
 #elif defined(CRASHES)
         if (name == "the last straw") std::abort();
 #elif defined(CUTS_AT_NUL)
