@@ -12,7 +12,7 @@ use crate::measure::allocator;
 use crate::printable::notify;
 use crate::process::interrupt::Interrupted;
 use crate::process::{cores, host};
-use crate::results::{Origin, PlanInfo, Run, RunInfo, RunWriter, Status};
+use crate::results::{Origin, PlanInfo, Row, Run, RunInfo, RunWriter, Status};
 use crate::studies::{Jobs, Plan, Schedule, Study};
 
 /// Where a run is saved.
@@ -93,18 +93,22 @@ pub(crate) fn run(
         (Err(error), _) => return Err(error),
     };
     let reported = report(&folder);
-    ensure!(measured_anything(&run), "every measurement failed; the rows in {folder:?} say why");
+    ensure!(
+        measured_anything(&run),
+        "every measurement of the workloads failed; the rows in {folder:?} say why"
+    );
     reported
 }
 
-/// Whether a contestant gave a value, or in a run that has none but controls, anything did.
+/// Whether a contestant gave a value on a workload. Where none was asked to, its other rows decide,
+/// and in a run that has only controls, theirs.
 fn measured_anything(run: &Run) -> bool {
-    let is_contestant =
-        |name: &str| run.info.contestant(name).is_some_and(|info| info.origin != Origin::Control);
-    let has_contestants = run.rows.iter().any(|row| is_contestant(&row.strategy));
-    run.rows
-        .iter()
-        .any(|row| row.status == Status::Ok && (!has_contestants || is_contestant(&row.strategy)))
+    let weight = |row: &Row| {
+        let who = run.info.contestant(&row.strategy);
+        who.filter(|who| who.origin != Origin::Control).map(|_| !row.workload.is_empty())
+    };
+    let greatest = run.rows.iter().map(weight).max();
+    run.rows.iter().any(|row| row.status == Status::Ok && Some(weight(row)) == greatest)
 }
 
 fn describe(plan: &Plan<'_>, listed: &[(&str, Jobs)]) -> RunInfo {

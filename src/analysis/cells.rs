@@ -126,6 +126,13 @@ impl<'a> Cells<'a> {
         self.contestants(|who| who.role == Role::Contender && who.concurrent)
     }
 
+    /// The same, and those of any single-threaded contestant that the user named or brought.
+    pub(crate) fn concurrent_or_users(&self) -> Self {
+        self.contestants(|who| {
+            who.role == Role::Contender && (who.concurrent || self.info.is_users(who))
+        })
+    }
+
     /// The cells of one variant.
     pub fn variant(&self, variant: &Variant) -> Self {
         self.filter(|cell| cell.variant == variant.key)

@@ -9,6 +9,7 @@ use super::ranking::{Basis, Entry, Ranking};
 use super::scores::Gap;
 use super::stats::Estimate;
 use super::{By, Cells};
+use crate::results::judged::PASSES;
 use crate::results::metrics::REPEAT_PASS_NS;
 use crate::results::{Origin, Pattern, PlanKind, Role, Status};
 
@@ -236,8 +237,12 @@ fn worth<'a>(winner: &Entry<'a>, others: [Option<&Entry<'a>>; 2]) -> Option<Wort
         let cells = entry.times.threads(threads).filter(|cell| cell.metric != REPEAT_PASS_NS);
         cells.arithmetic().groups(By::Workload)
     };
-    let operations =
-        |cells: &Cells| Some(cells.info.workload(cells.first()?.workload)?.profile.operations);
+    let operations = |cells: &Cells| {
+        let cell = cells.first()?;
+        let profile = &cells.info.workload(cell.workload)?.profile;
+        // A pass leaves the releases out.
+        Some(profile.operations.saturating_sub(if cell.is(PASSES) { profile.releases } else { 0 }))
+    };
     let cost = |entry: &Entry<'a>| -> Option<f64> {
         let of_workload = |cells: &Cells| Some(cells.value()? * operations(cells)? as f64);
         first_passes(entry).iter().map(of_workload).sum()

@@ -4,7 +4,7 @@
 use super::text::{brief, list, number};
 use super::{Axis, Chart, Dot, Dots, Heat, Label, Lines, Panel, Plot, Series, Tile, labels, say};
 use crate::analysis::{By, Cells, Score, Scores};
-use crate::results::{ContestantInfo, Family, Origin, RunInfo, Status};
+use crate::results::{ContestantInfo, Family, Origin, Status};
 
 /// The axis for the values of `cells`. It is logarithmic.
 pub fn axis(cells: &Cells) -> Axis {
@@ -113,7 +113,7 @@ pub fn comparison(cells: &Cells, x: By) -> Chart {
     }
     let shown = cells
         .ranked()
-        .contestants(|who| chosen.contains(&who.name) || who.is_default || is_users(info, who));
+        .contestants(|who| chosen.contains(&who.name) || who.is_default || info.is_users(who));
     let is_shown = |name: &str| shown.iter().any(|cell| cell.contestant == name);
     let failed =
         cells.ranked().filter(|cell| !matches!(cell.status, Status::Ok | Status::Unsupported));
@@ -129,11 +129,6 @@ pub fn comparison(cells: &Cells, x: By) -> Chart {
     } else {
         chart.note(&format!("Did not finish: {}.", list(failed)))
     }
-}
-
-/// Whether the user asked for `who` by name, or brought it.
-pub(crate) fn is_users(info: &RunInfo, who: &ContestantInfo) -> bool {
-    info.plan.named_contestants.contains(&who.name) || who.is_brought()
 }
 
 /// A grid of values, best row first, shaded by how many times its column's least each is. Only a

@@ -43,8 +43,12 @@ impl Advice {
             (!found.tied_with.is_empty())
                 .then(|| format!("It is tied with {}.", list(&found.tied_with))),
             found.runner_up.as_ref().map(|lead| {
+                let time = |entry: Option<&Entry>| entry?.time_ns;
+                let times_of_both = time(winner).zip(time(ranking.entry(lead.over)));
+                let overlap = times_of_both.is_some_and(|(own, other)| own.ties(other));
+                let doubt = if overlap { ", though their intervals overlap" } else { "" };
                 format!(
-                    "It is {} as fast as {}, the next that qualifies.",
+                    "It is {} as fast as {}, the next that qualifies{doubt}.",
                     times(lead.ratio.value),
                     lead.over
                 )

@@ -8,7 +8,7 @@ use crate::analysis::compare::{
 use crate::chart::table::interval;
 use crate::chart::text::{count, list, percent, times};
 use crate::chart::{Table, say};
-use crate::results::RunInfo;
+use crate::results::{RunInfo, Status};
 
 /// More changes than this in one direction are counted, and listed only by `--json`.
 const MOST_LISTED: usize = 25;
@@ -31,14 +31,26 @@ pub(super) fn text(found: &Comparison, runs: [&RunInfo; 2]) -> String {
         );
     }
     let judged = count(found.judged, "figure");
+    let obstacles = list(found.obstacles.iter().map(obstacle));
+    let hidden = found.noise.iter().filter_map(|noise| {
+        let share = noise.resolution.map(|ratio| ratio - 1.0).filter(|it| *it > found.threshold)?;
+        Some(format!("{} on {}", percent(share), count(noise.threads, "thread")))
+    });
+    let hidden: Vec<_> = hidden.collect();
     let verdict = match found.verdict {
+        Verdict::Regression if !found.obstacles.is_empty() => {
+            format!("Regression, though {obstacles}. Compared {judged}.")
+        }
         Verdict::Regression => format!("Regression. Compared {judged}."),
         Verdict::NoRegression => {
-            format!("No regression beyond {} and the noise, in {judged}.", percent(found.threshold))
+            let noise = match hidden[..] {
+                [] => String::new(),
+                _ => format!(" The noise could hide a slowdown of {}.", list(hidden)),
+            };
+            let threshold = percent(found.threshold);
+            format!("No regression beyond {threshold} and the noise, in {judged}.{noise}")
         }
-        Verdict::CannotTell => {
-            format!("Cannot tell: {}.", list(found.obstacles.iter().map(obstacle)))
-        }
+        Verdict::CannotTell => format!("Cannot tell: {obstacles}."),
     };
     [
         paragraph(found.differences.iter().map(|it| difference(it, runs))),
@@ -54,12 +66,13 @@ pub(super) fn text(found: &Comparison, runs: [&RunInfo; 2]) -> String {
 fn change(change: &Change, word: &str) -> [String; 5] {
     let Change { experiment, metric, .. } = change;
     let worst = if change.is_worst_case { "worst case" } else { "" };
-    let parts = [metric.label, experiment.variants.label(change.variant), worst];
+    let workload = change.workload.map(|label| format!("on {label}")).unwrap_or_default();
+    let parts = [metric.label, experiment.variants.label(change.variant), worst, &workload];
     let parts: Vec<_> = parts.into_iter().filter(|part| !part.is_empty()).collect();
     let measurement = format!("{} {}: {}", experiment.study, experiment.key, parts.join(", "));
     [
         word.into(),
-        change.contestant.into(),
+        if change.contestant.is_empty() { "(none)" } else { change.contestant }.into(),
         measurement,
         change.threads.to_string(),
         interval(change.ratio, times),
@@ -94,16 +107,26 @@ fn noise(noise: &Noise) -> String {
         }
         None => "nothing is known to be unchanged, so times are compared as they are".to_owned(),
     };
-    format!(
-        "On {}, {drift}; noise can hide a change of up to {}.",
-        count(noise.threads, "thread"),
-        percent(noise.resolution - 1.0)
-    )
+    let resolution = match noise.resolution {
+        Some(ratio) => format!("noise can hide a change of up to {}", percent(ratio - 1.0)),
+        None => "the noise is unknown".to_owned(),
+    };
+    format!("On {}, {drift}; {resolution}.", count(noise.threads, "thread"))
 }
 
 fn broken(broken: &Broken) -> String {
     let what = match (broken.status, broken.experiment) {
-        (None, _) => "has no rows in the new run".to_owned(),
+        (None, None) => "has no rows in the new run".to_owned(),
+        (None, Some(experiment)) => {
+            let threads = broken.threads.map(|it| format!(" on {}", count(it, "thread")));
+            format!(
+                "has lost its rows of the {experiment} experiment{}",
+                threads.unwrap_or_default()
+            )
+        }
+        (Some(Status::Unsupported), Some(experiment)) => {
+            format!("no longer supports the {experiment} experiment")
+        }
         (Some(status), None) => format!("{} in the conformance suite", say::status(status)),
         (Some(status), Some(experiment)) => {
             format!("{} in the {experiment} experiment", say::status(status))
@@ -128,5 +151,6 @@ fn obstacle(obstacle: &Obstacle) -> &'static str {
         Obstacle::Interrupted => "a run was interrupted",
         Obstacle::Busy => "the machine was busy during a run",
         Obstacle::Noisy => "the timings are too noisy",
+        Obstacle::NoiseUnknown => "one round with so few unchanged tables does not show the noise",
     }
 }

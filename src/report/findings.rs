@@ -10,7 +10,6 @@ use crate::analysis::evidence::Evidence;
 use crate::analysis::ranking::{Basis, Ranking};
 use crate::analysis::recommendation::Recommendation;
 use crate::analysis::{Cells, Criteria};
-use crate::chart::plot::is_users;
 use crate::results::judged::PASSES;
 use crate::results::{Machine, Run};
 
@@ -101,6 +100,6 @@ impl<'a> Findings<'a> {
     /// Whether the user named or brought a contestant that only the ranking on one thread has.
     pub fn has_own_single_threaded(&self) -> bool {
         let mut entries = self.one_thread_ranking.iter().flat_map(|alone| &alone.entries);
-        entries.any(|entry| !entry.who.concurrent && is_users(self.cells.info, entry.who))
+        entries.any(|entry| !entry.who.concurrent && self.cells.info.is_users(entry.who))
     }
 }

@@ -9,6 +9,11 @@ use crate::chart::text::{brief, count, duration, list, number, times};
 use crate::chart::{Label, Table, labels, say};
 use crate::results::{Pattern, Role, RunInfo};
 
+const INTERVALS: &str = "After a time comes its 95% interval. A contestant shares the place of the \
+    first of its group if their two intervals overlap; other overlaps are no tie.";
+const PAUSES: &str = "A pause is the time of one call, or of one collection of unused names. After \
+    it comes the table's size at the time.";
+
 pub(super) struct Standings {
     pub table: Table,
     /// What its numbers are, and what its signs mean. Each is a paragraph.
@@ -23,10 +28,17 @@ impl Standings {
             Basis::Releases => "most held, MB",
         };
         let each_pattern = patterns.iter().map(|pattern| pattern.variant().label);
+        let memory_of = |entry: &Entry| match ranking.basis {
+            Basis::Passes => entry.bytes_per_name.map(|bytes| number(bytes.value)),
+            Basis::Releases => entry.held_bytes.map(|bytes| number(bytes.value / 1e6)),
+        };
+        let has_memory = ranking.entries.iter().any(|entry| memory_of(entry).is_some());
+        let has_pauses = ranking.entries.iter().any(|entry| entry.longest_pause.is_some());
         let numbers = [time_heading(ranking)]
             .into_iter()
             .chain(each_pattern)
-            .chain([memory, "longest pause, ms (names)"]);
+            .chain(has_memory.then_some(memory))
+            .chain(has_pauses.then_some("longest pause, ms (names)"));
         let mut table = Table::new(&["place", "contestant"], &numbers.collect::<Vec<_>>());
         let slowest = ranking
             .entries
@@ -42,14 +54,13 @@ impl Standings {
             let times = patterns
                 .iter()
                 .map(|it| entry.time_ns_by_pattern.get(it).map(|time| number(time.value)));
-            let memory = match ranking.basis {
-                Basis::Passes => entry.bytes_per_name.map(|bytes| number(bytes.value)),
-                Basis::Releases => entry.held_bytes.map(|bytes| number(bytes.value / 1e6)),
-            };
             let pause = entry
                 .longest_pause
                 .map(|it| format!("{} ({})", number(it.ns / 1e6), brief(it.names as f64)));
-            let cells = [place, Some(text), time].into_iter().chain(times).chain([memory, pause]);
+            let cells = [place, Some(text), time].into_iter().chain(times);
+            let cells = cells
+                .chain(has_memory.then(|| memory_of(entry)))
+                .chain(has_pauses.then_some(pause));
             let bar = entry.time_ns.map(|time| (time.value / slowest, colour));
             table.rows.push(Row {
                 tags,
@@ -59,12 +70,19 @@ impl Standings {
         }
         let names: Vec<_> = table.rows.iter().map(|row| &*row.cells[1]).collect();
         let has_unranked = ranking.entries.iter().any(|entry| entry.who.role != Role::Contender);
+        let mut times = ranking.entries.iter().filter_map(|entry| entry.time_ns);
+        let has_intervals = times.any(|time| time.low < time.high);
+        let only_if = |applies, note: &str| if applies { note } else { "" }.to_owned();
         let notes = [
             basis(ranking),
             explain_patterns(ranking),
-            "In brackets: the time's 95% interval, and the table's size at the pause. Overlapping intervals are a tie.".to_owned(),
-            format!("A pause is the time of one call, or of one collection of unused names. Memory is {} bytes, text included.", bytes_kind(ranking)),
-            if has_unranked { "Controls and variants of another contestant are not ranked." } else { "" }.to_owned(),
+            only_if(has_intervals, INTERVALS),
+            only_if(has_pauses, PAUSES),
+            only_if(
+                has_memory,
+                &format!("Memory is {} bytes, text included.", bytes_kind(ranking)),
+            ),
+            only_if(has_unranked, "Controls and variants of another contestant are not ranked."),
             labels::explain_signs(&names),
         ];
         Self {
@@ -140,7 +158,10 @@ pub(super) fn time_heading(ranking: &Ranking) -> &'static str {
 
 /// What the times are means of.
 pub(super) fn basis(ranking: &Ranking) -> String {
-    let workloads = workloads(ranking);
+    let workloads = match ranking.workloads[..] {
+        [only] => format!("the workload {only}"),
+        _ => workloads(ranking),
+    };
     let patterns = list(ranking.patterns.iter().map(|pattern| pattern.variant().label));
     let what = match (ranking.basis, ranking.patterns.len()) {
         (Basis::Releases, _) => "with names released as the trace says".to_owned(),

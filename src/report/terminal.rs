@@ -5,8 +5,10 @@ use comfy_table::{CellAlignment, presets};
 use super::advice::{Advice, if_freeing};
 use super::standings::{Standings, single_threaded};
 use super::{Findings, appendix};
-use crate::chart::{Figure, Table};
+use crate::analysis::{Cell, Cells};
+use crate::chart::{Figure, Table, labels, say};
 use crate::printable::printable;
+use crate::results::{ContestantInfo, Status};
 use crate::studies::Study;
 use crate::studies::sweep::SWEEP_TIME;
 
@@ -50,11 +52,36 @@ pub(super) fn findings(run: &Findings, studies: &[Study]) -> String {
     });
     let answers = answers.map(|it| paragraph([it.question].into_iter().chain(it.answer.lines())));
     let ranking = run.has_ranking().then(|| ranking(run));
-    [paragraph([heading.trim_start_matches(": ")])]
+    [paragraph([heading.trim_start_matches(": ")]), paragraph(causes(&run.cells))]
         .into_iter()
         .chain(answers)
         .chain(ranking)
         .collect()
+}
+
+/// The first fault of each contestant, with its cause. A time-out counts if the user entered it.
+fn causes(run: &Cells) -> Vec<String> {
+    let cause = |who: &ContestantInfo| {
+        let is_fault = |cell: &&Cell| match cell.status {
+            Status::TimedOut => run.info.is_users(who),
+            status => matches!(status, Status::Wrong | Status::Crashed),
+        };
+        let (status, place, note) = match &who.conformance_failure {
+            Some(failure) => (failure.status, "conformance suite".to_owned(), &*failure.note),
+            None => {
+                let cell = run.iter().filter(is_fault).find(|cell| cell.contestant == who.name)?;
+                let on = if cell.workload.is_empty() { "" } else { " on " };
+                (
+                    cell.status,
+                    format!("{} study{on}{}", cell.experiment.study, cell.workload),
+                    cell.note,
+                )
+            }
+        };
+        let note = note.lines().next().map(|line| format!(": {line}")).unwrap_or_default();
+        Some(format!("{} {} in the {place}{note}", who.name, say::status(status)))
+    };
+    run.info.contestants.iter().filter_map(cause).collect()
 }
 
 /// The ranking, and below it, where it stays in view, the recommendation.
@@ -63,9 +90,14 @@ fn ranking(run: &Findings) -> String {
     let advice = Advice::of(&run.recommendation, &run.ranking, run.criteria);
     let alone =
         run.one_thread_ranking.as_ref().filter(|_| run.has_own_single_threaded()).map(|alone| {
+            let alone = Standings::of(alone, run.cells.info).table;
+            let names: Vec<_> = alone.rows.iter().map(|row| &*row.cells[1]).collect();
             paragraph(["On one thread, with the single-threaded tables:"])
-                + &table(&Standings::of(alone, run.cells.info).table)
-                + &paragraph(["Among those that threads can share:"])
+                + &table(&alone)
+                + &paragraph(Some(labels::explain_signs(&names)).filter(|it| !it.is_empty()))
+                + &paragraph(
+                    standings.table.rows.first().map(|_| "Among those that threads can share:"),
+                )
         });
     [
         alone.unwrap_or_default(),

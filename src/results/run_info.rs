@@ -46,6 +46,11 @@ pub struct RunInfo {
 }
 
 impl RunInfo {
+    /// Whether the user asked for `who` by name, or brought it.
+    pub(crate) fn is_users(&self, who: &ContestantInfo) -> bool {
+        self.plan.named_contestants.contains(&who.name) || who.is_brought()
+    }
+
     /// The contestant called `name`.
     pub fn contestant(&self, name: &str) -> Option<&ContestantInfo> {
         self.contestants.iter().find(|contestant| contestant.name == name)

@@ -304,6 +304,11 @@ mod tests {
     }
 
     #[test]
+    fn even_a_tiny_run_is_announced_as_taking_a_second() {
+        assert_eq!(Schedule::new([], 1).time_in_all(0).to_string(), "1 second");
+    }
+
+    #[test]
     fn rounds_are_interleaved_in_shuffled_order() {
         let rows =
             run(&mut Schedule::new([], 1), &jobs(&["a", "b", "c", "d", "e"].map(|name| (name, 1))));

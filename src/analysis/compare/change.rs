@@ -4,7 +4,7 @@
 //! count. Noise is taken only from what is known not to have changed: the rounds of one run, the
 //! controls, and other people's tables at the same version. These last are the *references*.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::HashMap;
 use serde::Serialize;
@@ -24,6 +24,9 @@ const RESIDENT_SLACK_BYTES: f64 = 256.0 * 1024.0;
 
 /// The longest pause of all is one reading, and must change by this factor to count.
 const WORST_CASE_FACTOR: f64 = 5.0;
+
+/// One workload of many must change by this factor more than their mean, in time and in bytes.
+const ONE_WORKLOAD_FACTORS: (f64, f64) = (1.5, 1.25);
 
 /// The system can add this much to any one call.
 const INTERRUPTION_NS: f64 = 1e6;
@@ -47,6 +50,11 @@ pub struct Change<'a> {
     pub threads: usize,
     /// Whether it is the change of the worst case, and not of the mean.
     pub is_worst_case: bool,
+    /// The workload, if it is the change of that one alone.
+    pub workload: Option<&'a str>,
+    /// Whether it is a time, with too few references to tell it from a busy machine.
+    #[serde(skip)]
+    pub needs_idle_machine: bool,
     /// New over old, with the references' change divided out.
     pub ratio: Estimate,
     /// New over old, as measured.
@@ -64,8 +72,9 @@ pub struct Noise {
     pub threads: usize,
     /// New time over old for the references, if there are any: what the machine did.
     pub drift: Option<f64>,
-    /// The least ratio that stands out from the noise in a typical figure.
-    pub resolution: f64,
+    /// The least ratio that stands out from the noise in a typical figure. None if there are
+    /// neither rounds nor references to show the noise.
+    pub resolution: Option<f64>,
 }
 
 /// One contestant's old and new cells of one figure.
@@ -83,6 +92,8 @@ struct Group<'c, 'a> {
     drift: Option<f64>,
     /// How far each reference strayed from that.
     strays: Vec<(&'a str, f64)>,
+    /// The same for each workload by itself; empty in a group that is one of those.
+    workloads: Vec<Self>,
 }
 
 pub(super) fn between<'a>(
@@ -106,20 +117,21 @@ pub(super) fn between<'a>(
             _ => group.drift.or_else(|| drift(threads)).unwrap_or(0.0),
         };
         for pairs in group.figures.iter().filter(|pairs| !pairs.is_control()) {
-            changes.push(group.judge(pairs, drift, threshold));
+            let whole = group.judge(pairs, drift, threshold);
+            let part = (whole.direction != Direction::Worse)
+                .then(|| group.worst_workload(pairs.contestant(), threshold));
+            changes.push(part.flatten().unwrap_or(whole));
             if group.is_ranked_by() {
                 resolutions.entry(threads).or_default().push(group.resolution(pairs));
             }
         }
     }
-    let noise = |(threads, mut all): (usize, Vec<f64>)| {
-        Some(Noise {
-            threads,
-            drift: drift(threads).map(f64::exp),
-            resolution: median(&mut all)?.exp(),
-        })
+    let noise = |(threads, all): (usize, Vec<Option<f64>>)| Noise {
+        threads,
+        drift: drift(threads).map(f64::exp),
+        resolution: median(&mut all.into_iter().flatten().collect::<Vec<_>>()).map(f64::exp),
     };
-    (changes, resolutions.into_iter().filter_map(noise).collect())
+    (changes, resolutions.into_iter().map(noise).collect())
 }
 
 fn groups<'c, 'a>(old: &'c Cells<'a>, new: &'c Cells<'a>) -> Vec<Group<'c, 'a>> {
@@ -146,15 +158,12 @@ fn groups<'c, 'a>(old: &'c Cells<'a>, new: &'c Cells<'a>) -> Vec<Group<'c, 'a>> 
                 .push([was, cell]);
         }
     }
-    let figure = |(name, cells): (&str, Vec<_>)| {
-        let changes: Vec<_> = cells.iter().filter_map(log_change).collect();
-        Some(Pairs { who: new.info.contestant(name), change: Statistic::mean(&changes)?, cells })
-    };
+    let figure = |(name, cells): (&str, Vec<_>)| Pairs::of(new.info.contestant(name), cells);
     let figures =
         gathered.into_values().map(|all| all.into_iter().filter_map(figure).collect::<Vec<_>>());
     figures
         .filter(|figures| !figures.is_empty())
-        .map(|figures| Group::of(figures, old.info))
+        .map(|figures| Group::of(figures, old.info).with_workloads(old.info))
         .collect()
 }
 
@@ -179,7 +188,12 @@ fn log_change(cells: &[&Cell; 2]) -> Option<Statistic> {
     Some(new.minus(old).widened(borrowed))
 }
 
-impl<'a> Pairs<'_, 'a> {
+impl<'c, 'a> Pairs<'c, 'a> {
+    fn of(who: Option<&'a ContestantInfo>, cells: Vec<[&'c Cell<'a>; 2]>) -> Option<Self> {
+        let changes: Vec<_> = cells.iter().filter_map(log_change).collect();
+        Some(Self { who, change: Statistic::mean(&changes)?, cells })
+    }
+
     /// The change in the longest pause of all, which a mean over many small tables would hide.
     fn worst_change(&self) -> Option<f64> {
         let worst = |side: usize| {
@@ -227,7 +241,58 @@ impl<'c, 'a> Group<'c, 'a> {
             strays
                 .extend(original.first().map(|(_, own)| (&*duplicate.name, (change - own).abs())));
         }
-        Self { figures, drift, strays }
+        Self { figures, drift, strays, workloads: Vec::new() }
+    }
+
+    /// Only on one thread is a single workload steady enough to be judged by itself.
+    fn with_workloads(mut self, old: &RunInfo) -> Self {
+        let cells = self.figures.iter().flat_map(|pairs| &pairs.cells);
+        let labels: BTreeSet<_> = cells.map(|[cell, _]| cell.workload).collect();
+        let of_workload = |label| {
+            let figures = self.figures.iter().filter_map(|pairs| {
+                let cells = pairs.cells.iter().filter(|[cell, _]| cell.workload == label);
+                Pairs::of(pairs.who, cells.copied().collect())
+            });
+            Some(Vec::from_iter(figures))
+                .filter(|all| !all.is_empty())
+                .map(|all| Self::of(all, old))
+        };
+        if labels.len() > 1 && self.cell().threads == 1 {
+            self.workloads = labels.into_iter().filter_map(of_workload).collect();
+        }
+        self
+    }
+
+    /// The greatest regression of `contestant` on one workload, which a mean over many would hide.
+    fn worst_workload(&self, contestant: &str, threshold: f64) -> Option<Change<'a>> {
+        let is_time = self.cell().metric.unit.is_time();
+        let (for_time, for_bytes) = ONE_WORKLOAD_FACTORS;
+        // This picks the greatest of many changes, so it must be well past any of the references'.
+        let strays = self.workloads.iter().flat_map(|part| &part.strays);
+        // A duplicate's stray holds any change that its original made alone.
+        let is_control =
+            |name| self.figures.iter().any(|it| it.is_control() && it.contestant() == name);
+        let strays = strays.filter(|(name, _)| *name != contestant && !is_control(*name));
+        let strays = strays.map(|(_, stray)| *stray);
+        let chance = (1.5 * strays.fold(0.0, f64::max)).exp();
+        let judge = |part: &Self| {
+            let pairs = part.figures.iter().find(|pairs| pairs.contestant() == contestant)?;
+            if is_time && (pairs.fewest_rounds() < 3 || !part.has_references()) {
+                return None;
+            }
+            let factor = part.least_bar(pairs).exp() * if is_time { for_time } else { for_bytes };
+            let factor = factor.max(chance);
+            let drift = part.drift.filter(|_| is_time).unwrap_or(0.0);
+            let change = part.judge(pairs, drift, threshold.max(factor - 1.0));
+            let is_clear = change.ratio.low > factor || change.ratio.high < factor.recip();
+            (change.direction == Direction::Worse && is_clear && !change.is_worst_case)
+                .then_some(Change { workload: Some(part.cell().workload), ..change })
+        };
+        let size = |change: &Change| change.ratio.value.ln().abs();
+        self.workloads
+            .iter()
+            .filter_map(judge)
+            .max_by(|one, other| size(one).total_cmp(&size(other)))
     }
 
     fn cell(&self) -> &'c Cell<'a> {
@@ -242,10 +307,20 @@ impl<'c, 'a> Group<'c, 'a> {
         self.strays.len() >= ENOUGH_REFERENCES
     }
 
+    /// Whether anything shows how far the figure can stray: rounds, or references.
+    fn shows_noise(&self, pairs: &Pairs) -> bool {
+        self.has_references() || pairs.cells.iter().flatten().any(|cell| cell.rounds.len() > 1)
+    }
+
     /// Judges one figure, after taking out `drift`. All but `threshold` are logarithms.
     fn judge(&self, pairs: &Pairs<'c, 'a>, drift: f64, threshold: f64) -> Change<'a> {
         let &Cell { experiment, metric, variant, threads, .. } = self.cell();
         let (contestant, noise) = (pairs.contestant(), self.noise(pairs.contestant()));
+        // The drift of a few references is mostly their own noise. It may explain a change, but
+        // must not make one.
+        let raw = pairs.change.value;
+        let drift =
+            if self.has_references() { drift } else { drift.clamp(raw.min(0.0), raw.max(0.0)) };
         let bar = noise.max(self.least_bar(pairs)).max(threshold.ln_1p());
         // Where the system puts the threads can double a contended time for a whole run, which no
         // round shows. So there, and among the many lesser figures, the whole interval must clear
@@ -268,13 +343,14 @@ impl<'c, 'a> Group<'c, 'a> {
                 variant,
                 threads,
                 is_worst_case,
+                workload: None,
+                needs_idle_machine: metric.unit.is_time() && !self.has_references(),
                 ratio,
                 raw_ratio,
                 direction,
             }
         };
-        let mean =
-            judge(pairs.change.estimate().map(|it| it - drift), pairs.change.value, bar, false);
+        let mean = judge(pairs.change.estimate().map(|it| it - drift), raw, bar, false);
         match pairs.worst_change().filter(|_| mean.direction == Direction::Level) {
             Some(worst) => judge(
                 Estimate::exact(worst - drift.max(0.0)),
@@ -287,9 +363,10 @@ impl<'c, 'a> Group<'c, 'a> {
     }
 
     /// The least change of a pass that would stand out from the noise.
-    fn resolution(&self, pairs: &Pairs) -> f64 {
+    fn resolution(&self, pairs: &Pairs) -> Option<f64> {
         let (noise, change) = (self.noise(pairs.contestant()), pairs.change.estimate());
-        noise.max(change.value - change.low + if self.cell().threads == 1 { 0.0 } else { noise })
+        let contention = if self.cell().threads == 1 { 0.0 } else { noise };
+        self.shows_noise(pairs).then(|| noise.max(change.value - change.low + contention))
     }
 
     /// How far the figure of `contestant` can stray by chance, to judge by the other references.
@@ -309,6 +386,7 @@ impl<'c, 'a> Group<'c, 'a> {
         let factor: f64 = match cell.metric.unit {
             Unit::Bytes if cell.metric == RESIDENT_BYTES || cell.threads > 1 => 1.25,
             Unit::Bytes => 1.0,
+            _ if self.is_ranked_by() && !self.shows_noise(pairs) => 3.0,
             _ if self.is_ranked_by() && is_thin => 1.2,
             _ if self.is_ranked_by() => 1.0,
             Unit::Nanoseconds => 4.0,

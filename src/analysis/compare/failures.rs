@@ -1,5 +1,7 @@
 //! The contestants that worked in one run and fail in the next.
 
+use std::collections::BTreeMap;
+
 use foldhash::HashSet;
 use serde::Serialize;
 
@@ -13,8 +15,10 @@ pub struct Broken<'a> {
     pub contestant: &'a str,
     /// None if it has no rows where it should have some.
     pub status: Option<Status>,
-    /// None for the conformance suite, and where there are no rows.
+    /// None for the conformance suite, and if it has no rows at all.
     pub experiment: Option<&'a str>,
+    /// The thread count at which the experiment lacks its rows.
+    pub threads: Option<usize>,
     pub workload: Option<&'a str>,
     pub note: &'a str,
     /// It is somebody else's table at the same version, so this is no regression.
@@ -48,26 +52,37 @@ pub(super) fn between<'a>(
         (is_refused || cell.status == Status::TimedOut) && worked.contains(&job(cell))
     });
 
-    let timed = |cells: &Cells<'a>| -> HashSet<_> {
-        cells
-            .iter()
-            .filter(|cell| cell.is(PASSES))
-            .map(|cell| (cell.contestant, cell.threads))
-            .collect()
+    let measured = |cells: &Cells<'a>| {
+        let mut contestants = BTreeMap::<_, HashSet<_>>::new();
+        for cell in cells.iter() {
+            let place = (cell.experiment.study, cell.experiment.key, cell.threads);
+            contestants.entry(place).or_default().insert(cell.contestant);
+        }
+        contestants
     };
-    let (was_timed, is_timed) = (timed(before), timed(after));
-    let is_missing = |who: &ContestantInfo| {
+    let (was_measured, is_measured) = (measured(before), measured(after));
+    let (old_plan, new_plan) = (&old.info.plan, &new.info.plan);
+    let plans_agree =
+        (old.info.format_version, old_plan.kind) == (new.info.format_version, new_plan.kind);
+    // The first experiment and thread count that still has rows, but no longer those of `who`.
+    let first_missing = |who: &ContestantInfo| {
         // A plan of another version, or one that the user narrowed, may leave anyone out.
         let is_expected = new.info.contestant(&who.name).is_some()
             || (matches!(who.origin, Origin::Ours | Origin::Custom)
                 && who.role == Role::Contender
-                && new.info.plan.named_contestants.is_empty()
-                && (old.info.format_version, old.info.plan.kind)
-                    == (new.info.format_version, new.info.plan.kind));
-        let lacks = |(_, threads): &(&str, usize)| {
-            was_timed.contains(&(&who.name, *threads)) && !is_timed.contains(&(&who.name, *threads))
-        };
-        is_expected && !new.info.interrupted && is_timed.iter().any(lacks)
+                && new_plan.named_contestants.is_empty()
+                && plans_agree);
+        // Outside the passes, the plan and the names given also decide who takes part.
+        let is_entered_alike = plans_agree
+            && old_plan.named_contestants.contains(&who.name)
+                == new_plan.named_contestants.contains(&who.name)
+            && old_plan.sweeps == new_plan.sweeps;
+        let mut lacking = is_measured.iter().filter(|&(place, now)| {
+            ((place.0, place.1) == (PASSES.study, PASSES.key) || is_entered_alike)
+                && was_measured.get(place).is_some_and(|then| then.contains(&*who.name))
+                && !now.contains(&*who.name)
+        });
+        lacking.next().map(|(place, _)| *place).filter(|_| is_expected && !new.info.interrupted)
     };
 
     let broken = |was: Option<&'a ContestantInfo>| {
@@ -76,7 +91,15 @@ pub(super) fn between<'a>(
         let is_excused = now.is_some_and(|who| is_unchanged(who, &old.info));
         let broken = |status, experiment, workload: &'a str, note| {
             let workload = (!workload.is_empty()).then_some(workload);
-            Some(Broken { contestant: name, status, experiment, workload, note, is_excused })
+            Some(Broken {
+                contestant: name,
+                status,
+                experiment,
+                threads: None,
+                workload,
+                note,
+                is_excused,
+            })
         };
         if let Some(failure) = now.and_then(|who| who.conformance_failure.as_ref()) {
             broken(Some(failure.status), None, "", &*failure.note)
@@ -85,7 +108,10 @@ pub(super) fn between<'a>(
         } else if let Some(cell) = stopped.iter().find(|cell| cell.contestant == name) {
             broken(Some(cell.status), Some(cell.experiment.key), cell.workload, cell.note)
         } else {
-            was.filter(|was| is_missing(was)).and(broken(None, None, "", ""))
+            let (_, experiment, threads) = first_missing(was?)?;
+            let has_rows = new.rows.iter().any(|row| row.strategy == name);
+            let missing = broken(None, has_rows.then_some(experiment), "", "")?;
+            Some(Broken { threads: has_rows.then_some(threads), ..missing })
         }
     };
     let conforming = old.info.contestants.iter().filter(|was| was.conformance_failure.is_none());

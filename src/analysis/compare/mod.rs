@@ -60,6 +60,8 @@ pub enum Obstacle {
     Interrupted,
     Busy,
     Noisy,
+    /// Both runs have one round, and too few unchanged tables.
+    NoiseUnknown,
 }
 
 impl<'a> Comparison<'a> {
@@ -96,20 +98,25 @@ impl<'a> Comparison<'a> {
         let (old, new) = (&old.info, &new.info);
         let is_unlike =
             processor(old) != processor(new) || old.build.optimized != new.build.optimized;
-        let is_noisy = |noise: &Noise| match noise.threads {
-            1 => noise.resolution > 1.2 + threshold,
-            _ => noise.resolution > MOST_CONTENDED_NOISE.max(1.2 + threshold),
+        let is_noisy = |noise: &Noise| {
+            let most = if noise.threads == 1 { 0.0 } else { MOST_CONTENDED_NOISE };
+            noise.resolution.is_some_and(|ratio| ratio > most.max(1.2 + threshold))
         };
+        let is_busy = old.busy || new.busy;
         let obstacles = [
             (judged == 0).then_some(Obstacle::NothingShared),
             is_unlike.then_some(Obstacle::UnlikeMachines),
             (old.interrupted || new.interrupted).then_some(Obstacle::Interrupted),
-            (old.busy || new.busy).then_some(Obstacle::Busy),
+            is_busy.then_some(Obstacle::Busy),
             noise.iter().any(is_noisy).then_some(Obstacle::Noisy),
+            noise.iter().any(|it| it.resolution.is_none()).then_some(Obstacle::NoiseUnknown),
         ];
         let obstacles: Vec<_> = obstacles.into_iter().flatten().collect();
+        let is_regression = |change: &Change| {
+            change.direction == Direction::Worse && !(is_busy && change.needs_idle_machine)
+        };
         let has_regressed = broken.iter().any(|broken| !broken.is_excused)
-            || (!is_unlike && changes.iter().any(|change| change.direction == Direction::Worse));
+            || (!is_unlike && changes.iter().any(is_regression));
         let verdict = match (has_regressed, obstacles.is_empty()) {
             (true, _) => Verdict::Regression,
             (false, true) => Verdict::NoRegression,

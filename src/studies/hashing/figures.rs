@@ -133,8 +133,10 @@ fn collisions(run: &Cells) -> Option<Figure> {
         let beyond = list(
             beyond.map(|own| format!("{} ({})", say::name(own, By::Variant), number(total(own)))),
         );
+        let chance =
+            if ideal < 0.01 { "fewer than 0.01".to_owned() } else { format!("{ideal:.2}") };
         answers.push(format!(
-            "{part} — Chance gives {ideal:.2} colliding pairs over all workloads. Clearly more than that: {beyond}."
+            "{part} — Chance gives {chance} colliding pairs over all workloads. Clearly more than that: {beyond}."
         ));
         let dot = |own: &Cells| {
             let failure = own.failure().map(|cell| say::status(cell.status).to_owned());

@@ -21,7 +21,8 @@ const FRAME_NS: f64 = 16.7e6;
 fn pauses(run: &Cells) -> Option<Figure> {
     let cells = run.experiment(PAUSES).measured()?.greatest_so_far();
     let names = cells.xs().pop()?;
-    let ends = say::extremes(&cells.reaching(names).concurrent(), By::Contestant, SHORTEST);
+    let ends =
+        say::extremes(&cells.reaching(names).concurrent_or_users(), By::Contestant, SHORTEST);
     Some(Figure {
         id: "latency-pauses",
         question: "How long can one call stall while the table grows?",
@@ -70,7 +71,7 @@ fn calls(run: &Cells) -> Option<Figure> {
         "The geometric mean over workloads of up to {} distinct names, on {}:\n{}",
         number(sizes.map(|workload| workload.profile.distinct).max().unwrap_or(0) as f64),
         say::name(&cells, By::Threads),
-        say::each(&cells.concurrent(), By::Metric, |it| say::extremes(
+        say::each(&cells.concurrent_or_users(), By::Metric, |it| say::extremes(
             it,
             By::Contestant,
             SHORTEST
@@ -101,7 +102,7 @@ fn frame(run: &Cells) -> Option<Figure> {
             "On the way to {} names, these miss the frame: {}.\n{}",
             number(names),
             list(late.map(|(score, _)| &score.key)),
-            say::extremes(&cells.concurrent(), By::Contestant, SHORTEST)
+            say::extremes(&cells.concurrent_or_users(), By::Contestant, SHORTEST)
         ),
         chart: Some(Chart::of(plot::dots(&cells, By::Contestant).reference(FRAME_NS, "one frame"))),
         table: Table::of(&all, &[By::Contestant, By::X]),

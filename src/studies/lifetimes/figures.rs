@@ -31,7 +31,7 @@ fn over_the_run(timeline: &Cells) -> Option<Chart> {
         (offers_to_free(who) && who.origin != Origin::Ours)
             || who.is_default
             || keeper.as_ref() == Some(&who.name)
-            || plot::is_users(timeline.info, who)
+            || timeline.info.is_users(who)
     };
     let shown = timeline.ranked().contestants(is_shown).threads_near(1).measured()?;
     let chart = |cells: &Cells| {

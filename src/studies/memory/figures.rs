@@ -31,7 +31,7 @@ fn totals<'a>(run: &Cells<'a>, experiment: &Experiment) -> Option<Cells<'a>> {
 /// One size would flatter whoever was about to grow, so answers span the last doubling.
 fn last_doubling<'a>(cells: &Cells<'a>) -> Option<(f64, Cells<'a>)> {
     let last = cells.xs().pop()?;
-    Some((last, cells.concurrent().reaching((last / 2.0).next_up())))
+    Some((last, cells.concurrent_or_users().reaching((last / 2.0).next_up())))
 }
 
 /// The bytes that the growing tables hold, once they are large enough for whole pages to tell.
@@ -64,7 +64,7 @@ fn growth(run: &Cells) -> Option<Figure> {
 fn total(run: &Cells) -> Option<Figure> {
     let cells = held(run)?;
     let last = cells.xs().pop()?;
-    let ends = say::extremes(&cells.reaching(last).concurrent(), By::Contestant, LEAST);
+    let ends = say::extremes(&cells.reaching(last).concurrent_or_users(), By::Contestant, LEAST);
     Some(Figure {
         id: "memory-total",
         question: "How many megabytes is that in all?",
@@ -107,7 +107,7 @@ fn overhead(run: &Cells) -> Option<Figure> {
     Some(Figure {
         id: "memory-overhead",
         question: "What does a name cost beyond its text?",
-        answer: say::each(&cells.concurrent(), By::Metric, |it| {
+        answer: say::each(&cells.concurrent_or_users(), By::Metric, |it| {
             say::extremes(it, By::Contestant, LEAST)
         }),
         chart: Some(chart.note(note)),
@@ -122,7 +122,7 @@ fn allocations(run: &Cells) -> Option<Figure> {
     Some(Figure {
         id: "memory-allocations",
         question: "How many allocations do 1,000 distinct names take?",
-        answer: say::extremes(&cells.concurrent(), By::Contestant, ["Fewest", "Most"]),
+        answer: say::extremes(&cells.concurrent_or_users(), By::Contestant, ["Fewest", "Most"]),
         chart: Some(Chart::of(plot::dots(&cells, By::Contestant))),
         table: Table::of(&cells, &[By::Contestant]),
     })
@@ -163,7 +163,7 @@ fn empty(run: &Cells) -> Option<Figure> {
         question: "What does a table cost when empty, and with one name?",
         answer: format!(
             "With one name — {}",
-            say::extremes(&cells.at(1.0).concurrent(), By::Contestant, LEAST)
+            say::extremes(&cells.at(1.0).concurrent_or_users(), By::Contestant, LEAST)
         ),
         chart: Some(chart.note("A table that serves the whole process is made at its first name.")),
         table: Table::of(&all, &[By::Contestant, By::X]),

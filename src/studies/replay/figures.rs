@@ -268,7 +268,10 @@ fn controls(run: &Cells) -> Option<Figure> {
     let axis = Axis::linear("time, as a multiple of the original's");
     (!sentences.is_empty()).then(|| Figure {
         id: "replay-controls",
-        question: "What do the controls show, and what does calling into C cost?",
+        question: match crossing {
+            Some(_) => "What do the controls show, and what does calling into C cost?",
+            None => "What do the controls show?",
+        },
         answer: sentences.join("\n"),
         chart: (!rows.is_empty())
             .then(|| Chart::of(Dots::new(axis, rows).reference(1.0, "the same"))),

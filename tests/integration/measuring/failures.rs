@@ -59,6 +59,13 @@ fn a_run_in_which_every_measurement_failed_is_an_error_and_keeps_its_rows() {
 }
 
 #[test]
+fn a_value_that_needs_no_workload_does_not_save_a_run_whose_passes_all_failed() {
+    let (code, run) = meeting("crash", "--studies replay --strategies fails-on-its-workload");
+    assert_eq!(code, Some(2));
+    assert!(run.rows.iter().any(|row| row.experiment == "handle" && row.status == Status::Ok));
+}
+
+#[test]
 fn a_run_is_saved_whole_when_nobody_reads_its_output() {
     let folder = TempDir::new().unwrap();
     let (reader, writer) = std::io::pipe().unwrap();

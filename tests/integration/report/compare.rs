@@ -123,6 +123,54 @@ fn a_new_failure_in_any_study_or_a_missing_contestant_is_a_regression() {
 }
 
 #[test]
+fn rows_lost_from_one_experiment_or_thread_count_are_a_regression_that_says_where() {
+    type Lost = fn(&Row) -> bool;
+    let losses: [(Lost, &str); 2] = [
+        (|row| row.study == "memory", "the footprint experiment on 1 thread"),
+        (|row| row.threads == 2, "the passes experiment on 2 threads"),
+    ];
+    for (is_lost, place) in losses {
+        let mut new = steady();
+        new.rows.retain(|row| row.strategy != "hare" || !is_lost(row));
+        assert_says(&compare(steady(), new, &[], 1), &["BROKEN  hare has lost its rows", place]);
+    }
+}
+
+#[test]
+fn a_regression_on_one_workload_is_not_lost_in_the_mean() {
+    for metric in ["first_pass_ns", "resident_bytes"] {
+        let on = |label: &'static str| {
+            move |row: &Row| {
+                (&*row.strategy, &*row.metric, &*row.workload) == ("hare", metric, label)
+            }
+        };
+        let large = |run| scaled(run, 100.0, |row| row.metric == "resident_bytes");
+        let new = scaled(scaled(run(2, 0.02), 2.0, on("alpha")), 0.5, on("beta"));
+        let said = compare(large(steady()), large(new), &[], 1);
+        assert_says(&said, &["WORSE   hare", "on alpha"]);
+    }
+}
+
+#[test]
+fn without_peers_neither_the_control_nor_one_round_nor_a_busy_machine_makes_a_regression() {
+    let alone = |mut run: Run, rounds| {
+        run.rows.retain(|row| ["hare", "nothing"].contains(&&*row.strategy) && row.round < rounds);
+        run
+    };
+    let faster_control = scaled(steady(), 0.7, |row| row.strategy == "nothing");
+    compare(alone(steady(), 5), alone(faster_control, 5), &[], 0);
+
+    let mut slowed = slower_hare(steady(), 1.5);
+    compare(alone(steady(), 5), alone(slowed.clone(), 5), &[], 1);
+    let said = compare(alone(steady(), 1), alone(slowed.clone(), 1), &[], 3);
+    assert_says(&said, &["the noise is unknown"]);
+
+    slowed.info.busy = true;
+    compare(alone(steady(), 5), alone(slowed.clone(), 5), &[], 3);
+    assert_says(&compare(steady(), slowed, &[], 1), &["Regression, though the machine was busy"]);
+}
+
+#[test]
 fn a_run_against_its_own_first_round_is_no_regression() {
     for seed in 0..3 {
         let (whole, mut first) = (run(seed, NOISE), run(seed, NOISE));

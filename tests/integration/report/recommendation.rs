@@ -257,3 +257,59 @@ fn a_tie_goes_to_the_default_among_our_strategies_but_not_against_a_rival() {
         assert_eq!(Saved::new(run).json(&[])["recommendation"]["winner"], winner);
     }
 }
+
+#[test]
+fn the_worth_of_a_pass_leaves_out_the_releases() {
+    let mut run = untied();
+    run.info.workloads.iter_mut().for_each(|workload| workload.profile.releases = 500_000);
+    let json = Saved::new(run).json(&[]);
+    assert_eq!(json["recommendation"]["worth"]["operations"], 1_000_000);
+    assert_near(&json["recommendation"]["worth"]["winner_ns"], 8e6);
+}
+
+#[test]
+fn the_terminal_gives_the_cause_of_a_fault_and_explains_only_what_it_shows() {
+    let mut run = untied();
+    run.rows.retain(|row| row.study == "replay" && row.round == 0);
+    run.info.plan.named_contestants = vec!["solo".into()];
+    let row = run.rows.iter_mut().find(|row| row.strategy == "fox").unwrap();
+    *row = row.failed(&row.metric, &Failure::new(Status::Crashed, "the table is full"));
+    let said = Saved::new(run).report(&[]);
+    let cause = "fox crashed in the replay study on alpha: the table is full";
+    assert_says(&said, &[cause, "‡ Single-threaded."]);
+    for absent in ["pause", "bytes per name", "95%"] {
+        assert!(!said.contains(absent), "{absent:?} in:\n{said}");
+    }
+}
+
+#[test]
+fn a_lead_over_a_contestant_whose_interval_overlaps_says_so() {
+    // `mole` heads the group of `hare`, and `leveret` overlaps only with `hare`.
+    let mut run = run(1, 0.0);
+    for row in run.rows.iter_mut().filter(|row| row.study == "replay") {
+        let scatter = 1.0 + 0.2 * (f64::from(row.round) - 2.0);
+        let factor = match &*row.strategy {
+            "mole" => 0.3,
+            "hare" => scatter,
+            "leveret" => 1.03,
+            _ => 1.0,
+        };
+        row.value = row.value.map(|value| value * factor);
+    }
+    let said = Saved::new(run).report(&[]);
+    assert_says(&said, &["leveret, the next that qualifies, though their intervals overlap."]);
+}
+
+#[test]
+fn a_study_s_answer_includes_a_single_threaded_table_that_the_user_named() {
+    let page = |named: &[&str]| {
+        let mut run = untied();
+        run.info.plan.named_contestants = named.iter().map(|name| (*name).into()).collect();
+        run.rows.retain(|row| row.strategy != "fox");
+        let saved = Saved::new(run);
+        saved.report(&[]);
+        saved.read("index.html")
+    };
+    assert_says(&page(&["solo"]), &["Shortest: solo ‡"]);
+    assert!(!page(&[]).contains("Shortest: solo"));
+}
