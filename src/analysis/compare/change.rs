@@ -52,9 +52,9 @@ pub struct Change<'a> {
     pub is_worst_case: bool,
     /// The workload, if it is the change of that one alone.
     pub workload: Option<&'a str>,
-    /// Whether it is a time, with too few references to tell it from a busy machine.
+    /// Whether enough references were measured beside it.
     #[serde(skip)]
-    pub needs_idle_machine: bool,
+    pub has_references: bool,
     /// New over old, with the references' change divided out.
     pub ratio: Estimate,
     /// New over old, as measured.
@@ -344,7 +344,7 @@ impl<'c, 'a> Group<'c, 'a> {
                 threads,
                 is_worst_case,
                 workload: None,
-                needs_idle_machine: metric.unit.is_time() && !self.has_references(),
+                has_references: self.has_references(),
                 ratio,
                 raw_ratio,
                 direction,

@@ -72,10 +72,11 @@ pub(super) fn between<'a>(
                 && who.role == Role::Contender
                 && new_plan.named_contestants.is_empty()
                 && plans_agree);
-        // Outside the passes, the plan and the names given also decide who takes part.
+        // Outside the passes, who takes part depends on the release and on the whole field.
         let is_entered_alike = plans_agree
-            && old_plan.named_contestants.contains(&who.name)
-                == new_plan.named_contestants.contains(&who.name)
+            && old.info.build.version == new.info.build.version
+            && old_plan.named_contestants == new_plan.named_contestants
+            && new.info.contestants.iter().all(|it| old.info.contestant(&it.name).is_some())
             && old_plan.sweeps == new_plan.sweeps;
         let mut lacking = is_measured.iter().filter(|&(place, now)| {
             ((place.0, place.1) == (PASSES.study, PASSES.key) || is_entered_alike)

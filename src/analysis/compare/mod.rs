@@ -102,18 +102,21 @@ impl<'a> Comparison<'a> {
             let most = if noise.threads == 1 { 0.0 } else { MOST_CONTENDED_NOISE };
             noise.resolution.is_some_and(|ratio| ratio > most.max(1.2 + threshold))
         };
-        let is_busy = old.busy || new.busy;
+        let (is_busy, is_noisy) = (old.busy || new.busy, noise.iter().any(is_noisy));
         let obstacles = [
             (judged == 0).then_some(Obstacle::NothingShared),
             is_unlike.then_some(Obstacle::UnlikeMachines),
             (old.interrupted || new.interrupted).then_some(Obstacle::Interrupted),
             is_busy.then_some(Obstacle::Busy),
-            noise.iter().any(is_noisy).then_some(Obstacle::Noisy),
+            is_noisy.then_some(Obstacle::Noisy),
             noise.iter().any(|it| it.resolution.is_none()).then_some(Obstacle::NoiseUnknown),
         ];
         let obstacles: Vec<_> = obstacles.into_iter().flatten().collect();
         let is_regression = |change: &Change| {
-            change.direction == Direction::Worse && !(is_busy && change.needs_idle_machine)
+            // Only references that agree can say what a busy machine did to a time.
+            let is_doubtful =
+                is_busy && change.metric.unit.is_time() && (is_noisy || !change.has_references);
+            change.direction == Direction::Worse && !is_doubtful
         };
         let has_regressed = broken.iter().any(|broken| !broken.is_excused)
             || (!is_unlike && changes.iter().any(is_regression));

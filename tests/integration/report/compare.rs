@@ -183,6 +183,9 @@ fn a_run_against_its_own_first_round_is_no_regression() {
 #[test]
 fn exits_with_3_when_it_cannot_tell() {
     assert_says(&compare(run(1, 0.6), run(2, 0.6), &[], 3), &["Cannot tell", "too noisy"]);
+    let mut busy = slower_hare(run(2, 0.6), 10.0);
+    busy.info.busy = true;
+    assert_says(&compare(run(1, 0.6), busy, &[], 3), &["WORSE   hare", "Cannot tell"]);
     type Change = fn(&mut Run);
     let changes: [(Change, &str); 3] = [
         (|new| new.info.machine.cpu = "Slide rule".into(), "Slide rule"),
