@@ -159,7 +159,15 @@ impl<T: Key + ?Sized, const IGNORE_CASE: bool, const PORTABLE: bool> KeyPolicy<T
 
     #[inline]
     fn hash(&self, name: &T) -> u64 {
-        self.table_hash(self.cpu, name)
+        match self.cpu.loading_whole(name) {
+            Some(cpu) => self.table_hash(cpu, name),
+            None => self.cpu.run(
+                self,
+                name,
+                #[inline(always)]
+                |cpu, keys, name| keys.table_hash(cpu, name),
+            ),
+        }
     }
 
     #[inline(always)]
