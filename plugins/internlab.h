@@ -230,8 +230,14 @@ INTERNLAB_INLINE internlab_name internlab_name_at(internlab_names names, size_t 
 
 /* Volatile, so that it stays a byte at a time. */
 INTERNLAB_INLINE size_t internlab_scan_from(internlab_names names, size_t end) {
+#ifdef __x86_64__
+    /* The same instructions at the same alignment for every contestant, as in the Rust loops. */
+    __asm__(".p2align 4\n1: incq %0\n cmpb $10, -1(%1,%0)\n jne 1b" : "+&r"(end) : "r"(names.scanned) : "cc");
+    return end - 1;
+#else
     while (((const volatile char *)names.scanned)[end] != '\n') end++;
     return end;
+#endif
 }
 
 INTERNLAB_INLINE void internlab_branch_on(internlab_names names, size_t start, size_t end, size_t zero) {

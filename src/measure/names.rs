@@ -33,13 +33,34 @@ impl<'w> Names<'w> {
     }
 
     /// The same range, found as a lexer would: a byte at a time, with a branch for each.
+    ///
+    /// A loop this small takes up to twice as long if it straddles a cache line. Left to the
+    /// compiler, that would differ between a contestant and the control that is subtracted from it.
     #[inline(always)]
     pub fn scan_from(&self, start: usize) -> Range<usize> {
-        let mut end = start;
-        while self.scanned[end] != TERMINATOR {
-            end += 1;
+        let rest = &self.scanned[start..];
+        assert!(rest.last() == Some(&TERMINATOR));
+        let mut past = start;
+        #[cfg(target_arch = "x86_64")]
+        // SAFETY: the loop reads from `start` up to the first terminator, and there is one.
+        unsafe {
+            std::arch::asm!(
+                ".p2align 4",
+                "2:",
+                "inc {past}",
+                "cmp byte ptr [{bytes} + {past} - 1], {terminator}",
+                "jne 2b",
+                bytes = in(reg) self.scanned.as_ptr(),
+                past = inout(reg) past,
+                terminator = const TERMINATOR,
+                options(pure, readonly, nostack),
+            );
         }
-        start..end
+        #[cfg(not(target_arch = "x86_64"))]
+        {
+            past += 1 + rest.iter().take_while(|&&byte| byte != TERMINATOR).count();
+        }
+        start..past - 1
     }
 
     pub fn get(&self, index: usize) -> &'w str {
