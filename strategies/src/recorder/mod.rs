@@ -38,7 +38,8 @@ use crate::{Abilities, EventCounts, InternError, Interner, Local};
 ///
 /// let trace = std::fs::read_to_string(&path)?;
 /// assert_eq!(trace, "thread,op,name\n0,intern,Player\n0,resolve,Player\n");
-/// # std::fs::remove_file(path)
+/// # std::fs::remove_file(path)?;
+/// # Ok::<(), std::io::Error>(())
 /// ```
 #[derive(Debug)]
 pub struct Recorder<I> {
