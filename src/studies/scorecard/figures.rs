@@ -53,11 +53,11 @@ fn against_targets(run: &Cells) -> Option<Figure> {
         id: "scorecard-targets",
         question: "Does DefaultInterner reach its targets?",
         answer: format!(
-            "It reaches {met} of the {} targets that were measured; {} were not measured.\n\
+            "It reaches {met} of the {} targets that were measured, out of {} in all.\n\
              A lead of 2× is twice as good as the best rival of each case, as a geometric mean over the cases.\n\
              The lexer and dependent patterns count added time, on short names; the loop pattern counts the whole time.",
             measured.len(),
-            unmeasured.len()
+            measured.len() + unmeasured.len()
         ),
         chart: None,
         table,
