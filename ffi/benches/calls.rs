@@ -114,7 +114,9 @@ fn calls(criterion: &mut Criterion) {
 
 criterion_group! {
     name = benches;
+    // In this workspace plotters has no system fonts, so criterion could not draw.
     config = Criterion::default()
+        .without_plots()
         .warm_up_time(Duration::from_millis(200))
         .measurement_time(Duration::from_millis(600))
         .sample_size(20);

@@ -62,7 +62,7 @@ where
     /// Interns `names` in parallel. New names are numbered in order of first sight, so the symbols
     /// are the same for any number of threads, provided that nothing else adds names meanwhile.
     ///
-    /// It gains where names repeat. Most new names are stored twice, so two threads are no faster
+    /// It can gain where names repeat. Most new names are stored twice, so two threads are no faster
     /// than one if nearly all are new.
     ///
     /// ```
