@@ -30,9 +30,9 @@ use crate::process::child;
 use crate::results::{Failure, Status};
 
 /// How long a call may take before it counts as a hang.
-const PATIENCE: Duration = Duration::from_secs(2);
+const CALL_LIMIT: Duration = Duration::from_secs(2);
 /// The same while shrinking, which may have to sit through dozens of hangs.
-const SHRINKING_PATIENCE: Duration = Duration::from_millis(100);
+const SHRINKING_CALL_LIMIT: Duration = Duration::from_millis(100);
 /// A trial watches itself for hangs. This ends one that crawls.
 const TRIAL_LIMIT: Duration = Duration::from_secs(300);
 
@@ -84,19 +84,20 @@ pub(crate) fn first_breach(
     seed: u64,
 ) -> anyhow::Result<Option<Breach>> {
     for (index, rule) in RULES.iter().enumerate() {
-        let attempt = |script: Option<&Script>, patience| {
-            let trial = Trial { rule: index, seed, script: script.cloned(), patience };
+        let attempt = |script: Option<&Script>, time_limit| {
+            let trial = Trial { rule: index, seed, script: script.cloned(), time_limit };
             let reply = child::call(Trial::KIND, &(id, trial), TRIAL_LIMIT)?;
             anyhow::Ok(reply.unwrap_or_else(|died| Some(Fault::new(died.status, died.note))))
         };
-        let Some(fault) = attempt(None, PATIENCE)? else { continue };
+        let Some(fault) = attempt(None, CALL_LIMIT)? else { continue };
         let whole = rule.script(strategy, seed);
         let hangs = fault.status == Status::TimedOut;
-        let patience = if hangs { SHRINKING_PATIENCE } else { PATIENCE };
-        let (input, small_fault) =
-            shrink::shrink(whole.clone(), fault.clone(), |script| attempt(Some(script), patience))?;
-        // With so little patience, a busy machine can pass for a hang.
-        let confirmed = if hangs { attempt(Some(&input), PATIENCE)? } else { Some(small_fault) };
+        let time_limit = if hangs { SHRINKING_CALL_LIMIT } else { CALL_LIMIT };
+        let (input, small_fault) = shrink::shrink(whole.clone(), fault.clone(), |script| {
+            attempt(Some(script), time_limit)
+        })?;
+        // With so short a limit, a busy machine can pass for a hang.
+        let confirmed = if hangs { attempt(Some(&input), CALL_LIMIT)? } else { Some(small_fault) };
         return Ok(Some(match confirmed {
             Some(fault) => Breach { rule, fault, input },
             None => Breach { rule, fault, input: whole },

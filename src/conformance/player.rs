@@ -3,13 +3,14 @@
 use std::fmt::Write;
 use std::hint::black_box;
 use std::mem::ManuallyDrop;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::erased::{AnyTable, Caller};
 use super::fault::{Fault, heartbeat};
 use super::oracle::Oracle;
 use super::script::{Call, Dropped, Quoted, Script, Step, Through, Which};
 use super::{Erased, race};
+use crate::process::os;
 
 pub(super) struct Player<'a> {
     strategy: &'a Erased,
@@ -220,7 +221,7 @@ fn fresh(text: String) -> &'static str {
 /// Needs no oracle: names that shared a symbol could not all get their own text back.
 fn crowd(strategy: &Erased, count: usize) -> Result<(), Fault> {
     // A table that scans a list is slow, not wrong, and would take minutes over the whole crowd.
-    let deadline = Instant::now() + Duration::from_secs(2);
+    let deadline = os::time_worked() + Duration::from_secs(2);
     let mut text = String::with_capacity(16 * count);
     for number in 0..count as u64 {
         // An odd factor keeps the last digits distinct, should a limit allow no more.
@@ -234,7 +235,7 @@ fn crowd(strategy: &Erased, count: usize) -> Result<(), Fault> {
     let mut symbols = ManuallyDrop::new(Vec::with_capacity(count));
     let mut handle = table.handle();
     for name in names.clone() {
-        if symbols.len() % 256 == 0 && Instant::now() > deadline {
+        if symbols.len() % 256 == 0 && os::time_worked() > deadline {
             break;
         }
         heartbeat();

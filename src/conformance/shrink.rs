@@ -7,7 +7,9 @@ use std::time::{Duration, Instant};
 use super::fault::Fault;
 use super::script::{Call, Script, Step, Through, Which};
 
+/// Shrinking stops once it has used up both, so that a busy machine still gets a small script.
 const TIME_ALLOWED: Duration = Duration::from_secs(10);
+const ATTEMPTS_ALLOWED: usize = 200;
 /// Lists are cut into halves, quarters and so on, this many times. A fault that needs thousands of
 /// names gains nothing from a trial for each.
 const FINEST_CUT: usize = 4;
@@ -20,10 +22,14 @@ pub(super) fn shrink(
     mut fault: Fault,
     mut attempt: impl FnMut(&Script) -> anyhow::Result<Option<Fault>>,
 ) -> anyhow::Result<(Script, Fault)> {
-    let deadline = Instant::now() + TIME_ALLOWED;
+    let (deadline, mut attempts) = (Instant::now() + TIME_ALLOWED, 0);
+    let mut may_go_on = || {
+        attempts += 1;
+        attempts <= ATTEMPTS_ALLOWED || Instant::now() < deadline
+    };
     loop {
         let mut smaller = None;
-        for candidate in simpler(&script, &fault).take_while(|_| Instant::now() < deadline) {
+        for candidate in simpler(&script, &fault).take_while(|_| may_go_on()) {
             if let Some(again) = attempt(&candidate)?.filter(|again| again.status == fault.status) {
                 smaller = Some((candidate, again));
                 break;

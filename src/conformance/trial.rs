@@ -23,7 +23,7 @@ pub(super) struct Trial {
     /// Played in place of the rule's own script.
     pub(super) script: Option<Script>,
     /// How long one call may take.
-    pub(super) patience: Duration,
+    pub(super) time_limit: Duration,
 }
 
 impl Trial {
@@ -33,7 +33,7 @@ impl Trial {
     pub fn run(self, strategy: Erased) -> Option<Fault> {
         const TICK: Duration = Duration::from_millis(10);
 
-        let Self { rule, seed, script, patience } = self;
+        let Self { rule, seed, script, time_limit } = self;
         let rule = &RULES[rule];
         let script = script.unwrap_or_else(|| rule.script(&strategy, seed));
         let (sender, verdicts) = mpsc::channel();
@@ -48,28 +48,24 @@ impl Trial {
         });
 
         // Counted in ticks and not by the clock, so that a suspended process is not a hung one.
-        let mut stalled = Duration::ZERO;
-        while stalled < patience {
+        let process = std::process::id();
+        let processor_time = || os::processor_time(process).unwrap_or_default();
+        let (mut stalled, mut used_before_stall) = (Duration::ZERO, processor_time());
+        loop {
+            // Asked before the last look for an answer, which may come meanwhile.
+            let is_overdue = stalled >= time_limit
+                && !os::is_working_within(process, used_before_stall + time_limit);
             if let Ok(verdict) = verdicts.recv_timeout(TICK) {
                 return verdict;
-            }
-            stalled = if has_progressed() { Duration::ZERO } else { stalled + TICK };
-            if stalled >= patience && is_starved(patience / 4) {
-                stalled = Duration::ZERO;
+            } else if has_progressed() {
+                (stalled, used_before_stall) = (Duration::ZERO, processor_time());
+            } else if is_overdue {
+                break;
+            } else {
+                stalled += TICK;
             }
         }
-        let message = format!("it hangs: a call had not returned after {patience:?}");
+        let message = format!("it hangs: a call had not returned after {time_limit:?}");
         Some(Fault::new(Status::TimedOut, message))
     }
-}
-
-/// Whether other programs keep one of our threads from its core for nearly all of the next `window`.
-/// The rest may be waiting for that one, which is no hang.
-fn is_starved(window: Duration) -> bool {
-    let before = os::runnable_threads();
-    thread::sleep(window);
-    let has_barely_run = |(thread, now): (_, Duration)| {
-        before.get(&thread).is_some_and(|&then| now.saturating_sub(then) < window / 50)
-    };
-    os::runnable_threads().into_iter().any(has_barely_run) || has_progressed()
 }

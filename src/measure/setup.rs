@@ -1,6 +1,6 @@
 //! What every measurement works with.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
@@ -60,23 +60,19 @@ pub struct Series {
     /// Numbers of operations, ascending.
     pub sizes: Vec<usize>,
     /// After this long the larger sizes are given up, and the smaller ones kept.
-    pub patience: Duration,
+    pub time_limit: Duration,
 }
 
 impl Series {
-    /// The sizes, until the calling thread has worked for too long. Where the system can tell, time
-    /// that other programs take does not count.
+    /// The sizes, until the calling thread has worked for too long.
     pub(super) fn sizes_in_time(&self) -> impl Iterator<Item = usize> {
-        let start = Instant::now();
-        let worked =
-            move || os::thread_usage().map_or_else(|| start.elapsed(), |usage| usage.running);
-        let deadline = worked() + self.patience;
-        self.sizes.iter().copied().take_while(move |_| worked() < deadline)
+        let deadline = os::time_worked() + self.time_limit;
+        self.sizes.iter().copied().take_while(move |_| os::time_worked() < deadline)
     }
 
     /// Says why `metric` was not measured at the sizes from number `reached` on, if there are any.
     pub(super) fn given_up(&self, reached: usize, metric: &Metric) -> Option<Reading> {
-        let note = format!("gave up after {:.1} s", self.patience.as_secs_f64());
+        let note = format!("gave up after {:.1} s", self.time_limit.as_secs_f64());
         let size = *self.sizes.get(reached)?;
         Some(Reading::failed(metric, Failure::new(Status::TimedOut, note)).at(size as f64))
     }

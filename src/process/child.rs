@@ -14,6 +14,7 @@ use anyhow::{Context, Result};
 use serde::{Serialize, de::DeserializeOwned};
 
 use super::interrupt::Interrupted;
+use super::os;
 use crate::results::{Failure, Status};
 
 const KIND_VARIABLE: &str = "INTERNLAB_CHILD";
@@ -54,8 +55,16 @@ fn converse(kind: &str, request: &str, limit: Duration) -> Result<Result<String,
         let received = output.recv_timeout(POLL);
         Interrupted::check()?;
         match received {
-            Err(RecvTimeoutError::Timeout) if waited + POLL < limit => waited += POLL,
+            Err(RecvTimeoutError::Timeout)
+                if waited + POLL < limit || os::is_working_within(child.0.id(), limit) =>
+            {
+                waited += POLL;
+            }
             Err(_) => {
+                // It may have finished since the last poll, and have only its output left to pass.
+                if let Ok(output) = output.recv_timeout(POLL) {
+                    break output;
+                }
                 let note = format!("no answer within {:.1} s", limit.as_secs_f64());
                 return Ok(Err(Failure::new(Status::TimedOut, note)));
             }
@@ -81,7 +90,7 @@ impl Drop for Running {
 /// Starts a child; all that it prints arrives as one message when it ends.
 fn spawn(kind: &str) -> io::Result<(Running, mpsc::Receiver<String>)> {
     let (reader, writer) = io::pipe()?;
-    let mut command = Command::new(super::os::this_program()?);
+    let mut command = Command::new(os::this_program()?);
     command.env(KIND_VARIABLE, kind).env("RUST_BACKTRACE", "0");
     command.stdin(Stdio::piped()).stdout(writer.try_clone()?).stderr(writer);
     // Ctrl-C must reach only the parent, or the child's death would be recorded as a crash.

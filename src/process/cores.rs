@@ -68,13 +68,22 @@ mod tests {
     #[test]
     fn two_claims_never_share_a_core() {
         // Numbers that no real core has, so that runs beside this test do not matter.
-        let cores = [0, 1, 2].map(|id| CoreId { id: id + ((std::process::id() as usize) << 16) });
+        let first_id = rand::random_range(1 << 16..usize::MAX - 3);
+        let cores = [0, 1, 2].map(|id| CoreId { id: first_id + id });
         let ids = |claimed: &[Core]| claimed.iter().map(|core| core.id).collect::<Vec<_>>();
         let first = claim_among(&cores, 2);
         assert_eq!(ids(&first), cores[..2]);
-        assert_eq!(ids(&claim_among(&cores, 1)), cores[2..]);
         assert_eq!(ids(&claim_among(&cores, 2)), []);
+        // A process that another test is starting holds a copy of each claim until its `exec`.
+        let once_free = |count| {
+            let claim = |_| {
+                std::thread::sleep(std::time::Duration::from_millis(1));
+                ids(&claim_among(&cores, count))
+            };
+            (0..60_000).map(claim).find(|ids| !ids.is_empty()).unwrap()
+        };
+        assert_eq!(once_free(1), cores[2..]);
         drop(first);
-        assert_eq!(ids(&claim_among(&cores, 3)), cores);
+        assert_eq!(once_free(3), cores);
     }
 }

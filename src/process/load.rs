@@ -23,16 +23,15 @@ impl Load {
     }
 
     fn parse(machine: &str, process: &str, cores: &[usize]) -> Option<Self> {
-        let numbers = |text: &str, skip, take| -> Option<Vec<u64>> {
-            text.split_whitespace().skip(skip).take(take).map(|field| field.parse().ok()).collect()
-        };
-        // After the program's name come 11 fields, and then the four times.
-        let own = numbers(process.rsplit_once(')')?.1, 11, 4)?.iter().sum();
+        fn numbers<'a>(fields: impl Iterator<Item = &'a str>) -> Option<Vec<u64>> {
+            fields.map(|field| field.parse().ok()).collect()
+        }
+        let own = numbers(super::os::stat_fields(process)?.skip(11).take(4))?.iter().sum();
         let mut load = Self { own, ..Self::default() };
         for core in cores {
             let line = machine.lines().find(|line| line.starts_with(&format!("cpu{core} ")))?;
             let [user, nice, system, idle, waiting, interrupts, soft, stolen] =
-                numbers(line, 1, 8)?[..]
+                numbers(line.split_whitespace().skip(1).take(8))?[..]
             else {
                 return None;
             };

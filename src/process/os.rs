@@ -1,10 +1,9 @@
 //! What only Linux offers. Elsewhere each of these does nothing, or says that it does not know.
 
-use std::collections::HashMap;
-use std::ffi::OsString;
 use std::io::{self, Read};
 use std::mem::MaybeUninit;
 use std::path::PathBuf;
+use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
 /// The running program, even if its file has been rebuilt since it started.
@@ -26,22 +25,34 @@ pub(crate) fn time_queued() -> Option<Duration> {
     read_small("/proc/thread-self/schedstat", second_field).map(Duration::from_nanos)
 }
 
-/// This process's other threads that want a core now, each with the time that it has had one.
-pub(crate) fn runnable_threads() -> HashMap<OsString, Duration> {
+/// The processor time that all threads of `process` have had.
+pub(crate) fn processor_time(process: u32) -> Option<Duration> {
+    const TICK: Duration = Duration::from_millis(10);
+    read_small(&format!("/proc/{process}/stat"), |line| {
+        let ticks = stat_fields(line)?.skip(11).take(2).map(|field| field.parse::<u32>().ok());
+        Some(TICK * ticks.sum::<Option<u32>>()?)
+    })
+}
+
+/// Whether `process` is still at work, and has had less processor time than `allowed`. A time-out
+/// waits for this to end, so that a busy machine does not look like a slow or a hung contestant.
+pub(crate) fn is_working_within(process: u32, allowed: Duration) -> bool {
     let this_thread = std::fs::read_link("/proc/thread-self").unwrap_or_default();
-    let running_time = |thread: std::fs::DirEntry| {
-        let read = |file| std::fs::read_to_string(thread.path().join(file)).ok();
-        let is_other = this_thread.file_name() != Some(&thread.file_name());
-        (is_other && read("stat")?.rsplit_once(") ")?.1.starts_with('R')).then_some(())?;
-        let nanoseconds = read("schedstat")?.split(' ').next()?.parse().ok()?;
-        Some((thread.file_name(), Duration::from_nanos(nanoseconds)))
+    let is_working = |thread: std::fs::DirEntry| {
+        let line = std::fs::read_to_string(thread.path().join("stat")).unwrap_or_default();
+        let state = stat_fields(&line).and_then(|mut fields| fields.next());
+        // Running or ready to, or waiting for a page.
+        matches!(state, Some("R" | "D")) && this_thread.file_name() != Some(&thread.file_name())
     };
-    std::fs::read_dir("/proc/self/task")
-        .into_iter()
-        .flatten()
-        .flatten()
-        .filter_map(running_time)
-        .collect()
+    let threads = std::fs::read_dir(format!("/proc/{process}/task"));
+    processor_time(process).is_some_and(|used| used < allowed)
+        && threads.into_iter().flatten().flatten().any(is_working)
+}
+
+/// The fields of a process's or a thread's `stat` file, from its state onwards.
+pub(super) fn stat_fields(line: &str) -> Option<impl Iterator<Item = &str>> {
+    // The name before them is in brackets, and may hold anything.
+    Some(line.rsplit_once(')')?.1.split_whitespace())
 }
 
 /// Hands the start of a file to `parse`, without allocating.
@@ -85,6 +96,12 @@ pub(crate) fn thread_usage() -> Option<ThreadUsage> {
 #[cfg(not(target_os = "linux"))]
 pub(crate) fn thread_usage() -> Option<ThreadUsage> {
     None
+}
+
+/// A clock for the calling thread's own work. On Linux it stops while other programs have the core.
+pub(crate) fn time_worked() -> Duration {
+    static START: LazyLock<Instant> = LazyLock::new(Instant::now);
+    thread_usage().map_or_else(|| START.elapsed(), |usage| usage.running)
 }
 
 /// Gives freed heap back, so that a contestant cannot grow unseen into pages already resident.
@@ -137,4 +154,28 @@ pub(crate) fn touched_buffer<T>(capacity: usize) -> Vec<T> {
     let mut buffer = std::hint::black_box(buffer(capacity));
     buffer.spare_capacity_mut().fill_with(MaybeUninit::zeroed);
     std::hint::black_box(buffer)
+}
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use std::process::{Command, Stdio};
+
+    use super::*;
+
+    #[test]
+    fn a_process_is_waited_for_only_while_it_works_within_its_time() {
+        let start =
+            |script| Command::new("sh").args(["-c", script]).stdin(Stdio::piped()).spawn().unwrap();
+        let (spinning, blocked) = (start("while :; do :; done"), start("read line"));
+        let (little, plenty) = (Duration::from_millis(20), Duration::from_secs(3600));
+        while is_working_within(spinning.id(), little) || is_working_within(blocked.id(), plenty) {
+            std::thread::sleep(Duration::from_millis(5));
+        }
+        let used = processor_time(spinning.id());
+        let still_working = is_working_within(spinning.id(), plenty);
+        for mut child in [spinning, blocked] {
+            child.kill().and_then(|()| child.wait()).unwrap();
+        }
+        assert!(used >= Some(little) && still_working, "{used:?}");
+    }
 }

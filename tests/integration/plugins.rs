@@ -72,6 +72,7 @@ fn assert_says(output: &str, words: &str) {
 }
 
 #[test]
+#[ignore = "needs a C++ compiler"]
 fn tables_in_c_and_cpp_are_timed_in_every_pattern_beside_their_control() {
     let folder = Folder::with(&["plugins/unordered_set.cpp", "tests/data/plugins/chained.c"]);
     folder.write_faulty("SOUND");
@@ -101,6 +102,7 @@ fn tables_in_c_and_cpp_are_timed_in_every_pattern_beside_their_control() {
 }
 
 #[test]
+#[ignore = "needs a C++ compiler"]
 fn the_guide_s_table_works_as_a_source_file_and_as_a_library_until_its_version_differs() {
     let guide = fs::read_to_string(root().join("docs/cpp.md")).unwrap();
     let folder = Folder::with(&[]);
@@ -127,6 +129,7 @@ fn the_guide_s_table_works_as_a_source_file_and_as_a_library_until_its_version_d
 }
 
 #[test]
+#[ignore = "needs a C++ compiler"]
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 fn memory_from_new_malloc_and_mmap_is_counted_and_a_reservation_is_not() {
     let folder = Folder::with(&["tests/data/plugins/weighty.cpp"]);
@@ -143,6 +146,7 @@ fn memory_from_new_malloc_and_mmap_is_counted_and_a_reservation_is_not() {
 }
 
 #[test]
+#[ignore = "needs a C++ compiler"]
 fn a_table_is_held_to_the_options_that_it_declares() {
     let folder = Folder::with(&["tests/data/plugins/name_pool.cpp"]);
     let source = include_str!("../data/plugins/name_pool.cpp");
@@ -153,6 +157,7 @@ fn a_table_is_held_to_the_options_that_it_declares() {
 }
 
 #[test]
+#[ignore = "needs a C++ compiler"]
 fn an_exception_a_crash_or_a_wrong_answer_is_a_failed_row() {
     let folder = Folder::with(&[]);
     ["THROWS", "CRASHES", "CUTS_AT_NUL"].into_iter().for_each(|fault| folder.write_faulty(fault));
@@ -174,6 +179,7 @@ fn an_exception_a_crash_or_a_wrong_answer_is_a_failed_row() {
 }
 
 #[test]
+#[ignore = "needs a C++ compiler"]
 fn a_cause_that_quotes_a_private_name_is_printed_and_not_saved() {
     let folder = Folder::with(&[]);
     ["QUOTES", "MISSPELLS"].into_iter().for_each(|fault| folder.write_faulty(fault));
@@ -191,6 +197,7 @@ fn a_cause_that_quotes_a_private_name_is_printed_and_not_saved() {
 }
 
 #[test]
+#[ignore = "needs a C++ compiler"]
 fn a_plugin_that_cannot_be_used_stops_the_command_with_the_reason() {
     let folder = Folder::with(&[]);
     folder.write_faulty("LACKS_FIND");

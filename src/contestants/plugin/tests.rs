@@ -58,6 +58,7 @@ fn work<O: OpenLoops<Table>>(library: Library) -> (Vec<Symbol>, Vec<Option<Symbo
 }
 
 #[test]
+#[ignore = "needs a C++ compiler"]
 fn the_loops_in_c_make_the_same_calls_and_keep_the_same_answers() {
     let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/plugins/logging.cpp");
     let folder = tempfile::tempdir().unwrap();

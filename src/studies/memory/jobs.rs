@@ -72,5 +72,8 @@ pub(in crate::studies) fn growth_axis(kind: PlanKind, seed: u64) -> Result<(Work
 }
 
 pub(in crate::studies) fn series(sizes: Vec<usize>, names: &Prepared) -> Series {
-    Series { sizes, patience: std::time::Duration::from_secs(1) + expected_time(names.size, 1) * 3 }
+    Series {
+        sizes,
+        time_limit: std::time::Duration::from_secs(1) + expected_time(names.size, 1) * 3,
+    }
 }

@@ -44,6 +44,8 @@ pub(super) struct NameLiteral {
     place: Place,
     /// Whether it stands in a macro such as `TEXT(…)`.
     is_wrapped: bool,
+    /// Where its declaration goes on to another variable, as at the `c` of `FName a("b"), c("d")`.
+    next_variable: Option<usize>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,12 +60,8 @@ enum Place {
 impl Scanner<'_> {
     pub(super) fn name_sign(&mut self, at: usize, kind: NameKind) -> usize {
         if matches!(self.bytes.get(at + 1), Some(b'"' | b'\'')) && !self.is_remainder(at) {
-            self.name_literal = Some(NameLiteral {
-                quote: at + 1,
-                kind,
-                place: Place::AfterSign,
-                is_wrapped: false,
-            });
+            self.name_literals
+                .extend(Lookahead::new(self.bytes, at + 1).literal(kind, Place::AfterSign));
         }
         at + 1
     }
@@ -87,14 +85,19 @@ impl Scanner<'_> {
         let end = self.word(at)?;
         if end == type_end {
             let mut ahead = Lookahead::new(self.bytes, end);
-            let place = if self.source.language.family == Family::C {
-                ahead.declarator()
+            self.name_literals.extend(if self.source.language.family == Family::C {
+                ahead.declared_literal(kind)
             } else {
-                ahead.gdscript_initializer()
-            };
-            self.name_literal = place.and_then(|place| ahead.literal(kind, place));
+                ahead.gdscript_initializer().and_then(|place| ahead.literal(kind, place))
+            });
         }
         Ok(end)
+    }
+
+    /// The literal that opens at `quote`, if it holds names. Any that were passed over are forgotten.
+    pub(super) fn take_name_literal(&mut self, quote: usize) -> Option<NameLiteral> {
+        let passed = std::iter::from_fn(|| self.name_literals.pop_if(|it| it.quote <= quote));
+        passed.last().filter(|literal| literal.quote == quote)
     }
 
     /// `text` lies between the quotes of `literal`, which ends at `end`.
@@ -104,6 +107,8 @@ impl Scanner<'_> {
         text: Range<usize>,
         end: usize,
     ) -> Result<(), Fault> {
+        let next = literal.next_variable.map(|at| Lookahead::new(self.bytes, at));
+        self.name_literals.extend(next.and_then(|mut next| next.declared_literal(literal.kind)));
         let mut ahead = Lookahead::new(self.bytes, end);
         let mut name = Cow::from(&self.source.text[text]);
         if literal.place != Place::AfterSign {
@@ -118,7 +123,8 @@ impl Scanner<'_> {
             // Anything else, such as `+`, makes the string only a part of the name.
             if ahead.take(",") {
                 let is_array = literal.place == Place::Element;
-                self.name_literal = ahead.literal(literal.kind, literal.place).filter(|_| is_array);
+                self.name_literals
+                    .extend(ahead.literal(literal.kind, literal.place).filter(|_| is_array));
             } else if !ends_statement && ![")", "]", "}", ";"].iter().any(|close| ahead.take(close))
             {
                 return Ok(());
@@ -129,6 +135,7 @@ impl Scanner<'_> {
 }
 
 /// Matches the next few tokens without scanning them.
+#[derive(Clone)]
 struct Lookahead<'a> {
     bytes: &'a [u8],
     at: usize,
@@ -170,14 +177,47 @@ impl<'a> Lookahead<'a> {
         self.at > start
     }
 
-    /// Steps from the end of a type to its first value: `(`, `Bone = `, `Actor::Tags[] = {`.
-    fn declarator(&mut self) -> Option<Place> {
-        let mut is_array = self.take(">");
-        self.take("const ");
-        self.take("&");
-        if self.take_word() {
-            while self.take("::") && self.take_word() {}
+    /// From the end of a C++ type, the first literal that one of its variables starts with.
+    fn declared_literal(&mut self, kind: NameKind) -> Option<NameLiteral> {
+        let is_container = self.take(">");
+        loop {
+            self.take("const ");
+            self.take("&");
+            let is_variable = self.take_word();
+            while is_variable && self.take("::") && self.take_word() {}
+            let mut value = self.clone();
+            let literal = value.initializer(is_container).and_then(|it| value.literal(kind, it));
+            let next_variable = (is_variable && self.skip_initializer()).then_some(self.at);
+            if literal.is_some() || next_variable.is_none() {
+                return literal.map(|literal| NameLiteral { next_variable, ..literal });
+            }
         }
+    }
+
+    /// Steps from a variable's name past the comma before the next variable, if there is one.
+    fn skip_initializer(&mut self) -> bool {
+        let (mut assigns, mut depth) = (false, 0);
+        loop {
+            self.skip_space();
+            let Some(&byte) = self.bytes.get(self.at) else { return false };
+            self.at += 1;
+            match byte {
+                b',' if depth == 0 => return true,
+                b'=' if depth == 0 => assigns = true,
+                b'(' | b'[' | b'{' => depth += 1,
+                b')' | b']' | b'}' if depth > 0 => depth -= 1,
+                b')' | b']' | b'}' | b';' => return false,
+                _ if depth == 0 && !assigns => return false,
+                b'"' | b'\'' => {
+                    self.at = literals::string_end(self.bytes, self.at, block(byte, 1)).0
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// Steps from a variable's name, or a type's, to its first value: `(`, ` = `, `[] = {`.
+    fn initializer(&mut self, mut is_array: bool) -> Option<Place> {
         if self.take("[") {
             self.take_word();
             is_array = self.take("]");
@@ -202,7 +242,13 @@ impl<'a> Lookahead<'a> {
         ["L", "u8", "u"].iter().any(|prefix| self.take(prefix));
         self.skip_space();
         let is_quote = matches!(self.bytes.get(self.at), Some(b'"' | b'\''));
-        is_quote.then_some(NameLiteral { quote: self.at, kind, place, is_wrapped })
+        is_quote.then_some(NameLiteral {
+            quote: self.at,
+            kind,
+            place,
+            is_wrapped,
+            next_variable: None,
+        })
     }
 }
 

@@ -23,7 +23,10 @@ const OPERATOR_WORDS: [&str; 14] = [
 /// The keywords whose `(…)` a statement follows.
 const CONDITION_WORDS: [&str; 4] = ["if", "while", "for", "with"];
 
-/// What looking back through the text cannot tell. Each is an offset.
+/// TypeScript's keywords that a type follows.
+const CAST_WORDS: [&str; 2] = ["as", "satisfies"];
+
+/// What looking back through the text cannot tell.
 #[derive(Default)]
 pub(super) struct History {
     pub comment_end: usize,
@@ -31,8 +34,10 @@ pub(super) struct History {
     pub before_comment: usize,
     /// The end of the last token before the brackets that closed last.
     pub before_closed_bracket: usize,
-    /// The end of the latest regular expression or JSX element.
+    /// The end of the latest regular expression, JSX element, or function or class that is a value.
     pub literal_end: usize,
+    /// After the keyword of such a function or class, the depth of nesting at which its body opens.
+    pub value_body_depth: Option<usize>,
     /// A search for a regular expression's end failed here. Not repeating it keeps us linear.
     no_regex_before: usize,
 }
@@ -62,6 +67,18 @@ impl Scanner<'_> {
         if starts_line { Ok(at + 1) } else { self.comment(at, Some(at + 1)) }
     }
 
+    /// The word at `at` starts with `function` or `class`, which ends at `keyword_end`.
+    pub(super) fn definition(&mut self, at: usize, keyword_end: usize) -> Result<usize, Fault> {
+        let code = &self.bytes[..self.last_token_end(at)];
+        if literals::word_end(self.bytes, keyword_end) == keyword_end
+            && (value_follows(code) || code.ends_with(b":") || code.ends_with(b"=>"))
+            && self.expects_operand(at)
+        {
+            self.history.value_body_depth = Some(self.nestings.len());
+        }
+        self.word(at)
+    }
+
     /// Whether an expression may start at `at`, rather than an operator.
     pub(super) fn expects_operand(&self, at: usize) -> bool {
         let code = &self.bytes[..self.last_token_end(at)];
@@ -73,7 +90,8 @@ impl Scanner<'_> {
                 ends_in_keyword(before_bracket, &CONDITION_WORDS)
                     || before_bracket.ends_with(b"for await")
             }
-            [.., b'}'] => !opens_object(before_bracket),
+            [.., b'}'] => !value_follows(before_bracket),
+            [.., last, b'>'] if *last != b'=' => !ends_in_cast(code),
             [.., b'+', b'+'] | [.., b'-', b'-'] | [.., b']' | b'"' | b'\'' | b'`'] => false,
             [.., b'.'] => code.ends_with(b"..."),
             _ => last_word(code).is_empty() || ends_in_operator_word(code),
@@ -101,11 +119,34 @@ fn ends_in_operator_word(code: &[u8]) -> bool {
     ends_in_keyword(code, &OPERATOR_WORDS) || code.strip_suffix(b" of").is_some_and(is_for_of)
 }
 
-/// Whether a `{` after `code` opens an object, and not a block.
-fn opens_object(code: &[u8]) -> bool {
+/// Whether the `>` that `code` ends in closes the type of a cast, as in `size as Bytes<Disk>`.
+fn ends_in_cast(code: &[u8]) -> bool {
+    let mut code = &code[code.len().saturating_sub(literals::LOOKAHEAD_BYTES)..];
+    let mut open_arguments = 0;
+    loop {
+        let word = last_word(code);
+        let (step, change) = match code {
+            _ if open_arguments == 0 && ends_in_keyword(code, &CAST_WORDS) => return true,
+            _ if !word.is_empty() => (word.len(), 0),
+            [.., b'=', b'>'] if open_arguments > 0 => (2, 0),
+            [.., b'=', b'>'] => return false,
+            [.., b'>'] => (1, 1),
+            [.., b'<'] if open_arguments > 0 => (1, -1),
+            [.., byte] if open_arguments > 0 || b" \t\r\n.|&[]".contains(byte) => (1, 0),
+            _ => return false,
+        };
+        (code, open_arguments) = (&code[..code.len() - step], open_arguments + change);
+    }
+}
+
+/// Whether a value follows `code`, and not a statement. A `{` there opens an object, not a block.
+fn value_follows(code: &[u8]) -> bool {
     match code {
         [.., b'=' | b'(' | b'[' | b',' | b'?' | b'+' | b'-' | b'*' | b'/' | b'|' | b'&'] => true,
-        _ => ends_in_keyword(code, &["return", "typeof", "yield", "await", "in"]),
+        _ => {
+            ends_in_keyword(code, &["return", "typeof", "yield", "await", "in"])
+                || ends_in_keyword(code, &CAST_WORDS)
+        }
     }
 }
 

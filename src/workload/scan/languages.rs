@@ -83,6 +83,10 @@ pub(super) enum Token {
     Not,
     /// JavaScript's `<`, which opens an element of JSX or compares.
     TagOrLess,
+    /// JavaScript's `function` or `class`, which may be a value, and then `/` after it divides.
+    Definition,
+    /// An identifier that starts with an escape, such as `\u00e9`.
+    EscapedWord,
     /// A GDScript sign, such as `&`, that makes the engine intern the string after it.
     NameSign(NameKind),
     /// An engine's type, such as `FName`, that interns the string from which it is made.
@@ -101,6 +105,7 @@ const SLASH_COMMENTS: &[Rule] = &[("//", Token::LineComment), ("/*", Token::Bloc
 const QUOTES: &[Rule] = &[("\"", Token::String(line(b'"'))), ("'", Token::String(line(b'\'')))];
 const TRIPLE_QUOTES: &[Rule] =
     &[("\"\"\"", Token::String(block(b'"', 3))), ("'''", Token::String(block(b'\'', 3)))];
+const ESCAPED_WORDS: &[Rule] = &[("\\", Token::EscapedWord)];
 const VERBATIM: Quoting = Quoting { escape: Escape::Doubled, ..block(b'"', 1) };
 const GODOT_TYPES: &[Rule] = &[
     ("StringName", Token::NameType(NameKind::Whole)),
@@ -183,6 +188,7 @@ pub(super) const CPP: Language = Language {
     rules: &[
         SLASH_COMMENTS,
         QUOTES,
+        ESCAPED_WORDS,
         GODOT_TYPES,
         &[
             ("#", Token::Directive),
@@ -208,6 +214,7 @@ const CSHARP: Language = Language {
     is_string_suffix: |word| word.eq_ignore_ascii_case("u8"),
     rules: &[
         SLASH_COMMENTS,
+        ESCAPED_WORDS,
         &[
             ("#!", Token::LineComment),
             ("#", Token::Directive),
@@ -229,7 +236,7 @@ const JAVA: Language = Language {
     extensions: &["java"],
     dollar_is_letter: true,
     numbers: Numbers::Preprocessor,
-    rules: &[SLASH_COMMENTS, &[("\"\"\"", Token::String(block(b'"', 3)))], QUOTES],
+    rules: &[SLASH_COMMENTS, ESCAPED_WORDS, &[("\"\"\"", Token::String(block(b'"', 3)))], QUOTES],
     ..PLAIN
 };
 
@@ -254,8 +261,12 @@ const JAVASCRIPT: Language = Language {
     rules: &[
         SLASH_COMMENTS,
         QUOTES,
+        ESCAPED_WORDS,
         &[
             ("#!", Token::LineComment),
+            ("function", Token::Definition),
+            ("async function", Token::Definition),
+            ("class", Token::Definition),
             ("/", Token::RegexOrDivide),
             ("!", Token::Not),
             ("<", Token::TagOrLess),

@@ -188,6 +188,22 @@ pub(super) fn string_end(bytes: &[u8], mut at: usize, quoting: Quoting) -> (usiz
     }
 }
 
+/// The character of an identifier that is written `\u00e9`, `\U000000e9` or `\u{e9}` at `at`, and
+/// the end of that escape.
+pub(super) fn escaped_letter(text: &str, at: usize) -> Option<(char, usize)> {
+    let (digits, end) = match &text.as_bytes()[at..] {
+        [b'\\', b'u', b'{', ..] => {
+            let close = word_end(text.as_bytes(), at + 3);
+            text[close..].starts_with('}').then_some((at + 3..close, close + 1))?
+        }
+        [b'\\', b'u', ..] => (at + 2..at + 6, at + 6),
+        [b'\\', b'U', ..] => (at + 2..at + 10, at + 10),
+        _ => return None,
+    };
+    let letter = char::from_u32(u32::from_str_radix(text.get(digits)?, 16).ok()?)?;
+    (letter == '$' || unicode_ident::is_xid_continue(letter)).then_some((letter, end))
+}
+
 /// The end of a Rust character, or `None` for a lifetime.
 pub(super) fn char_end(text: &str, at: usize) -> Option<usize> {
     const LONGEST: usize = r"\u{10_FFFF}'".len();

@@ -16,6 +16,8 @@ mod strings;
 pub(super) use languages::Family;
 pub(crate) use languages::{LANGUAGES, Language};
 
+use std::borrow::Cow;
+
 use self::engines::NameLiteral;
 use self::languages::{Rule, Token};
 use self::literals::{Holes, Quoting};
@@ -87,7 +89,8 @@ struct Scanner<'a> {
     nestings: Vec<(usize, Nesting)>,
     /// The prefix of the string that comes next, such as Python's `rf`.
     string_prefix: &'static str,
-    name_literal: Option<NameLiteral>,
+    /// The strings ahead that hold names, nearest last.
+    name_literals: Vec<NameLiteral>,
     directives: preprocessor::Directives,
     history: javascript::History,
     closing_tags: Option<jsx::ClosingTags<'a>>,
@@ -100,6 +103,8 @@ enum Nesting {
     Bracket {
         after: usize,
     },
+    /// The body of a JavaScript function or class that is a value.
+    ValueBody,
     /// Code inside a string.
     Hole(Quoting),
     Jsx(jsx::Part),
@@ -134,7 +139,7 @@ impl<'a> Scanner<'a> {
             first_rule,
             nestings: Vec::new(),
             string_prefix: "",
-            name_literal: None,
+            name_literals: Vec::new(),
             directives: preprocessor::Directives::default(),
             history: javascript::History::default(),
             closing_tags: None,
@@ -160,7 +165,7 @@ impl<'a> Scanner<'a> {
             };
         }
         let unclosed = |&(at, nesting)| match nesting {
-            Nesting::Bracket { .. } => None,
+            Nesting::Bracket { .. } | Nesting::ValueBody => None,
             Nesting::Hole(_) => Some((at, Cause::Unclosed("string"))),
             Nesting::Jsx(_) => Some((at, Cause::Unclosed("JSX element"))),
         };
@@ -183,18 +188,33 @@ impl<'a> Scanner<'a> {
 
     #[inline(always)]
     fn word(&mut self, at: usize) -> Result<usize, Fault> {
-        let mut end = at + self.bytes[at..].iter().take_while(|&&byte| self.is_word(byte)).count();
+        let end = at + self.bytes[at..].iter().take_while(|&&byte| self.is_word(byte)).count();
         let next = self.bytes.get(end).copied().unwrap_or(b' ');
         if matches!(next, b'"' | b'\'') && self.take_string_prefix(at, end) {
             return Ok(end);
         }
-        if !next.is_ascii() {
-            end = self.unicode_word_end(at, end)?;
-            if end == at {
-                return Ok(self.source.text.ceil_char_boundary(at + 1));
-            }
+        if !next.is_ascii() || next == b'\\' {
+            return self.unusual_word(at);
         }
         self.add(at, end)?;
+        Ok(end)
+    }
+
+    /// A word with characters outside ASCII, or with escapes, which stand for their characters.
+    fn unusual_word(&mut self, at: usize) -> Result<usize, Fault> {
+        let text = self.source.text;
+        let has_escapes = self.classes[usize::from(b'\\')] & OPENS_RULE != 0;
+        let mut end = self.unicode_word_end(at, at)?;
+        let mut name = Cow::from(&text[at..end]);
+        while has_escapes && let Some((letter, next)) = literals::escaped_letter(text, end) {
+            end = self.unicode_word_end(at, next)?;
+            name.to_mut().push(letter);
+            name.to_mut().push_str(&text[next..end]);
+        }
+        if end == at {
+            return Ok(text.ceil_char_boundary(at + 1));
+        }
+        self.out.intern(&name).map_err(|limit| (at, Cause::Limit(limit)))?;
         Ok(end)
     }
 
@@ -234,12 +254,22 @@ impl<'a> Scanner<'a> {
 
     fn nested_punctuation(&mut self, at: usize) -> Result<usize, Fault> {
         match (&self.bytes[at..], self.nestings.last().copied()) {
+            ([b'{', ..], _) if self.history.value_body_depth == Some(self.nestings.len()) => {
+                self.history.value_body_depth = None;
+                self.nestings.push((at, Nesting::ValueBody));
+            }
+            ([b'}', ..], Some((_, Nesting::ValueBody))) => {
+                self.nestings.pop();
+                self.history.literal_end = at + 1;
+            }
             ([b'(' | b'[' | b'{', ..], _) => {
                 self.nestings.push((at, Nesting::Bracket { after: self.last_token_end(at) }));
             }
             ([b')' | b']' | b'}', ..], Some((_, Nesting::Bracket { after }))) => {
                 self.nestings.pop();
                 self.history.before_closed_bracket = after;
+                // No body came, so the word was a key, as in `{ id, class: 1 }`.
+                self.history.value_body_depth.take_if(|depth| *depth > self.nestings.len());
             }
             (rest, Some((start, Nesting::Hole(quoting)))) => {
                 // What follows a `:` or a conversion is a format, which is text.
@@ -284,6 +314,8 @@ impl<'a> Scanner<'a> {
             Token::HasInclude => self.has_include(at),
             Token::RegexOrDivide => self.regex_or_divide(at),
             Token::Not => self.not(at),
+            Token::Definition => self.definition(at, inside),
+            Token::EscapedWord => self.unusual_word(at),
             Token::TagOrLess => self.tag_or_less(at),
             Token::NameSign(kind) => Ok(self.name_sign(at, kind)),
             Token::NameType(kind) => self.name_type(at, inside, kind),

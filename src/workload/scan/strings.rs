@@ -49,7 +49,7 @@ impl Scanner<'_> {
             StringEnd::Open if !quoting.multiline && self.may_be_prose(start) => Ok(end),
             StringEnd::Open => Err((start, Cause::Unclosed("string"))),
             StringEnd::Closed => {
-                if let Some(literal) = self.name_literal.take_if(|literal| literal.quote == start) {
+                if let Some(literal) = self.take_name_literal(start) {
                     self.add_name_literal(literal, at..end - quoting.count, end)?;
                 }
                 Ok(self.suffix_end(end))

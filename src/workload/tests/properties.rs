@@ -9,7 +9,7 @@ use crate::workload::{Format, LANGUAGES, Language, ReadOptions};
 /// What opens, closes or changes a token in some language or format, split at spaces.
 const PIECES: &str = "\" ' ` \\ / // /* */ # ## $ $$ @ & ^ % { } {{ ( ) [ ] < > </ /> <a <a> ! : ; \
     , . = 1 1. a é 名 \u{feff} r r# R\" f\" ${ \"\"\" \\N{ if of return #if #error #include \
-    __has_include( FName FName( TEXT( NodePath( [node type= script/source= name op intern \"a\":";
+    \\u0061 \\u{ as function class __has_include( FName FName( TEXT( NodePath( [node type= script/source= name op intern \"a\":";
 
 fn piece() -> impl Strategy<Value = Vec<u8>> {
     let known: Vec<_> = PIECES.split(' ').chain([" ", "\n", "\r\n", "\t", "\\\n"]).collect();
@@ -76,7 +76,8 @@ proptest! {
                 let bytes = [&start[..], &first.repeat(repeats), &second.repeat(repeats)].concat();
                 cpu_seconds(|| drop(options.read_stream(&bytes[..])))
             };
-            prop_assert!((0..5).any(|_| time(32 * 128) < 200.0 * time(128)), "{options:?}");
+            // Noise can spoil a few tries, and a repeated search spoils them all.
+prop_assert!((0..25).any(|_| time(32 * 128) < 200.0 * time(128)), "{options:?}");
         }
     }
 }

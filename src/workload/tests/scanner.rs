@@ -227,3 +227,53 @@ fn an_unreal_literal_may_be_wrapped_or_in_pieces() {
         r#"FName(TEXT ("a")); FName(TEXTVIEW("b")); FName(TEXT("c" "d")); FName("no" "no" + e)"#;
     assert_scans("c++", source, "FName TEXT a FName TEXTVIEW b FName TEXT cd FName e");
 }
+
+#[test]
+fn each_variable_of_an_unreal_declaration_gives_its_literal() {
+    for (source, wanted) in [
+        (r#"FName a("b"), c("d"), e{TEXT("f")};"#, "FName a b c d e TEXT f"),
+        (r#"FName a = "b", c, d(e, "no,"), f = "g";"#, "FName a b c d e f g"),
+        (r#"FName a = FName("b"), c("no" + d), e[] = {"f", "g"};"#, "FName a FName b c d e f g"),
+        (r#"a(FName("b"), c("no"));"#, "a FName b c"),
+        (r#"void a(FName b = "c", FString d = "no");"#, "void a FName b c FString d"),
+        (r#"FName a() {} B::B() : c(1), d("no") {}"#, "FName a B B c d"),
+    ] {
+        assert_scans("c++", source, wanted);
+    }
+}
+
+#[test]
+fn a_slash_divides_after_a_cast_and_after_a_function_or_class_that_is_a_value() {
+    for (source, wanted) in [
+        ("a as B<C> / d / e", "a as B C d e"),
+        ("a satisfies B | C.D<E<() => F>, 'no'> / g / h", "a satisfies B C D E F g h"),
+        ("a as { b: C } / d / e", "a as b C d e"),
+        ("a = function () {} / b / c", "a function b c"),
+        ("a(async function* b({ c }): D { {} /no'/ } / e / f)", "a async function b c D e f"),
+        ("a = class extends B {} / c / d", "a class extends B c d"),
+    ] {
+        assert_scans("ts", source, wanted);
+    }
+}
+
+#[test]
+fn a_slash_opens_a_regular_expression_after_a_comparison_or_a_declaration() {
+    for (source, wanted) in [
+        ("a(b as C < d, () => /no'/); if (e < f && g > /no'/.h) i", "a b as C d if e f g h i"),
+        ("a = 1 // no =\n/** no */ async function b() {} /no'/.c()", "a async function b c"),
+        ("a = { b, class: 1 }; { if (c) {} /no'/ } class D {} /no'/", "a b class if c class D"),
+        ("a = classes; {} /no'/", "a classes"),
+    ] {
+        assert_scans("ts", source, wanted);
+    }
+}
+
+#[test]
+fn an_escape_in_an_identifier_stands_for_its_character() {
+    assert_scans("js", r"\u0061b = caf\u00e9 + é\u{1d4b3}x + c\u0024", "ab café é𝒳x c$");
+    for language in ["c++", "c#"] {
+        assert_scans(language, r"caf\u00e9 + \U000000e9t", "café ét");
+    }
+    assert_scans("java", r"caf\u00e9s", "cafés");
+    assert_scans("c", "#if 0\nc\\users\n#endif", "if c users endif");
+}

@@ -30,7 +30,7 @@ use crate::{Abilities, EventCounts, InternError, Interner, Local};
 /// use internlab_strategies::DefaultInterner;
 /// use internlab_strategies::recorder::Recorder;
 ///
-/// # let path = std::env::temp_dir().join(format!("recorder-{}.csv", std::process::id()));
+/// # let path = std::env::temp_dir().join(format!("recorder-{:x}.csv", rand::random::<u64>()));
 /// let names = Recorder::create(DefaultInterner::default(), &path)?;
 /// let player = names.intern("Player");
 /// println!("{}", &names[player]);

@@ -1,6 +1,8 @@
 //! What the adapters promise beyond the conformance rules, which the harness checks.
 
-use internlab_strategies::peers::{InternmentArc, Papaya, PapayaBlocking};
+use std::hash::{BuildHasherDefault, DefaultHasher};
+
+use internlab_strategies::peers::{InternmentArc, Papaya};
 use internlab_strategies::{Interner, Local};
 
 use crate::allocator::usage_of;
@@ -15,8 +17,10 @@ fn a_long_lived_papaya_handle_does_not_keep_outgrown_tables() {
         let without = usage_of(|| names.iter().for_each(|name| _ = unpinned.intern(name)));
         assert!(with_handle.kept_bytes <= without.kept_bytes + 4096, "{with_handle:?} {without:?}");
     }
-    check::<Papaya>();
-    check::<PapayaBlocking>();
+    // With random seeds, the two maps would resize at different names.
+    type Unseeded = BuildHasherDefault<DefaultHasher>;
+    check::<Papaya<Unseeded, false>>();
+    check::<Papaya<Unseeded, true>>();
 }
 
 #[test]

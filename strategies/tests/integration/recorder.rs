@@ -3,9 +3,13 @@
 use internlab_strategies::DefaultInterner;
 use internlab_strategies::recorder::Recorder;
 
+fn unused_path(test: &str) -> std::path::PathBuf {
+    std::env::temp_dir().join(format!("recorder-{test}-{:x}.csv", rand::random::<u64>()))
+}
+
 /// The rows that `calls` leave in a trace, without their threads.
 fn recorded(test: &str, calls: impl FnOnce(&mut Recorder<DefaultInterner>)) -> String {
-    let path = std::env::temp_dir().join(format!("recorder-{test}-{}.csv", std::process::id()));
+    let path = unused_path(test);
     let mut names = Recorder::create(DefaultInterner::new(), &path).unwrap();
     calls(&mut names);
     names.finish().unwrap();
@@ -44,7 +48,7 @@ fn a_freed_name_is_released_once_per_intern_and_before_it_returns() {
 
 #[test]
 fn a_name_past_the_limit_stops_the_trace_but_not_the_program() {
-    let path = std::env::temp_dir().join(format!("recorder-limit-{}.csv", std::process::id()));
+    let path = unused_path("limit");
     let names = Recorder::create(DefaultInterner::new(), &path).unwrap();
     let long = "x".repeat(internlab_strategies::recorder::limits::MAX_NAME_BYTES + 1);
     names.intern_batch(&["a", &long, "b"], &mut Vec::new());

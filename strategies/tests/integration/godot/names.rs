@@ -81,11 +81,21 @@ fn a_static_name_is_interned_once_and_lives_on() {
 fn an_entry_is_48_bytes_and_a_literal_adds_no_buffer() {
     let _table_exists = StringName::search("any name");
     let entry = 16 + 4 * size_of::<usize>() as isize;
-    let mut names = [StringName::default(), StringName::default()];
-    let literal = usage_of(|| names[0] = sname!("from a literal").clone());
-    assert_eq!((literal.allocations, literal.kept_bytes), (1, entry));
-    let string = usage_of(|| names[1] = "from a string".into());
-    assert_eq!((string.allocations, string.kept_bytes), (2, entry + 80));
+    // A thread allocates when it first waits for a lock, as it may here for another test. That
+    // happens only once, so the smaller of two measurements is the name's own.
+    let least = |makers: [fn() -> StringName; 2]| {
+        let mut name = None;
+        let usages = makers.map(|make| {
+            name = None;
+            usage_of(|| name = Some(make()))
+        });
+        usages.map(|usage| (usage.allocations, usage.kept_bytes)).into_iter().min().unwrap()
+    };
+    assert_eq!(
+        least([|| sname!("first literal").clone(), || sname!("other literal").clone()]),
+        (1, entry)
+    );
+    assert_eq!(least([|| "first string".into(), || "other string".into()]), (2, entry + 80));
 }
 
 #[test]

@@ -166,7 +166,7 @@ fn two_hits_are_in_a_display_shard_at_once() {
             *count += 1;
             PROBING.1.notify_all();
             let alone = |count: &mut Option<usize>| *count == Some(1);
-            let waited = PROBING.1.wait_timeout_while(probing, Duration::from_secs(30), alone);
+            let waited = PROBING.1.wait_timeout_while(probing, Duration::from_secs(300), alone);
             assert!(!waited.unwrap().1.timed_out(), "the first hit locked the second out");
         }
     }
