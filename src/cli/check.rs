@@ -14,16 +14,18 @@ use crate::{Registry, contestants};
 
 /// Check that interners give right answers, without timing them
 ///
-/// One that is wrong, panics or hangs gets the rule that it broke and a small input that breaks it.
-/// The exit status is then 1, unless it is another project's crate with a known fault.
+/// For an interner that is wrong, panics or hangs, this prints the rule that it broke and a small
+/// input that shows the fault. The exit status is then 1, unless `internlab list` shows the
+/// interner as having a known fault.
 #[derive(clap::Args, Debug)]
 pub(super) struct Args {
-    /// The contestants to check; `internlab list` names them [default: the plug-ins, or else all]
+    /// The contestants to check; `internlab list` names them [default: those given with --plugin,
+    /// or else all]
     #[arg(value_name = "STRATEGY", value_delimiter = ',')]
     strategies: Vec<String>,
     #[command(flatten)]
     plugins: PluginArgs,
-    /// The seed of the random calls
+    /// The seed of the rule that makes random calls
     #[arg(long, default_value_t = DEFAULT_SEED)]
     seed: u64,
 }
@@ -50,7 +52,7 @@ pub(super) fn run(args: &Args, registry: &Registry) -> Result<ExitCode> {
         let verdict = breach.map_or("ok", |(_, breach)| breach.status().as_str());
         if let Some(fault) = &contestant.info().known_fault {
             known += 1;
-            let this_time = if breach.is_some() { verdict } else { "not seen" };
+            let this_time = if breach.is_some() { verdict } else { "it did not show" };
             writeln!(out, "known fault ({}); this time: {this_time}", printable(fault))?;
         } else {
             failed += usize::from(breach.is_some());

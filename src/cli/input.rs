@@ -9,7 +9,7 @@ use encoding_rs::Encoding;
 use crate::printable::{notify, printable};
 use crate::workload::label::{Named, labels};
 use crate::workload::{
-    Format, LANGUAGES, Language, Loaded, ReadOptions, Workload, datasets, synthetic,
+    Format, LANGUAGES, Language, ReadOptions, ReadOutcome, Workload, datasets, synthetic,
 };
 
 const HEADING: &str = "Reading inputs";
@@ -18,8 +18,9 @@ const STDIN: &str = "-";
 /// The inputs named on the command line, and how to read them.
 #[derive(clap::Args, Debug, Default)]
 pub(crate) struct InputArgs {
-    /// A source tree or file, JSON, a list of names, a trace, `-` for standard input, a bundled
-    /// workload, or a synthetic one such as `zipf:names=100000,skew=1.1`
+    /// Where the names come from: a source tree or file, JSON, a list with one name per line, a
+    /// trace (a CSV file of recorded calls), `-` for standard input, a bundled workload, or a
+    /// synthetic one such as `zipf:names=100000,skew=1.1`
     #[arg(value_name = "INPUT")]
     inputs: Vec<PathBuf>,
     #[command(flatten)]
@@ -35,7 +36,7 @@ struct OptionArgs {
     /// The language of source code; in a tree, read only its files [default: by extension]
     #[arg(long, value_parser = parse_language, help_heading = HEADING)]
     language: Option<&'static Language>,
-    /// Where the names are: a trace's heading, a path in JSON such as pod.name, or the number of a
+    /// Where the names are: a CSV heading, a path in JSON such as pod.name, or the number of a
     /// field in lines split by white space, where -1 is the last
     #[arg(long, allow_negative_numbers = true, help_heading = HEADING)]
     column: Option<String>,
@@ -51,7 +52,7 @@ struct OptionArgs {
     /// Also read the files of a tree that .gitignore and .ignore exclude
     #[arg(long, help_heading = HEADING)]
     no_ignore: bool,
-    /// Hold only the last ROWS interns of each input, and release each older one
+    /// Act as a program that keeps only the last ROWS names it interned, and releases older ones
     #[arg(long, value_name = "ROWS", help_heading = HEADING)]
     window: Option<NonZeroUsize>,
 }
@@ -133,7 +134,7 @@ impl<'a> InputKind<'a> {
     }
 
     fn load(&self, label: &str, options: &ReadOptions, seed: u64) -> anyhow::Result<Workload> {
-        let Loaded { workload, summary } = match self {
+        let ReadOutcome { workload, summary } = match self {
             Self::Dataset(dataset) => return Ok(dataset.load()),
             Self::Synthetic(spec) => return synthetic::generate(spec, seed),
             Self::Stdin => options.read_stream(std::io::stdin()).context("standard input")?,

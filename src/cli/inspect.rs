@@ -12,7 +12,7 @@ const BAR_WIDTH: f64 = 40.0;
 /// The percentages of the workload at which the vocabulary's size is shown.
 const GROWTH_STEPS: [usize; 5] = [10, 20, 40, 70, 100];
 
-/// Describes a workload: its size, lengths, skew, growth and commonest names
+/// Describe a workload: its size, the lengths of its names, and how often they repeat
 #[derive(clap::Args, Debug)]
 pub(super) struct Args {
     /// Print JSON: one object for each input, each on its own line
@@ -46,7 +46,7 @@ fn describe(profile: &Profile, out: &mut impl Write) -> io::Result<()> {
     let kinds =
         [(profile.finds, "find"), (profile.resolves, "resolve"), (profile.releases, "release")];
     let kinds = kinds.iter().filter(|&&(operations, _)| operations > 0);
-    let kinds: Vec<_> = kinds.map(|&(total, verb)| format!("{} {verb}", count(total))).collect();
+    let kinds: Vec<_> = kinds.map(|&(total, verb)| format!("{} {verb}s", count(total))).collect();
     if !kinds.is_empty() {
         write!(out, ", of which {}", kinds.join(", "))?;
     }
@@ -57,12 +57,28 @@ fn describe(profile: &Profile, out: &mut impl Write) -> io::Result<()> {
     let (distinct, bytes) = (count(profile.distinct), count(profile.distinct_bytes));
     writeln!(out, "  distinct names  {distinct}, with {bytes} bytes of text")?;
     if let Some(peak) = profile.peak_live {
-        writeln!(out, "  live at once    {} at most", count(peak))?;
+        writeln!(out, "  in use at once  {} names at most", count(peak))?;
     }
-    writeln!(out, "  numbered        {} of the distinct names", percent(profile.numbered_share))?;
-    writeln!(out, "  non-ASCII       {}", percent(profile.non_ascii_share))?;
-    writeln!(out, "  case variants   {}", percent(profile.case_variant_share))?;
-    writeln!(out, "  skew            {:.2} (the Zipf exponent; 0 is uniform)", profile.skew)?;
+    writeln!(
+        out,
+        "  numbered        {} of the distinct names end in a number, like Actor_12",
+        percent(profile.numbered_share)
+    )?;
+    writeln!(
+        out,
+        "  non-ASCII       {} have a character outside ASCII",
+        percent(profile.non_ascii_share)
+    )?;
+    writeln!(
+        out,
+        "  case variants   {} differ from another only in ASCII case",
+        percent(profile.case_variant_share)
+    )?;
+    writeln!(
+        out,
+        "  skew            {:.2} (Zipf exponent: 0 if all names are equally common, about 1 in source code)",
+        profile.skew
+    )?;
 
     writeln!(
         out,
@@ -74,7 +90,7 @@ fn describe(profile: &Profile, out: &mut impl Write) -> io::Result<()> {
         writeln!(out, "{}", format!("  {range:>14}  {:>6}  {bar}", percent(share)).trim_end())?;
     }
 
-    writeln!(out, "\n  vocabulary growth")?;
+    writeln!(out, "\n  distinct names so far")?;
     let step = |percent: usize| profile.growth[(profile.growth.len() * percent).div_ceil(100) - 1];
     let mut steps = GROWTH_STEPS.map(step).to_vec();
     steps.dedup();
@@ -83,7 +99,7 @@ fn describe(profile: &Profile, out: &mut impl Write) -> io::Result<()> {
         writeln!(out, "  {distinct:>14}  by operation {}", count(point.operations))?;
     }
 
-    writeln!(out, "\n  commonest names")?;
+    writeln!(out, "\n  most common names")?;
     for hot in &profile.hottest {
         let uses = count(hot.operations).to_string();
         writeln!(out, "  {uses:>14}  {:>6}  {:?}", percent(share(hot.operations)), hot.name)?;

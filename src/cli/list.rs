@@ -12,10 +12,10 @@ use crate::workload::{datasets, synthetic};
 
 const FONT_LICENCE: (&str, &str) = ("DejaVu fonts", include_str!("../../licenses/DejaVu.txt"));
 
-/// List the strategies, hashers, workloads and studies
+/// List the contestants, hashers, workloads and studies
 #[derive(clap::Args, Debug)]
 pub(super) struct Args {
-    /// Print the licences of the built-in datasets and font instead
+    /// Print the licences of the bundled workloads and font instead
     #[arg(long, alias = "licenses")]
     licences: bool,
     /// Print internlab.h, the header of a C or C++ plug-in, instead
@@ -35,23 +35,31 @@ pub(super) fn run(args: &Args, registry: &Registry) -> Result<()> {
         return Ok(());
     }
 
-    let strategies = registry.contestants().iter().map(|contestant| {
+    let contestants = registry.contestants().iter().map(|contestant| {
         let info = contestant.info();
         (info.name.as_str(), info.summary.as_str(), traits(contestant))
     });
-    section(out, "Strategies (for `check` and `run --strategies`)", strategies)?;
+    section(
+        out,
+        "Contestants (the interners, for `run --strategies`, `check` and `profile`)",
+        contestants,
+    )?;
     let hashers = registry.hashers().iter().map(|hasher| {
         let info = &hasher.info;
         let source = source(&info.crate_name, &info.crate_version);
         let seeded = if info.seeded { "seeded at random" } else { "unseeded" }.to_owned();
         (info.name.as_str(), hasher.description, source.into_iter().chain([seeded]).collect())
     });
-    section(out, "\nHashers (in the hashing study)", hashers)?;
+    section(out, "\nHashers (the hash functions that the hashing study compares)", hashers)?;
     let recorded = datasets::ALL.iter().map(|dataset| (dataset.name, dataset.about, Vec::new()));
-    section(out, "\nRecorded workloads (inputs of `run`, `inspect` and `record`)", recorded)?;
+    section(out, "\nBundled workloads (inputs of `run`, `inspect` and `record`)", recorded)?;
     let kinds =
         synthetic::KINDS.iter().map(|kind| (kind.name, kind.about, vec![kind.default_spec()]));
-    section(out, "\nSynthetic workloads (inputs too; any parameter may be left out)", kinds)?;
+    section(
+        out,
+        "\nSynthetic workloads (inputs too, shown with their defaults; any parameter may be left out)",
+        kinds,
+    )?;
     let studies = registry.studies().iter().map(|study| (study.name, study.about, Vec::new()));
     Ok(section(out, "\nStudies (for `run --studies`)", studies)?)
 }
@@ -82,17 +90,16 @@ fn traits(contestant: &Contestant) -> Vec<String> {
     let (info, can) = (contestant.info(), contestant.info().abilities);
     let flags = [
         (info.is_default, "DefaultInterner"),
-        (contestant.smallest_plan == Some(PlanKind::Default), "left out of --quick unless named"),
-        (contestant.smallest_plan == Some(PlanKind::Full), "runs with --full, or when named"),
-        (contestant.smallest_plan.is_none(), "only checked, unless named"),
-        (!info.concurrent, "one thread"),
-        (can.process_wide, "process-wide"),
+        (contestant.smallest_plan == Some(PlanKind::Full), "timed only with --full or when named"),
+        (contestant.smallest_plan.is_none(), "timed only when named"),
+        (!info.concurrent, "single-threaded"),
+        (can.process_wide, "one table per process"),
         (can.frees_unused, "reference-counted"),
-        (can.collects, "collects unused names"),
+        (can.collects, "frees unused names on request"),
         (can.ignores_case, "ignores case"),
-        (!can.find, "no find"),
-        (!can.len, "no len"),
-        (!can.live_resolve, "resolves only when frozen"),
+        (!can.find, "cannot look up without adding"),
+        (!can.len, "cannot count its names"),
+        (!can.live_resolve, "gives text back only after interning has ended"),
     ];
     let flags = flags.into_iter().filter(|(holds, _)| *holds).map(|(_, words)| words.to_owned());
     let limit = can.max_name_bytes.map(|bytes| format!("names up to {bytes} bytes"));

@@ -1,4 +1,4 @@
-//! The command line: one file a subcommand.
+//! The command line: one file per subcommand.
 
 mod check;
 mod compare;
@@ -26,7 +26,11 @@ use crate::process::interrupt::Interrupted;
 /// The exit status of an error; 1 is for a regression or a failed check.
 const ERROR: u8 = 2;
 
-/// Compares string interners on real identifiers and explains the result.
+/// Compares string interners on real identifiers and explains the result
+///
+/// Start with `internlab run --quick`. A contestant is an interner that is measured, a workload is
+/// the sequence of names that it is given, and a study is a group of measurements, such as those of
+/// memory. `internlab list` shows all three.
 #[derive(Parser)]
 #[command(name = "internlab", version)]
 struct Cli {

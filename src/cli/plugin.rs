@@ -10,11 +10,12 @@ use crate::printable::notify;
 
 #[derive(clap::Args, Debug)]
 pub(super) struct PluginArgs {
-    /// Also enter a C or C++ table: a source file, a shared library, or a folder of source files
+    /// Add a C or C++ interner as a contestant: a source file, a shared library, or a folder of
+    /// source files
     ///
     /// May be repeated. The contestant is named after the file. `internlab list --plugin-header`
-    /// prints the header to include, which begins with instructions. CXX, CXXFLAGS, CC, CFLAGS and
-    /// LDFLAGS apply.
+    /// prints the header to include, which begins with instructions. Source files are compiled
+    /// as the variables CXX, CXXFLAGS, CC, CFLAGS and LDFLAGS say.
     #[arg(long = "plugin", value_name = "FILE")]
     paths: Vec<PathBuf>,
 }

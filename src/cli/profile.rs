@@ -16,7 +16,7 @@ use crate::process::host;
 use crate::results::Pattern;
 use crate::workload::synthetic::DEFAULT_SEED;
 
-/// Repeat one measurement in this process for a few seconds, for perf and its kin
+/// Repeat one measurement in this process for a few seconds, for a profiler such as perf
 ///
 /// Nothing is checked, saved or drawn, so nearly all the time is the contestant's. For example:
 /// perf record target/release/internlab profile lasso rust-source
@@ -29,16 +29,16 @@ pub(super) struct Args {
     input: InputArgs,
     #[command(flatten)]
     plugins: PluginArgs,
-    /// Which pass to repeat. Each first pass has a new table, and drops the one before
+    /// Which pass over the workload to repeat
     #[arg(long, default_value = "first")]
     pass: Pass,
-    /// The work around the calls
+    /// The call pattern, which is the work that surrounds each call
     #[arg(long, default_value = "loop")]
     pattern: Pattern,
-    /// The threads that share the table
+    /// The number of threads that share the table
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = thread_count())]
     threads: usize,
-    /// For how long
+    /// How long to keep repeating
     #[arg(long, value_name = "N", default_value_t = 5, value_parser = value_parser!(u64).range(0..=3600))]
     seconds: u64,
 }
@@ -50,8 +50,10 @@ pub(super) fn run(args: &Args, registry: &Registry) -> Result<()> {
     let [workload] = &args.input.load(DEFAULT_SEED)?[..] else { bail!("give one input") };
     let (prepared, call) = (Prepared::new(workload)?, Call::Range(args.pattern));
     let name = printable(contestant.name());
-    if let Some(lack) = contestant.lack(&prepared, args.threads, &Measurement::Passes(call)) {
-        bail!("cannot profile `{name}`: {lack}");
+    if let Some(reason) =
+        contestant.why_unsupported(&prepared, args.threads, &Measurement::Passes(call))
+    {
+        bail!("cannot profile `{name}`: {reason}");
     }
     ensure!(
         prepared.size().operations >= args.threads,

@@ -10,7 +10,10 @@ use crate::process::interrupt::{self, Interrupted};
 use crate::workload::synthetic::DEFAULT_SEED;
 use crate::workload::{Builder, output_format};
 
-/// Saves any input as a list or a trace; several inputs are joined end to end
+/// Save any input as a list of names or as a trace
+///
+/// A trace is a CSV file with a row for each operation, which can also say its thread and its kind.
+/// Several inputs are joined end to end.
 #[derive(clap::Args, Debug)]
 pub(super) struct Args {
     /// The file to make: .csv or .tsv for a trace, .txt for a list, then .gz to compress it. It

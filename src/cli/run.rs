@@ -24,8 +24,7 @@ const QUICK_OPERATIONS: (usize, usize) = (200_000, 1_000_000);
 
 /// Check and measure the interners, print the ranking and write the report
 ///
-/// With no input it uses the bundled workloads, and takes under eight minutes on two cores. With
-/// your own project it takes a minute or two, and longer past a few million identifiers. Ctrl-C
+/// With no input it uses the bundled workloads. It first says how long it will take, and Ctrl-C
 /// keeps the results so far.
 #[derive(clap::Args, Debug)]
 pub(super) struct Args {
@@ -34,33 +33,35 @@ pub(super) struct Args {
     /// A new or empty folder for the results [default: reports/run-DATE-TIME]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
-    /// Every study in under a minute, with a provisional ranking
+    /// Take a short first look, with fewer names and rounds. The ranking is provisional
     #[arg(long, conflicts_with = "full")]
     quick: bool,
-    /// Millions of names, peers as shipped and every contestant in every study; says first how long it will take
+    /// Measure much more: millions of names, every contestant in every study, and the published
+    /// crates with their default hashers too
     #[arg(long)]
     full: bool,
-    /// Only these contestants; `internlab list` names them
+    /// Measure only these contestants (interners); `internlab list` names them
     #[arg(long, value_name = "NAME,...", value_delimiter = ',')]
     strategies: Vec<String>,
     #[command(flatten)]
     plugins: PluginArgs,
-    /// Only these studies; `internlab list` names them
+    /// Run only these studies (groups of measurements); `internlab list` names them
     #[arg(long, value_name = "NAME,...", value_delimiter = ',')]
     studies: Vec<String>,
-    /// The thread counts, each at most 1024 [default: 1, and the cores up to 8; the contention
-    /// study goes on past the cores]
+    /// The numbers of threads, each at most 1024 [default: 1, and the number of cores up to 8; the
+    /// contention study also uses more threads than cores]
     #[arg(long, value_name = "N,...", value_delimiter = ',', value_parser = thread_count())]
     threads: Vec<usize>,
-    /// The rounds of each timing, each in a fresh process [default: by the plan and the input]
+    /// How many times each timing is repeated, each time in a fresh process [default: depends on
+    /// --quick, --full and the length of the input]
     #[arg(long, value_name = "N", value_parser = round_count())]
     rounds: Option<u32>,
-    /// Chart one contestant against a parameter, such as sharded:shards=1,4,16,64. No other study
-    /// runs unless --studies names it
+    /// Measure one contestant at several values of a parameter, such as
+    /// sharded:shards=1,4,16,64. No other study runs unless --studies names it
     #[arg(long = "sweep", value_name = "NAME:PARAMETER=N,...")]
     sweeps: Vec<String>,
-    /// Let the run's folder quote your own inputs: their ten commonest names, and the cause of a
-    /// crash or a wrong answer on them
+    /// Allow the saved results to quote names from your inputs: the ten most common, and any in the
+    /// message of a crash or a wrong answer
     #[arg(long)]
     show_names: bool,
     /// The seed of the synthetic names and of the order of the rounds

@@ -15,10 +15,12 @@ use crate::run::Destination;
 use crate::studies::{Chosen, Input, Plan, ScorecardPart, scorecard};
 use crate::workload::synthetic::DEFAULT_SEED;
 
-/// Measure DefaultInterner against the best rival of each case, and against its targets
+/// Measure the library's DefaultInterner against this project's targets for it
 ///
-/// With no input it uses two workloads of source identifiers, JSON keys, mangled symbols and two
-/// million new names. It saves its rows as `run` does.
+/// Most targets are a lead over the fastest rival, which is chosen separately for each workload,
+/// pass, call pattern and number of threads. With no input it uses five workloads: Rust and Python
+/// identifiers, JSON keys, mangled symbols and two million new names. It saves its results as `run`
+/// does.
 #[derive(clap::Args, Debug)]
 pub(super) struct Args {
     #[command(flatten)]
@@ -26,10 +28,10 @@ pub(super) struct Args {
     /// A new or empty folder for the results [default: reports/scorecard-DATE-TIME]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
-    /// The call patterns [default: all]
+    /// Measure only these call patterns, which are the work that surrounds each call [default: all]
     #[arg(long = "pattern", value_name = "NAME,...", value_delimiter = ',')]
     patterns: Vec<Pattern>,
-    /// Only these groups of targets
+    /// Measure only these groups of targets
     #[arg(
         long,
         value_name = "PART,...",
@@ -37,16 +39,17 @@ pub(super) struct Args {
         default_value = "speed,memory,pauses,scale"
     )]
     only: Vec<ScorecardPart>,
-    /// Only these rivals
+    /// Compare with only these contestants; `internlab list` names them
     #[arg(long, value_name = "NAME,...", value_delimiter = ',')]
     strategies: Vec<String>,
     #[command(flatten)]
     plugins: PluginArgs,
-    /// The thread counts
+    /// The numbers of threads
     #[arg(long, value_name = "N,...", value_delimiter = ',', value_parser = thread_count())]
     #[arg(default_value = "1,2")]
     threads: Vec<usize>,
-    /// The rounds of each timing, each in a fresh process [default: 5, or 3 on a long input]
+    /// How many times each timing is repeated, each time in a fresh process [default: 5, or 3 on a
+    /// long input]
     #[arg(long, value_name = "N", value_parser = round_count())]
     rounds: Option<u32>,
     /// The seed of the synthetic names and of the order of the rounds
@@ -66,7 +69,7 @@ pub(super) fn run(args: &Args, registry: &Registry) -> Result<()> {
     let contestants = registry.with_controls(|contestant| {
         scorecard::has_target(contestant)
             || named.iter().any(|name| name == contestant.name())
-            || (named.is_empty() && scorecard::is_rival(contestant))
+            || (named.is_empty() && scorecard::is_standard_rival(contestant))
     });
     let workloads = if args.input.is_empty() {
         scorecard::standard_workloads(args.seed)?

@@ -14,7 +14,7 @@ use crate::process::os;
 
 pub(super) struct Player<'a> {
     strategy: &'a Erased,
-    spoils_buffers: bool,
+    overwrites_buffers: bool,
     /// One for each table, or one for both if they are views of a process-wide table.
     /// They hold symbols, and so are dropped before the tables.
     oracles: Vec<Oracle<'a>>,
@@ -22,11 +22,11 @@ pub(super) struct Player<'a> {
 }
 
 impl<'a> Player<'a> {
-    pub(super) fn new(strategy: &'a Erased, spoils_buffers: bool) -> Self {
+    pub(super) fn new(strategy: &'a Erased, overwrites_buffers: bool) -> Self {
         let tables = vec![(strategy.new_table)(), (strategy.new_table)()];
         let separate = if strategy.abilities.process_wide { &tables[..1] } else { &tables[..] };
         let oracles = separate.iter().map(|table| Oracle::new(strategy, &**table)).collect();
-        Self { strategy, spoils_buffers, oracles, tables }
+        Self { strategy, overwrites_buffers, oracles, tables }
     }
 
     pub(super) fn play(mut self, script: &Script) -> Result<(), Fault> {
@@ -57,7 +57,7 @@ impl<'a> Player<'a> {
                     };
                     let mut calls = Calls {
                         strategy: self.strategy,
-                        buffer: self.spoils_buffers.then(|| String::with_capacity(1024)),
+                        buffer: self.overwrites_buffers.then(|| String::with_capacity(1024)),
                         table,
                         caller: &mut **caller,
                         oracle: oracle_of(&mut self.oracles, which),

@@ -19,7 +19,7 @@ use crate::process::host;
 /// If a fault shows in one meeting in ten, this many miss it once in a billion runs.
 const ENOUGH_MEETINGS: usize = 200;
 const MOST_ROUNDS: usize = 40;
-/// For how long threads wait for company, before and after they have met enough.
+/// For how long threads wait for each other, before and after they have met enough.
 const WAITING: [Duration; 2] = [Duration::from_secs(5), Duration::from_millis(30)];
 /// How many names a thread adds first before it lets the others catch up.
 const LEAD: usize = 128;
@@ -38,7 +38,7 @@ enum Style {
 const STYLES: [Style; 4] = [Style::Table, Style::Handle, Style::Batch, Style::Finder];
 
 /// A name, and how the race for it stands.
-struct Prize {
+struct RacedName {
     name: String,
     arrivals: AtomicUsize,
     /// A call to intern it has begun.
@@ -53,17 +53,23 @@ pub(super) fn run(strategy: &Erased, threads: usize, names: usize) -> Result<(),
     let began = (host::cores() > 1).then(Instant::now);
     for round in (0..MOST_ROUNDS).take_while(|_| meetings.load(Relaxed) < ENOUGH_MEETINGS) {
         // New names in each round, because a process-wide table remembers.
-        let prizes: Vec<_> = (round * names..(round + 1) * names)
+        let raced_names: Vec<_> = (round * names..(round + 1) * names)
             .map(|number| numbered(number, strategy.longest_name().min(number * 7 % 37)))
-            .map(|name| Prize { name, arrivals: 0.into(), sought: false.into(), won: false.into() })
+            .map(|name| RacedName {
+                name,
+                arrivals: 0.into(),
+                sought: false.into(),
+                won: false.into(),
+            })
             .collect();
         let mut table = new_table();
         let start = Barrier::new(threads);
-        let race = Race { strategy, table: &*table, prizes: &prizes, start, began, meetings };
+        let race =
+            Race { strategy, table: &*table, raced_names: &raced_names, start, began, meetings };
         let symbols = race.hold(threads)?;
         table.end_interning();
-        for (prize, symbol) in prizes.iter().zip(symbols) {
-            strategy.check_text(&*table, &*symbol, &prize.name)?;
+        for (raced, symbol) in raced_names.iter().zip(symbols) {
+            strategy.check_text(&*table, &*symbol, &raced.name)?;
         }
     }
     Ok(())
@@ -72,7 +78,7 @@ pub(super) fn run(strategy: &Erased, threads: usize, names: usize) -> Result<(),
 struct Race<'a> {
     strategy: &'a Erased,
     table: &'a dyn AnySharedTable,
-    prizes: &'a [Prize],
+    raced_names: &'a [RacedName],
     start: Barrier,
     /// When the first round began, if there is a second core to wait for.
     began: Option<Instant>,
@@ -98,16 +104,16 @@ impl Race<'_> {
 
         let agreed = answers.pop().unwrap_or_default();
         for symbols in &answers {
-            let mut all = self.prizes.iter().zip(symbols).zip(&agreed);
-            if let Some(((prize, _), _)) = all.find(|((_, one), other)| !one.equals(&***other)) {
+            let mut all = self.raced_names.iter().zip(symbols).zip(&agreed);
+            if let Some(((raced, _), _)) = all.find(|((_, one), other)| !one.equals(&***other)) {
                 let message =
-                    format!("two threads got different symbols for {}", Quoted(&prize.name));
+                    format!("two threads got different symbols for {}", Quoted(&raced.name));
                 return Err(Fault::wrong(message, &[]));
             }
         }
         match before.zip(count()) {
-            Some((before, after)) if after != before + self.prizes.len() => {
-                let added = self.prizes.len();
+            Some((before, after)) if after != before + self.raced_names.len() => {
+                let added = self.raced_names.len();
                 let message = format!("len() went from {before} to {after} for {added} new names");
                 Err(Fault::wrong(message, &[]))
             }
@@ -123,17 +129,17 @@ impl Race<'_> {
         if let Some(cores) = core_affinity::get_core_ids().filter(|cores| !cores.is_empty()) {
             core_affinity::set_for_current(cores[place % cores.len()]);
         }
-        let mut symbols = Vec::with_capacity(self.prizes.len());
+        let mut symbols = Vec::with_capacity(self.raced_names.len());
         self.start.wait();
         let mut caller = match style {
             Style::Table | Style::Finder => self.table.direct(),
             Style::Handle | Style::Batch => self.table.handle(),
         };
         let mut lead = 0;
-        for prizes in self.prizes.chunks(if style == Style::Batch { BATCH } else { 1 }) {
+        for raced_names in self.raced_names.chunks(if style == Style::Batch { BATCH } else { 1 }) {
             heartbeat();
-            let first = &prizes[0];
-            self.wait_for_company(first);
+            let first = &raced_names[0];
+            self.wait_for_another_thread(first);
             let found = match style {
                 Style::Finder if self.strategy.abilities.find => self.watch(&mut *caller, first)?,
                 _ => None,
@@ -143,23 +149,23 @@ impl Race<'_> {
                     self.meetings.fetch_add(1, Relaxed);
                     lead = 0;
                 } else {
-                    lead += prizes.len();
+                    lead += raced_names.len();
                 }
             }
-            let mut keep = |prize: &Prize, symbol: Symbol| {
-                prize.won.store(true, Relaxed);
+            let mut keep = |raced: &RacedName, symbol: Symbol| {
+                raced.won.store(true, Relaxed);
                 if found.as_ref().is_some_and(|found| !found.equals(&*symbol)) {
-                    let message = format!("find and intern disagree on {}", Quoted(&prize.name));
+                    let message = format!("find and intern disagree on {}", Quoted(&raced.name));
                     return Err(Fault::wrong(message, &[]));
                 }
-                self.strategy.check_live_text(self.table, &*symbol, &prize.name)?;
+                self.strategy.check_live_text(self.table, &*symbol, &raced.name)?;
                 symbols.push(self.table.sendable(symbol));
                 Ok(())
             };
             if style == Style::Batch {
-                let names: Vec<_> = prizes.iter().map(|prize| prize.name.as_str()).collect();
-                let mut answers = prizes.iter().zip(caller.add_batch(&names));
-                answers.try_for_each(|(prize, symbol)| keep(prize, symbol))?;
+                let names: Vec<_> = raced_names.iter().map(|raced| raced.name.as_str()).collect();
+                let mut answers = raced_names.iter().zip(caller.add_batch(&names));
+                answers.try_for_each(|(raced, symbol)| keep(raced, symbol))?;
             } else {
                 keep(first, caller.add(&first.name))?;
             }
@@ -171,10 +177,10 @@ impl Race<'_> {
         Ok(symbols)
     }
 
-    fn wait_for_company(&self, prize: &Prize) {
+    fn wait_for_another_thread(&self, raced: &RacedName) {
         let Some(began) = self.began else { return };
-        prize.arrivals.fetch_add(1, Relaxed);
-        let is_alone = || prize.arrivals.load(Relaxed) == 1 && !prize.won.load(Relaxed);
+        raced.arrivals.fetch_add(1, Relaxed);
+        let is_alone = || raced.arrivals.load(Relaxed) == 1 && !raced.won.load(Relaxed);
         let has_met_enough = || self.meetings.load(Relaxed) >= ENOUGH_MEETINGS;
         while is_alone() && began.elapsed() < WAITING[usize::from(has_met_enough())] {
             heartbeat();
@@ -182,10 +188,10 @@ impl Race<'_> {
     }
 
     /// Resolves the name's symbol the moment that `find` shows it, if that is soon.
-    fn watch(&self, caller: &mut dyn Caller, prize: &Prize) -> Result<Option<Symbol>, Fault> {
-        let found = (0..4).find_map(|_| caller.search(&prize.name));
+    fn watch(&self, caller: &mut dyn Caller, raced: &RacedName) -> Result<Option<Symbol>, Fault> {
+        let found = (0..4).find_map(|_| caller.search(&raced.name));
         if let Some(symbol) = &found {
-            self.strategy.check_live_text(self.table, &**symbol, &prize.name)?;
+            self.strategy.check_live_text(self.table, &**symbol, &raced.name)?;
         }
         Ok(found)
     }

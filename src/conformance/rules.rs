@@ -15,7 +15,7 @@ pub(super) struct Rule {
     pub(super) name: &'static str,
     pub(super) statement: &'static str,
     /// Whether names are passed in buffers that are overwritten and freed after the call.
-    pub(super) spoils_buffers: bool,
+    pub(super) overwrites_buffers: bool,
     steps: fn(&Erased, &mut Random) -> Vec<Step>,
 }
 
@@ -25,7 +25,7 @@ impl Rule {
         statement: &'static str,
         steps: fn(&Erased, &mut Random) -> Vec<Step>,
     ) -> Self {
-        Self { name, statement, spoils_buffers: false, steps }
+        Self { name, statement, overwrites_buffers: false, steps }
     }
 
     pub(super) fn script(&self, strategy: &Erased, seed: u64) -> Script {
@@ -39,10 +39,10 @@ pub(super) static RULES: [Rule; 11] = [
     Rule::new("lengths", "a name of any length is kept whole, or refused by a limit", lengths),
     Rule::new("collisions", "names with equal hashes get different symbols", collisions),
     Rule {
-        spoils_buffers: true,
+        overwrites_buffers: true,
         ..Rule::new(
             "own-copy",
-            "text outlives the caller's buffer, overwritten and freed",
+            "a name's text stays the same when the caller's buffer is overwritten and freed",
             own_copy,
         )
     },
@@ -56,7 +56,11 @@ pub(super) static RULES: [Rule; 11] = [
     Rule::new("returning", "a freed name is gone, and can be interned again", returning),
     Rule::new("random-calls", "any sequence of calls agrees with a plain map", random_calls),
     Rule::new("crowd", "a great many names all get different symbols", crowd),
-    Rule::new("race", "threads get one symbol for one name, with its text in place", race),
+    Rule::new(
+        "race",
+        "threads that race for a name get the same symbol, and can resolve it at once",
+        race,
+    ),
 ];
 
 fn call(table: Which, (through, call): (Through, Call), names: &[String]) -> Step {

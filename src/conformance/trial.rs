@@ -44,7 +44,7 @@ impl Trial {
             let _ = panics.send(Some(Fault::new(Status::Crashed, message)));
         }));
         thread::spawn(move || {
-            sender.send(Player::new(&strategy, rule.spoils_buffers).play(&script).err())
+            sender.send(Player::new(&strategy, rule.overwrites_buffers).play(&script).err())
         });
 
         // Counted in ticks and not by the clock, so that a suspended process is not a hung one.

@@ -12,7 +12,7 @@ use super::unsync::Unsync;
 use super::{Contestant, Roster};
 use crate::hashers::{self, Hasher};
 use crate::measure::{EVERY_CALL, Factory, LOOP_ONLY};
-use crate::results::{Family, Origin, PlanKind, Role};
+use crate::results::{Family, Origin, Role};
 
 const OUR_CRATE: &str = "internlab-strategies";
 const ADD_OUR_CRATE: &str = "// cargo add --path path/to/internlab/strategies";
@@ -31,11 +31,11 @@ fn strategies(r: &mut Roster) {
         .summary("one table behind one lock")
         .counting::<MutexInterner<Exact, Counting>>();
     ours(r.concurrent::<ShardedInterner>("sharded"), Family::Sharded, "ShardedInterner")
-        .summary("padded shards of an open-addressed table")
+        .summary("a table in shards; an insert locks its shard, and a hit takes no lock")
         .parameter("shards", "shards", with_shards::<ShardedInterner>)
         .counting::<ShardedInterner<Exact, Counting>>();
     ours(r.concurrent::<LockFreeInterner>("lock-free"), Family::LockFree, "LockFreeInterner")
-        .summary("look-up, insertion and growth without a lock")
+        .summary("looks up, inserts and resizes without a lock")
         .counting::<LockFreeInterner<Exact, Counting>>();
     ours(
         r.concurrent::<Cached<MutexInterner>>("cached-mutex"),
@@ -118,14 +118,16 @@ fn engines(r: &mut Roster) {
         .counting::<Table<Freed, Counting>>();
     engine(r.concurrent::<RetainedNameTable>("godot-retained"), "godot::RetainedNameTable")
         .summary("godot, but no name is freed before the table")
-        .only_from(PlanKind::Full)
+        .only_in_full()
         .counting::<Table<Retained, Counting>>();
     engine(r.concurrent::<NamePool>("unreal"), "unreal::NamePool")
-        .summary("Unreal's FName: ignores case and splits off numbers, in 16 locked shards")
+        .summary(
+            "Unreal's FName: 16 locked shards; ignores case, and stores Actor_12 as Actor and 12",
+        )
         .counting::<Pool<FirstSpelling, Counting>>();
     engine(r.concurrent::<PreservingNamePool>("unreal-preserving"), "unreal::PreservingNamePool")
         .summary("unreal, but each spelling is kept, in two sets of 1,024 shards")
-        .only_from(PlanKind::Full)
+        .only_in_full()
         .counting::<Pool<Preserving, Counting>>();
 }
 
@@ -151,7 +153,7 @@ fn controls(r: &mut Roster) {
     .origin(Origin::Ours, OUR_CRATE)
     .family(again.info.family)
     .variant_of(Role::Portable, &name)
-    .summary("DefaultInterner held to the path that every CPU has");
+    .summary("DefaultInterner without AVX-512");
 
     again.info.is_default = false;
     again.counting = None;
@@ -160,7 +162,9 @@ fn controls(r: &mut Roster) {
         .origin(Origin::Control, OUR_CRATE)
         .family(Family::Other)
         .variant_of(Role::Duplicate, &name)
-        .summary("DefaultInterner entered twice: the gap between the two is noise");
+        .summary(
+            "a control: DefaultInterner again, so that the gap between the two shows the noise",
+        );
 
     r.concurrent::<ByteKeys>("byte-keys")
         .origin(Origin::Control, OUR_CRATE)

@@ -21,7 +21,7 @@ pub struct Contestant {
     /// The same design with an observer.
     pub(crate) counting: Option<Factory>,
     pub(crate) parameters: Vec<Parameter>,
-    /// The smallest plan that takes it unasked. With none, it is checked and not timed.
+    /// The smallest plan that includes it. With none, it is timed only when the user names it.
     pub(crate) smallest_plan: Option<PlanKind>,
     pub(super) plugin: Option<Box<Plugin>>,
 }
@@ -160,14 +160,14 @@ impl Contestant {
         self
     }
 
-    /// Leaves it out of the plans smaller than `plan`, unless it is named.
-    pub(super) fn only_from(&mut self, plan: PlanKind) -> &mut Self {
-        self.smallest_plan = Some(plan);
+    /// Leaves it out of a run without `--full`, unless it is named.
+    pub(super) fn only_in_full(&mut self) -> &mut Self {
+        self.smallest_plan = Some(PlanKind::Full);
         self
     }
 
-    /// Why it cannot be measured so, if it cannot.
-    pub(crate) fn lack(
+    /// Why it cannot take this measurement, if it cannot.
+    pub(crate) fn why_unsupported(
         &self,
         workload: &Prepared,
         threads: usize,
@@ -176,19 +176,22 @@ impl Contestant {
         let abilities = &self.info.abilities;
         if threads > 1 && !self.info.concurrent && *measurement != Measurement::Unshared {
             Some("threads cannot share it".to_owned())
-        } else if !measurement.is_in(self.factory.repertoire, workload) {
-            Some("this call is not timed for it on this workload".to_owned())
+        } else if !measurement.is_in(self.factory.loop_set, workload) {
+            Some("this way of calling it is not timed on this workload".to_owned())
         } else if workload.has_finds && !abilities.find && !measurement.has_releases() {
-            Some("the trace has finds, and it has no find".to_owned())
+            Some("the trace has finds, and it cannot look up without adding".to_owned())
         } else if workload.has_resolves && !abilities.live_resolve {
-            Some("the trace has resolves, and it resolves only once frozen".to_owned())
+            Some(
+                "the trace has resolves, and it gives text back only after interning has ended"
+                    .to_owned(),
+            )
         } else {
             let limit = abilities.max_name_bytes.filter(|&limit| workload.longest_name > limit)?;
             Some(format!("the workload has a name over its limit of {limit} bytes"))
         }
     }
 
-    /// Whether a plan of this size takes it unasked.
+    /// Whether a plan of this size includes it when the user names no contestant.
     pub(crate) fn is_in(&self, plan: PlanKind) -> bool {
         self.smallest_plan.is_some_and(|smallest| smallest <= plan)
     }

@@ -18,7 +18,7 @@ pub(crate) use hasher::HasherEntry;
 
 use crate::conformance::{self, Breach, Erased};
 use crate::hashers::Hasher;
-use crate::measure::{COMMON_CALLS, Factory, Make, Repertoire};
+use crate::measure::{COMMON_CALLS, Factory, LoopSet, Make};
 use crate::results::{Failure, Family, Origin, Role};
 
 /// The contestants and the hashers of a [`Registry`](crate::Registry).
@@ -93,7 +93,7 @@ impl Roster {
         self.hashers.push(HasherEntry::new::<H>(builtin::tables_with::<H>));
     }
 
-    fn enter_concurrent<const R: Repertoire, I>(
+    fn enter_concurrent<const R: LoopSet, I>(
         &mut self,
         name: &str,
         make: impl Make<I> + Clone,

@@ -10,7 +10,9 @@ use crate::results::{Origin, Role};
 
 pub(super) fn register(roster: &mut Roster) {
     let floor = roster.concurrent::<Nothing>("nothing");
-    floor.origin(Origin::Control, "internlab").summary("does nothing: the harness's own cost");
+    floor
+        .origin(Origin::Control, "internlab")
+        .summary("a control: does nothing, and so shows the cost of the timed loop itself");
     floor.info.role = Role::Floor;
     floor.factory.checked = false;
 }

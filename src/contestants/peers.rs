@@ -4,28 +4,28 @@ use internlab_strategies::peers::{adoption, *};
 
 use super::{Contestant, Roster};
 use crate::results::Family::{self, GlobalLock, LockFree, Sharded, SingleThreaded};
-use crate::results::{Origin, PlanKind, Role};
+use crate::results::{Origin, Role};
 
 pub(super) fn register(r: &mut Roster) {
     peer(r.concurrent::<Papaya>("papaya"), LockFree, adoption::PAPAYA)
         .origin(Origin::Assembled, "papaya")
         .summary(
-            "our code on papaya, boxcar and foldhash; resizes incrementally, for short pauses",
+            "our interner on the papaya hash map, which resizes incrementally, for short pauses",
         );
     peer(r.concurrent::<PapayaBlocking>("papaya-blocking"), LockFree, adoption::PAPAYA_BLOCKING)
         .origin(Origin::Assembled, "papaya")
-        .summary("our code on papaya, boxcar and foldhash; blocking resizes, for throughput");
+        .summary("our interner on the papaya hash map, set to resize all at once, for throughput");
     peer(r.concurrent::<Sinter>("sinter"), LockFree, adoption::SINTER)
         .summary("two copies of a global table, read and written in turn")
         .known_fault("0.1.1 has a data race");
     peer(r.concurrent::<Internity>("internity"), Sharded, adoption::INTERNITY).summary(
-        "ThreadedLexicon: locked shards, each with its text in one buffer; set to foldhash",
+        "ThreadedLexicon: locked shards, each with its text in one buffer; given foldhash as its hasher",
     );
     peer(r.concurrent::<Inturn>("inturn"), Sharded, adoption::INTURN).summary(
-        "a sharded map that keeps each hash, with an arena for each thread; set to foldhash",
+        "a sharded map that keeps each hash, with an arena for each thread; given foldhash as its hasher",
     );
     peer(r.concurrent::<Lasso>("lasso"), Sharded, adoption::LASSO)
-        .summary("ThreadedRodeo: a sharded map each way, and an arena; set to foldhash");
+        .summary("ThreadedRodeo: sharded maps from text to symbol and back, and an arena; given foldhash as its hasher");
     peer(r.concurrent::<SymbolTable>("symbol_table"), Sharded, adoption::SYMBOL_TABLE)
         .summary("16 shards behind mutexes, with a box for each name");
     peer(r.concurrent::<Ustr>("ustr"), Sharded, adoption::USTR)
@@ -33,8 +33,9 @@ pub(super) fn register(r: &mut Roster) {
     peer(r.concurrent::<StringCache>("string_cache"), Sharded, adoption::STRING_CACHE).summary(
         "up to 7 bytes in the symbol, or a reference-counted entry in 4,096 locked chains",
     );
-    peer(r.concurrent::<Blazinterner>("blazinterner"), Sharded, adoption::BLAZINTERNER)
-        .summary("ArenaStr: locked shards of ids, and all text in one buffer; set to foldhash");
+    peer(r.concurrent::<Blazinterner>("blazinterner"), Sharded, adoption::BLAZINTERNER).summary(
+        "ArenaStr: locked shards of ids, and all text in one buffer; given foldhash as its hasher",
+    );
     peer(r.concurrent::<Internment>("internment"), GlobalLock, adoption::INTERNMENT)
         .summary("Intern<str>: a global set of leaked boxes behind one lock");
     peer(r.concurrent::<InternmentArc>("internment-arc"), Sharded, adoption::INTERNMENT_ARC)
@@ -42,8 +43,9 @@ pub(super) fn register(r: &mut Roster) {
         .summary("ArcIntern<str>: reference-counted names in a global sharded map");
 
     let local = r.single_threaded::<InternityLocal>("internity-local");
-    peer(local, SingleThreaded, adoption::INTERNITY_LOCAL)
-        .summary("LocalLexicon: a table of ids, and all text in one buffer; set to foldhash");
+    peer(local, SingleThreaded, adoption::INTERNITY_LOCAL).summary(
+        "LocalLexicon: a table of ids, and all text in one buffer; given foldhash as its hasher",
+    );
     let local = r.single_threaded::<StringInterner>("string-interner");
     peer(local, SingleThreaded, adoption::STRING_INTERNER)
         .summary("StringBackend, for speed: a table of ids, and all text in one buffer");
@@ -52,9 +54,9 @@ pub(super) fn register(r: &mut Roster) {
         .origin(Origin::Peer, "string-interner")
         .summary("BufferBackend, for memory: a symbol is an offset into one buffer");
     peer(r.single_threaded::<InturnLocal>("inturn-local"), SingleThreaded, adoption::INTURN_LOCAL)
-        .summary("unsync::Interner: a map that keeps each hash, and an arena; set to foldhash");
+        .summary("unsync::Interner: a map that keeps each hash, and an arena; given foldhash as its hasher");
     peer(r.single_threaded::<LassoLocal>("lasso-local"), SingleThreaded, adoption::LASSO_LOCAL)
-        .summary("Rodeo: a table of keys, and an arena; set to foldhash");
+        .summary("Rodeo: a table of keys, and an arena; given foldhash as its hasher");
 
     // The others ship with the hasher that is measured, or accept no other.
     as_shipped(r, "papaya", "SipHash", Roster::concurrent::<PapayaAsShipped>);
@@ -84,6 +86,6 @@ fn as_shipped(
         .origin(peer.origin, &peer.crate_name.unwrap_or_default())
         .family(peer.family)
         .variant_of(Role::AsShipped, of)
-        .only_from(PlanKind::Full)
+        .only_in_full()
         .summary(&format!("{of} with its default hasher, {hasher}"));
 }

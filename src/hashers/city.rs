@@ -19,7 +19,7 @@ impl KeyPolicy for CityHash64 {
 
 impl Hasher for CityHash64 {
     const NAME: &'static str = "cityhash64";
-    const DESCRIPTION: &'static str = "CityHash64 1.1; Unreal's";
+    const DESCRIPTION: &'static str = "CityHash64 1.1; used by Unreal";
     const CRATE: Option<&'static str> = Some("cityhasher");
 
     /// Every step can be undone, so any three of four words have another that makes the hash

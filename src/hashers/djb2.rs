@@ -19,7 +19,8 @@ impl KeyPolicy for Djb2 {
 
 impl Hasher for Djb2 {
     const NAME: &'static str = "djb2";
-    const DESCRIPTION: &'static str = "times 33 plus each character, in 32 bits; Godot's";
+    const DESCRIPTION: &'static str =
+        "multiplies by 33 and adds each character, in 32 bits; used by Godot";
     const BITS: u32 = 32;
 
     /// One more in the first character is worth 33 less in the second.

@@ -7,7 +7,7 @@ pub type Fnv1a = fnv::FnvBuildHasher;
 
 impl Hasher for Fnv1a {
     const NAME: &'static str = "fnv1a";
-    const DESCRIPTION: &'static str = "FNV-1a: one exclusive or and one multiplication a byte";
+    const DESCRIPTION: &'static str = "FNV-1a: one XOR and one multiplication per byte";
     const CRATE: Option<&'static str> = Some("fnv");
 
     /// The exclusive or of an ASCII byte adds an amount that depends only on the state's low 7

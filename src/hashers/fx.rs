@@ -7,7 +7,8 @@ pub type Fx = rustc_hash::FxBuildHasher;
 
 impl Hasher for Fx {
     const NAME: &'static str = "fx";
-    const DESCRIPTION: &'static str = "the Rust compiler's: one wide multiplication for 16 bytes";
+    const DESCRIPTION: &'static str =
+        "one wide multiplication per 16 bytes; used by the Rust compiler";
     const CRATE: Option<&'static str> = Some("rustc-hash");
 
     /// The last word equals the mix of the first two, which zeroes one factor of the final

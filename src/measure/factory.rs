@@ -10,7 +10,7 @@ use super::check::{self, Spelling};
 use super::loops::{Answers, Inlined, OpenLoops};
 use super::parts::Part;
 use super::threads;
-use super::worker::{self, Repertoire, Worker};
+use super::worker::{self, LoopSet, Worker};
 use crate::process::os;
 use crate::results::Failure;
 
@@ -47,9 +47,9 @@ impl<I, F: Fn() -> I + Send + Sync + 'static> Make<I> for F {}
 #[derive(Clone)]
 pub(crate) struct Factory {
     make: Arc<dyn Fn(Abilities) -> Box<dyn TimedTable> + Send + Sync>,
-    /// The type's [`Spread`], for [`remaker`](Self::remaker).
-    spread: Arc<dyn Any + Send + Sync>,
-    pub repertoire: Repertoire,
+    /// The type's [`RunThreads`], for [`remaker`](Self::remaker).
+    run_threads: Arc<dyn Any + Send + Sync>,
+    pub loop_set: LoopSet,
     pub abilities: Abilities,
     /// False only for the controls that do nothing.
     pub checked: bool,
@@ -58,7 +58,7 @@ pub(crate) struct Factory {
 }
 
 impl Factory {
-    pub fn concurrent<const R: Repertoire, I>(make: impl Make<I>) -> Self
+    pub fn concurrent<const R: LoopSet, I>(make: impl Make<I>) -> Self
     where
         I: Interner<Symbol: Send> + Sync + 'static,
     {
@@ -66,18 +66,18 @@ impl Factory {
     }
 
     /// For a table that brings its own timed loops.
-    pub fn concurrent_through<const R: Repertoire, O: OpenLoops<I>, I>(make: impl Make<I>) -> Self
+    pub fn concurrent_through<const R: LoopSet, O: OpenLoops<I>, I>(make: impl Make<I>) -> Self
     where
         I: Interner<Symbol: Send> + Sync + 'static,
     {
         Self::new(Arc::new(make), on_all_threads::<I, O, R>, R)
     }
 
-    pub fn single_threaded<const R: Repertoire, I: Interner + 'static>(make: impl Make<I>) -> Self {
+    pub fn single_threaded<const R: LoopSet, I: Interner + 'static>(make: impl Make<I>) -> Self {
         Self::single_threaded_through::<R, Inlined, I>(make)
     }
 
-    pub fn single_threaded_through<const R: Repertoire, O: OpenLoops<I>, I: Interner + 'static>(
+    pub fn single_threaded_through<const R: LoopSet, O: OpenLoops<I>, I: Interner + 'static>(
         make: impl Make<I>,
     ) -> Self {
         Self::new(Arc::new(make), on_this_thread::<I, O, R>, R)
@@ -87,26 +87,34 @@ impl Factory {
     pub fn remaker<I: Interner + 'static>(
         &self,
     ) -> Option<impl Fn(Arc<dyn Make<I>>) -> Self + Send + Sync + use<I>> {
-        let (spread, original) = (*self.spread.downcast_ref::<Spread<I>>()?, self.clone());
+        let (run_threads, original) =
+            (*self.run_threads.downcast_ref::<RunThreads<I>>()?, self.clone());
         Some(move |make| Self {
-            make: Self::new(make, spread, original.repertoire).make,
+            make: Self::new(make, run_threads, original.loop_set).make,
             ..original.clone()
         })
     }
 
     fn new<I: Interner + 'static>(
         make: Arc<dyn Make<I>>,
-        spread: Spread<I>,
-        repertoire: Repertoire,
+        run_threads: RunThreads<I>,
+        loop_set: LoopSet,
     ) -> Self {
         let make = Arc::new(move |abilities| -> Box<dyn TimedTable> {
             let (answers, checked) = Default::default();
-            Box::new(Typed { answers, checked, table: None, make: make.clone(), spread, abilities })
+            Box::new(Typed {
+                answers,
+                checked,
+                table: None,
+                make: make.clone(),
+                run_threads,
+                abilities,
+            })
         });
         Self {
             make,
-            spread: Arc::new(spread),
-            repertoire,
+            run_threads: Arc::new(run_threads),
+            loop_set,
             abilities: I::ABILITIES,
             checked: true,
             is_native: false,
@@ -115,7 +123,7 @@ impl Factory {
 
     /// Makes a table and drops it, so that what a library does once in a process is not charged to
     /// the next. papaya registers with the kernel, which takes milliseconds once there are threads.
-    pub(super) fn rehearse(&self) {
+    pub(super) fn warm_up(&self) {
         if !self.abilities.process_wide {
             self.prepare(&[], 0).create();
         }
@@ -136,9 +144,9 @@ impl Factory {
 struct Padded<S>(Mutex<Answers<S>>);
 
 /// Runs a program on as many threads as there are sets of answers.
-type Spread<I> = fn(&I, &[Padded<<I as Interner>::Symbol>], &Program<'_>);
+type RunThreads<I> = fn(&I, &[Padded<<I as Interner>::Symbol>], &Program<'_>);
 
-fn on_this_thread<I: Interner, O: OpenLoops<I>, const R: Repertoire>(
+fn on_this_thread<I: Interner, O: OpenLoops<I>, const R: LoopSet>(
     table: &I,
     answers: &[Padded<I::Symbol>],
     program: &Program<'_>,
@@ -147,7 +155,7 @@ fn on_this_thread<I: Interner, O: OpenLoops<I>, const R: Repertoire>(
     run_thread::<I, O, R>(table, answers, 0, program);
 }
 
-fn on_all_threads<I: Interner<Symbol: Send> + Sync, O: OpenLoops<I>, const R: Repertoire>(
+fn on_all_threads<I: Interner<Symbol: Send> + Sync, O: OpenLoops<I>, const R: LoopSet>(
     table: &I,
     answers: &[Padded<I::Symbol>],
     program: &Program<'_>,
@@ -157,7 +165,7 @@ fn on_all_threads<I: Interner<Symbol: Send> + Sync, O: OpenLoops<I>, const R: Re
     });
 }
 
-fn run_thread<I: Interner, O: OpenLoops<I>, const R: Repertoire>(
+fn run_thread<I: Interner, O: OpenLoops<I>, const R: LoopSet>(
     table: &I,
     answers: &[Padded<I::Symbol>],
     thread: usize,
@@ -176,7 +184,7 @@ struct Typed<I: Interner> {
     /// Boxed so that the memory figures include the table's own fields.
     table: Option<Box<I>>,
     make: Arc<dyn Make<I>>,
-    spread: Spread<I>,
+    run_threads: RunThreads<I>,
     abilities: Abilities,
 }
 
@@ -198,7 +206,7 @@ impl<I: Interner> TimedTable for Typed<I> {
     }
 
     fn work(&mut self, program: &Program<'_>) {
-        (self.spread)(self.table.as_ref().expect(CREATED), &self.answers, program);
+        (self.run_threads)(self.table.as_ref().expect(CREATED), &self.answers, program);
     }
 
     fn collect_garbage(&mut self) {

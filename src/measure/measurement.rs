@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::setup::Setup;
 use super::{
-    COMMON_CALLS, Call, EVERY_CALL, Factory, Prepared, Reading, Repertoire, Series, WorkloadFile,
+    COMMON_CALLS, Call, EVERY_CALL, Factory, LoopSet, Prepared, Reading, Series, WorkloadFile,
     latency, lifetimes, memory, native_memory, parts, passes, threads,
 };
 use crate::results::metrics::*;
@@ -55,16 +55,17 @@ impl Measurement {
         threads: usize,
     ) -> Result<Vec<Reading>, Failure> {
         let workload = &file.load();
-        let parts = &if self.has_releases() { Vec::new() } else { parts::deal(workload, threads) };
+        let parts =
+            &if self.has_releases() { Vec::new() } else { parts::divide(workload, threads) };
         let setup = &Setup { factory, parts, file };
-        // Before the rehearsal, in which a plug-in's allocator may reserve its pools.
+        // Before the warm-up, in which a plug-in's allocator may reserve its pools.
         match self {
             _ if !factory.is_native => {}
             Self::Footprint(_) | Self::Growth { .. } => native_memory::watch(false),
             Self::LifetimePausesAndMemory => native_memory::watch(true),
             _ => {}
         }
-        factory.rehearse();
+        factory.warm_up();
         threads::lead(threads, || match self {
             Self::Passes(call) => passes::both(setup, *call),
             Self::AllOperations(pattern) => passes::all_operations(setup, *pattern),
@@ -87,14 +88,14 @@ impl Measurement {
         matches!(self, Self::LifetimeSpeed | Self::LifetimePausesAndMemory)
     }
 
-    /// Whether there is a loop for it on `workload`, among those of `repertoire`.
-    pub(crate) fn is_in(&self, repertoire: Repertoire, workload: &Prepared) -> bool {
+    /// Whether there is a loop for it on `workload`, among those of `loop_set`.
+    pub(crate) fn is_in(&self, loop_set: LoopSet, workload: &Prepared) -> bool {
         let only_interns = !workload.has_finds && !workload.has_resolves;
         match self {
             Self::Passes(call) | Self::Footprint(call) => match call {
                 Call::Range(_) => true,
-                Call::Plain | Call::Batch => only_interns && repertoire >= COMMON_CALLS,
-                Call::Str(_) | Call::Column => only_interns && repertoire >= EVERY_CALL,
+                Call::Plain | Call::Batch => only_interns && loop_set >= COMMON_CALLS,
+                Call::Str(_) | Call::Column => only_interns && loop_set >= EVERY_CALL,
             },
             _ => true,
         }

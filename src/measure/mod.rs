@@ -1,8 +1,8 @@
 //! How one table is measured on one workload. Everything here returns numbers, and knows no row,
 //! study or registry.
 //!
-//! The parent turns a workload into a [`Prepared`] one and starts a child. The child deals the
-//! operations out to threads, and a [`Measurement`] drives the table through them. Only `loops`,
+//! The parent turns a workload into a [`Prepared`] one and starts a child. The child divides the
+//! operations among threads, and a [`Measurement`] drives the table through them. Only `loops`,
 //! `worker`, `factory` and `check` are compiled for each contestant; the rest reaches it through
 //! one virtual call per pass.
 
@@ -41,4 +41,4 @@ pub use prepared::{Loaded, Prepared, Size, WorkloadFile};
 pub use reading::Reading;
 pub use setup::Series;
 pub(crate) use threads::nanoseconds_each;
-pub(crate) use worker::{COMMON_CALLS, EVERY_CALL, LOOP_ONLY, Repertoire};
+pub(crate) use worker::{COMMON_CALLS, EVERY_CALL, LOOP_ONLY, LoopSet};

@@ -1,4 +1,4 @@
-//! A workload's operations, dealt out to threads.
+//! A workload's operations, divided among threads.
 
 use std::borrow::Cow;
 
@@ -53,7 +53,7 @@ impl<'w> Part<'w> {
 
 /// One part per thread: its recorded operations if the trace has `threads` threads, or else a
 /// contiguous share.
-pub(super) fn deal(workload: &Loaded, threads: usize) -> Vec<Part<'_>> {
+pub(super) fn divide(workload: &Loaded, threads: usize) -> Vec<Part<'_>> {
     let columns = &workload.columns();
     let count = columns.names.len();
     let share = |thread: usize| count * thread / threads..count * (thread + 1) / threads;
@@ -142,7 +142,7 @@ mod tests {
     fn threads_take_contiguous_shares() {
         let workload = Workload::from_names("", ["a", "b", "a", "c", "d"]).unwrap();
         let loaded = Prepared::new(&workload).unwrap().file().load();
-        let parts = deal(&loaded, 2);
+        let parts = divide(&loaded, 2);
         assert_eq!(texts(parts[0].names), ["a", "b"]);
         assert_eq!(texts(parts[1].names), ["a", "c", "d"]);
         assert_eq!(*parts[1].indexes, [0, 2, 3]);
@@ -167,14 +167,14 @@ mod tests {
         }
         let loaded = Prepared::new(&builder.finish("trace")).unwrap().file().load();
 
-        let parts = deal(&loaded, 2);
+        let parts = divide(&loaded, 2);
         assert_eq!(parts[0].steps, [Step::Intern, Step::Intern, Step::Resolve(1), Step::Find]);
         assert_eq!((texts(parts[0].finds), &*parts[0].must_hit), (vec!["a"], &[true][..]));
         assert_eq!(parts[1].steps, [Step::Find, Step::Intern, Step::Resolve(0)]);
         assert_eq!((texts(parts[1].finds), &*parts[1].must_hit), (vec!["b"], &[false][..]));
         assert_eq!((texts(parts[1].names), &*parts[1].indexes), (vec!["b"], &[1][..]));
 
-        let alone = deal(&loaded, 1);
+        let alone = divide(&loaded, 1);
         assert_eq!((alone[0].operations(), texts(alone[0].names)), (7, vec!["a", "b"]));
     }
 }

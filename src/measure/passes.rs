@@ -167,12 +167,12 @@ pub(super) fn all_operations(setup: &Setup<'_>, pattern: Pattern) -> Result<Vec<
         if can.find {
             each(FIND_MISS_NS, &miss)
         } else {
-            Reading::unsupported(FIND_MISS_NS, "no find")
+            Reading::unsupported(FIND_MISS_NS, "it cannot look up without adding")
         },
         each(RESOLVE_NS, &resolve),
         each(MAP_KEY_NS, &map),
         if can.process_wide && !can.frees_unused {
-            Reading::unsupported(DROP_NS, "never freed")
+            Reading::unsupported(DROP_NS, "its table is never freed")
         } else {
             Reading::new(DROP_NS, nanoseconds_each(dropping, setup.file.distinct))
         },
@@ -203,9 +203,9 @@ pub(super) fn handles(setup: &Setup<'_>) -> Result<Vec<Reading>, Failure> {
 /// One of the two passes over a workload.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum Pass {
-    /// From an empty table
+    /// Each pass starts with a new, empty table
     First,
-    /// With every name present
+    /// Every name is already in the table
     Repeat,
 }
 
@@ -222,7 +222,7 @@ pub(crate) fn repeat_for(
     /// Enough passes at a time that starting the threads does not show in a profile.
     const REPEATS: usize = 16;
     let workload = file.load();
-    let setup = Setup { factory, parts: &parts::deal(&workload, threads), file };
+    let setup = Setup { factory, parts: &parts::divide(&workload, threads), file };
     let replays = replays(setup.parts, call);
     threads::lead(threads, || {
         let mut table = factory.prepare(setup.parts, 2);

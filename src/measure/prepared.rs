@@ -58,7 +58,7 @@ impl Prepared {
     fn write(workload: &Workload, releases: bool) -> Result<Self> {
         Interrupted::check()?;
         let vocabulary = workload.vocabulary();
-        let op = |position: usize| workload.ops().map_or(Op::Intern, |ops| ops[position]);
+        let op = |position| workload.op(position);
         let kept = || (0..workload.len()).filter(|&at| releases || op(at) != Op::Release);
         let has = |wanted| workload.ops().is_some() && kept().any(|at| op(at) == wanted);
         let (has_finds, has_resolves, has_releases) =

@@ -1,6 +1,6 @@
 //! The measuring threads, and the clock that they share. For child processes only.
 
-use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::SeqCst};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 use std::sync::{Barrier, Mutex, OnceLock};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -10,8 +10,8 @@ use crate::process::{host, os};
 
 /// One for each thread, or none.
 static CORES: OnceLock<Vec<Core>> = OnceLock::new();
-/// How often a stopwatch of this process timed a thread that was kept from its core.
-static DISTURBANCES: AtomicU64 = AtomicU64::new(0);
+/// Whether a stopwatch of this process has timed a thread that was kept from its core.
+static DISTURBED: AtomicBool = AtomicBool::new(false);
 
 /// Runs `work` as the first of `threads` threads, each held to a core of its own if there are
 /// enough. From now on a panic ends the process.
@@ -63,7 +63,7 @@ pub(super) fn broadcast(threads: usize, work: &(dyn Fn(usize) + Sync)) {
 
 /// Whether another program took a core during something that this process timed.
 pub(crate) fn were_disturbed() -> bool {
-    DISTURBANCES.load(SeqCst) > 0
+    DISTURBED.load(SeqCst)
 }
 
 /// Times one stretch of work that all threads do at once.
@@ -96,7 +96,7 @@ impl Stopwatch {
         work();
         let end = Instant::now();
         if before.is_some_and(|before| before.spoils(end - start)) {
-            DISTURBANCES.fetch_add(1, SeqCst);
+            DISTURBED.store(true, SeqCst);
         }
         self.asleep.wait();
         let mut span = self.span.lock().unwrap();

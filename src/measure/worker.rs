@@ -12,12 +12,12 @@ use super::threads::Stopwatch;
 use crate::results::Pattern::{Dependent, Lexer, Loop};
 
 /// Which loops are compiled for a table. Each one costs build time for every contestant.
-pub(crate) type Repertoire = u8;
+pub(crate) type LoopSet = u8;
 /// `intern_range` in the `loop` pattern, and nothing else.
-pub(crate) const LOOP_ONLY: Repertoire = 0;
+pub(crate) const LOOP_ONLY: LoopSet = 0;
 /// All but `intern(&str)` on a handle and `intern_column`, which most tables do not override.
-pub(crate) const COMMON_CALLS: Repertoire = 1;
-pub(crate) const EVERY_CALL: Repertoire = 2;
+pub(crate) const COMMON_CALLS: LoopSet = 1;
+pub(crate) const EVERY_CALL: LoopSet = 2;
 
 /// What every table's thread can do.
 pub(super) trait Worker {
@@ -61,7 +61,7 @@ pub(super) trait FullWorker {
     fn names_stored(&self) -> usize;
 }
 
-pub(super) struct Typed<'t, I: Interner, F, L, const REPERTOIRE: Repertoire> {
+pub(super) struct Typed<'t, I: Interner, F, L, const LOOP_SET: LoopSet> {
     pub table: &'t I,
     pub open: F,
     /// Made at its first use, so that the first pass pays for it, and then kept.
@@ -69,7 +69,7 @@ pub(super) struct Typed<'t, I: Interner, F, L, const REPERTOIRE: Repertoire> {
     pub answers: &'t mut Answers<I::Symbol>,
 }
 
-impl<I: Interner, F: Fn() -> L, L: Loops<I>, const R: Repertoire> Worker for Typed<'_, I, F, L, R> {
+impl<I: Interner, F: Fn() -> L, L: Loops<I>, const R: LoopSet> Worker for Typed<'_, I, F, L, R> {
     fn intern(&mut self, names: Names<'_>) {
         self.loops.get_or_insert_with(&self.open).in_loop::<true>(names, &mut self.answers.symbols);
     }
@@ -86,7 +86,7 @@ impl<I: Interner, F: Fn() -> L, L: Loops<I>, const R: Repertoire> Worker for Typ
 
 const NOT_COMPILED: &str = "this loop was not compiled for this table";
 
-impl<I: Interner, F: Fn() -> L, L: Loops<I>, const R: Repertoire> FullWorker
+impl<I: Interner, F: Fn() -> L, L: Loops<I>, const R: LoopSet> FullWorker
     for Typed<'_, I, F, L, R>
 {
     fn replay(&mut self, part: &Part<'_>, call: Call) {

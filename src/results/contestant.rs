@@ -33,7 +33,7 @@ impl Origin {
     }
 }
 
-/// The kind of design, which picks a contestant's colour and its stand-in for the sweeps.
+/// The kind of design, by which the costlier studies choose a few contestants to stand for the rest.
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize,
 )]
@@ -56,11 +56,11 @@ pub enum Family {
     Other,
 }
 
-/// Why a contestant is in the race. Only a `Contender` can be recommended.
+/// Why a contestant is measured. Only a `Contender` can be recommended.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Role {
-    /// To win.
+    /// It is ranked.
     #[default]
     Contender,
     /// It does nothing, and so shows the harness's own cost.
@@ -69,7 +69,7 @@ pub enum Role {
     Boundary,
     /// Another contestant entered again, which shows the noise.
     Duplicate,
-    /// Another contestant held to the path that every CPU has.
+    /// Another contestant with its AVX-512 back end turned off.
     Portable,
     /// Another type of key behind an adapter, which is there to be checked. Its time includes the
     /// adapter's.
@@ -139,7 +139,7 @@ pub struct ContestantInfo {
     pub origin: Origin,
     /// The kind of design.
     pub family: Family,
-    /// Why it is in the race.
+    /// Why it is measured.
     pub role: Role,
     /// The contender of which this is another form.
     #[serde(rename = "twin_of")]

@@ -24,7 +24,7 @@ pub enum Pattern {
     Lexer,
     /// A look-up whose result is used at once: each call waits for the previous symbol
     Dependent,
-    /// Dictionary-encoding a column: nothing but calls
+    /// Bulk work, such as dictionary-encoding a column: nothing but calls
     Loop,
 }
 

@@ -65,7 +65,7 @@ pub struct Row {
     pub strategy: String,
     /// What else was varied by name: a hasher, a way of calling, a design choice.
     pub variant: String,
-    /// The number of threads at work.
+    /// The number of threads.
     pub threads: usize,
     /// What was varied by number: a length, a skew, a count of names.
     pub x: Option<f64>,

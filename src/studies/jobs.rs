@@ -110,7 +110,7 @@ impl Job {
         measurement: Measurement,
     ) -> Self {
         let refusal = contestant
-            .lack(workload, case.row.threads, &measurement)
+            .why_unsupported(workload, case.row.threads, &measurement)
             .map(|why| Failure::new(Status::Unsupported, why));
         let metrics = [measurement.totals(), measurement.series()];
         let work = Work::Table {

@@ -105,13 +105,13 @@ pub(crate) struct Chosen {
 /// A group of the scorecard's targets that can be measured without the others.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum ScorecardPart {
-    /// Interning in each pattern and through each call, resolving, and handles
+    /// The time to intern, in each pattern and by each method; to resolve; and to make a handle
     Speed,
-    /// Bytes per name, with and without the handles' caches, and the empty table
+    /// Bytes per name, with and without the per-thread caches, and the size of an empty table
     Memory,
-    /// The longest call on the way to 2 million names, and to 20 million
+    /// The longest single call while a table grows to 2 million names, and to 20 million
     Pauses,
-    /// The cost of a name from ten thousand to fifty million names; needs 8 GB of memory
+    /// The time per name in tables of ten thousand to fifty million names; needs 8 GB of memory
     Scale,
 }
 
@@ -129,7 +129,7 @@ impl<'r> Plan<'r> {
         ensure!(
             self.info.threads[0] == 1
                 || self.contenders().any(|contestant| contestant.info().concurrent),
-            "these strategies are single-threaded; add 1 to --threads"
+            "these contestants are single-threaded; add 1 to --threads"
         );
         for Input { whole, .. } in &self.inputs {
             let threads = self.threads_for(whole).into_iter().max().unwrap_or(1);
@@ -145,7 +145,8 @@ impl<'r> Plan<'r> {
             {
                 let label = printable(&whole.label);
                 notify(format_args!(
-                    "{label}: shared out evenly, and not replayed on the {own} threads that it recorded"
+                    "{label}: its operations are divided evenly among the threads. The {own} threads \
+                     that it recorded are not in --threads, or have too few operations each"
                 ));
             }
         }
@@ -195,7 +196,7 @@ impl<'r> Plan<'r> {
     }
 
     /// The thread counts on which more than the time of interning `workload` is measured.
-    pub(super) fn side_threads_for(&self, workload: &Prepared) -> Vec<usize> {
+    pub(super) fn threads_for_other_metrics(&self, workload: &Prepared) -> Vec<usize> {
         let mut threads = self.threads_for(workload);
         if !self.chosen.inputs && !self.chosen.threads && self.info.kind != PlanKind::Full {
             threads.truncate(1);
@@ -220,8 +221,9 @@ impl<'r> Plan<'r> {
         self.on_threads(1).filter(move |c| c.info().role == Role::Contender || is_named(c.name()))
     }
 
-    /// Every contender if there is time. Or else `DefaultInterner`, the user's own, and the first
-    /// of each other origin, family and treatment of case.
+    /// The contestants of the costly studies. With `--full` or `--strategies` that is every
+    /// contender. Otherwise it is `DefaultInterner`, the user's own, and the first of each other
+    /// combination of origin, family and treatment of case.
     pub(super) fn representatives(&self) -> Vec<&'r Contestant> {
         let mut field: Vec<_> = self.contenders().collect();
         if self.info.kind != PlanKind::Full && self.info.named_contestants.is_empty() {

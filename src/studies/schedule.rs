@@ -142,7 +142,10 @@ impl Schedule {
     ) -> Result<()> {
         self.bar.set_prefix(title);
         if self.bar.is_hidden() {
-            notify(format_args!("{title}: about {} left", self.time_left()));
+            notify(format_args!(
+                "Starting the {title} study; about {} left in all",
+                self.time_left()
+            ));
         }
         save(
             jobs.facts

@@ -18,8 +18,8 @@ pub enum OperationError {
     NothingToResolve,
     /// It releases a name more often than the name was interned.
     #[error(
-        "this release has nothing to give up, since each needs its own earlier intern of the \
-         name; record from the start of the program, and write an intern for each copy of a symbol"
+        "this releases a name more often than earlier rows intern it; record from the start of \
+         the program, and write an intern for each copy of a symbol"
     )]
     NothingToRelease,
 }

@@ -23,7 +23,7 @@ impl LiveInterns {
     /// Notes the interns that `workload` has gained since the last call.
     pub(super) fn catch_up(&mut self, workload: &Workload) {
         for position in std::mem::replace(&mut self.seen, workload.len())..workload.len() {
-            if workload.ops().is_none_or(|ops| ops[position] == Op::Intern) {
+            if workload.op(position) == Op::Intern {
                 let thread = workload.threads().map_or(0, |threads| threads[position]);
                 self.add(workload.name(position), thread, position as u32);
             }

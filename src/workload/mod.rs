@@ -24,12 +24,10 @@ pub(crate) use format::Format;
 pub use internlab_strategies::recorder::trace::Op;
 pub use internlab_strategies::recorder::{Recorder, limits};
 pub use profile::{GrowthPoint, HotName, LengthClass, Lengths, Profile};
-pub(crate) use read::{Loaded, ReadOptions};
+pub(crate) use read::{ReadOptions, ReadOutcome};
 pub(crate) use scan::{LANGUAGES, Language};
 pub use vocabulary::Vocabulary;
 pub(crate) use write::output_format;
-
-use std::borrow::Cow;
 
 use xxhash_rust::xxh3::Xxh3;
 
@@ -151,11 +149,15 @@ impl Workload {
         &self.text[start as usize..self.ends[position] as usize]
     }
 
+    /// The kind of the operation at `position`.
+    pub(crate) fn op(&self, position: usize) -> Op {
+        self.ops().map_or(Op::Intern, |ops| ops[position])
+    }
+
     /// Each operation's name, kind and recorded thread.
     fn operations(&self) -> impl Iterator<Item = (&str, Op, Option<u16>)> {
         self.names().enumerate().map(|(index, name)| {
-            let op = self.ops().map_or(Op::Intern, |ops| ops[index]);
-            (name, op, self.threads().map(|threads| threads[index]))
+            (name, self.op(index), self.threads().map(|threads| threads[index]))
         })
     }
 
@@ -180,20 +182,12 @@ impl Workload {
     /// Sixteen hex digits that stand for the names, threads and operations, but not the label.
     pub fn digest(&self) -> String {
         let mut hasher = Xxh3::new();
-        for column in self.columns() {
+        let ops: Vec<_> = self.ops().unwrap_or_default().iter().map(|&op| op as u8).collect();
+        let threads = bytemuck::cast_slice(self.threads().unwrap_or_default());
+        for column in [self.text.as_bytes(), bytemuck::cast_slice(&self.ends), threads, &ops] {
             hasher.update(&(column.len() as u64).to_le_bytes());
-            hasher.update(&column);
+            hasher.update(column);
         }
         format!("{:016x}", hasher.digest())
-    }
-
-    /// The text, ends, threads and operations as they lie in memory.
-    fn columns(&self) -> [Cow<'_, [u8]>; 4] {
-        [
-            self.text.as_bytes().into(),
-            bytemuck::cast_slice(&self.ends).into(),
-            bytemuck::cast_slice(self.threads().unwrap_or_default()).into(),
-            self.ops().unwrap_or_default().iter().map(|&op| op as u8).collect(),
-        ]
     }
 }

@@ -42,7 +42,10 @@ impl Description {
             ignores_case: false,
             max_name_bytes: None,
             symbol_bytes: 4,
-            summary: Some("does nothing inside a plug-in: the cost of its loops and calls".into()),
+            summary: Some(
+                "a control: does nothing, and so shows the cost of a plug-in's loops and calls"
+                    .into(),
+            ),
             library: None,
             version: None,
             compiler: self.compiler.clone(),

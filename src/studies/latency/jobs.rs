@@ -18,7 +18,7 @@ pub(super) fn add_jobs(plan: &Plan<'_>, jobs: &mut Jobs) -> Result<()> {
         let workload = &*input.whole;
         let rounds =
             plan.rounds(if workload.size.operations > ONE_ROUND_IS_ENOUGH { 1 } else { rounds });
-        for threads in plan.side_threads_for(workload) {
+        for threads in plan.threads_for_other_metrics(workload) {
             for contestant in plan.on_threads(threads) {
                 jobs.measure(
                     &input.case(CALLS).threads(threads),

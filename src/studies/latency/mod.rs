@@ -12,7 +12,7 @@ const NAME: &str = "latency";
 
 pub(super) const STUDY: Study = Study {
     name: NAME,
-    about: "the time of single calls, growth pauses, and the worst batch against a frame",
+    about: "the time of single calls, pauses as a table grows, and the slowest 1,000 calls in a row",
     experiments: &[CALLS, TIMER, PAUSES, FRAME],
     jobs: jobs::add_jobs,
     tasks: Tasks::NONE,

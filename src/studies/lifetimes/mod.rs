@@ -10,7 +10,7 @@ const NAME: &str = "lifetimes";
 
 pub(super) const STUDY: Study = Study {
     name: NAME,
-    about: "time, pauses and bytes when names die: reference counting, collecting and growing",
+    about: "time, pauses and memory when a program releases the names that it no longer uses",
     experiments: &[RELEASES, TIMELINE],
     jobs: jobs::add_jobs,
     tasks: Tasks::NONE,

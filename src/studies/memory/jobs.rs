@@ -35,7 +35,7 @@ pub(in crate::studies) fn add_footprints(plan: &Plan<'_>, jobs: &mut Jobs) {
         let workload = &*input.whole;
         let case = input.case(FOOTPRINT).at(workload.size.distinct as f64);
         jobs.fact(&case, TEXT_BYTES, workload.distinct_bytes as f64);
-        for threads in plan.side_threads_for(workload) {
+        for threads in plan.threads_for_other_metrics(workload) {
             for contestant in plan.on_threads(threads) {
                 let job = jobs.measure(
                     &case.threads(threads),

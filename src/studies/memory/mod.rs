@@ -14,7 +14,7 @@ const NAME: &str = "memory";
 
 pub(super) const STUDY: Study = Study {
     name: NAME,
-    about: "bytes held: on each workload, as names are added, and when empty",
+    about: "memory after each workload, as names are added, and when empty",
     experiments: &[FOOTPRINT, GROWTH, EMPTY],
     jobs: jobs::add_jobs,
     tasks: Tasks::NONE,
@@ -27,11 +27,11 @@ pub const GROWTH: &Experiment =
         .x(DISTINCT_NAMES)
         .metrics(&[LIVE_BYTES, PEAK_BYTES, ALLOCATIONS_COUNT, RESIDENT_BYTES, TEXT_BYTES]);
 
-/// Memory of a new table, and after the first name, which wakes a process-wide one.
+/// Memory of a new table, and after the first name, which is when a process-wide table is set up.
 pub const EMPTY: &Experiment = &Experiment::new(
     NAME,
     "empty",
-    "Memory of a new table, and after the first name, which wakes a process-wide one.",
+    "Memory of a new table, and after the first name, which is when a process-wide table is set up.",
 )
 .x(Dimension::linear("names"))
 .metrics(MEMORY_METRICS);

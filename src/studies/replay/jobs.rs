@@ -46,8 +46,8 @@ pub(in crate::studies) fn add_case(
     let rounds = plan.rounds_for(workload);
     for &pattern in patterns {
         // Finding, resolving and dropping do not depend on the pattern, so they follow only one.
-        let all_operations =
-            patterns.last() == Some(&pattern) && plan.side_threads_for(workload).contains(&threads);
+        let all_operations = patterns.last() == Some(&pattern)
+            && plan.threads_for_other_metrics(workload).contains(&threads);
         let measurement = if all_operations {
             Measurement::AllOperations(pattern)
         } else {
@@ -65,7 +65,7 @@ pub(in crate::studies) fn add_case(
         for (call, variant) in OTHER_CALLS {
             let passes = Measurement::Passes(call);
             if patterns.contains(&call.pattern())
-                && passes.is_in(contestant.factory.repertoire, workload)
+                && passes.is_in(contestant.factory.loop_set, workload)
             {
                 let case = input.case(WAYS_OF_CALLING).threads(threads).variant(variant);
                 jobs.measure(&case, contestant, workload, passes).rounds(rounds);

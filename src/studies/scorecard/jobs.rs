@@ -32,7 +32,7 @@ pub(crate) fn has_target(contestant: &Contestant) -> bool {
 }
 
 /// Whether the targets are held against `contestant`.
-pub(crate) fn is_rival(contestant: &Contestant) -> bool {
+pub(crate) fn is_standard_rival(contestant: &Contestant) -> bool {
     let info = contestant.info();
     info.origin.is_rival() && info.role == Role::Contender && !info.abilities.ignores_case
 }

@@ -10,7 +10,7 @@ use crate::results::Experiment;
 use crate::results::judged::DISTINCT_NAMES;
 use crate::results::metrics::*;
 pub(crate) use figures::QUESTIONS;
-pub(crate) use jobs::{has_target, is_rival, standard_workloads};
+pub(crate) use jobs::{has_target, is_standard_rival, standard_workloads};
 pub(crate) use targets::targets;
 
 const NAME: &str = "scorecard";

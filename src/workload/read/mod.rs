@@ -47,7 +47,7 @@ pub(crate) struct ReadOptions {
 
 /// A workload, and a summary of how it was read.
 #[derive(Debug)]
-pub(crate) struct Loaded {
+pub(crate) struct ReadOutcome {
     /// The names. There is at least one.
     pub workload: Workload,
     /// For the user: what the input was taken for, and what was left out.
@@ -56,7 +56,7 @@ pub(crate) struct Loaded {
 
 impl ReadOptions {
     /// Reads a file, or all the source files under a directory.
-    pub(crate) fn read_path(&self, path: &Path) -> anyhow::Result<Loaded> {
+    pub(crate) fn read_path(&self, path: &Path) -> anyhow::Result<ReadOutcome> {
         let read = || {
             if path.is_dir() {
                 tree::read(path, self)
@@ -68,7 +68,7 @@ impl ReadOptions {
     }
 
     /// Reads an input that has no file name, such as standard input.
-    pub(crate) fn read_stream(&self, stream: impl Read) -> anyhow::Result<Loaded> {
+    pub(crate) fn read_stream(&self, stream: impl Read) -> anyhow::Result<ReadOutcome> {
         self.read_file(stream, Path::new(""))
     }
 
@@ -106,7 +106,7 @@ impl ReadOptions {
         self.check_applies(&format!("a {input} that is read as {kind}"), apply)
     }
 
-    fn read_file(&self, file: impl Read, path: &Path) -> anyhow::Result<Loaded> {
+    fn read_file(&self, file: impl Read, path: &Path) -> anyhow::Result<ReadOutcome> {
         let named = self.format.or(self.language.map(|_| Format::Source));
         let format = named.unwrap_or_else(|| self.format_by_name(path));
         self.check_format(format, false)?;
@@ -145,7 +145,7 @@ impl ReadOptions {
                 list::read(&text, &mut out)?
             }
         };
-        Loaded::new(out, &summary)
+        ReadOutcome::new(out, &summary)
     }
 
     /// Where the extension says little, an option that fits only one format says the rest.
@@ -181,7 +181,7 @@ fn scan_source(
     scan::scan(source, out).map_err(|(at, cause)| error_at(&text.text, at, cause))
 }
 
-impl Loaded {
+impl ReadOutcome {
     fn new(names: Builder, summary: &Summary) -> anyhow::Result<Self> {
         let workload = names.finish("input");
         ensure!(!workload.is_empty(), "no names found: {summary}");

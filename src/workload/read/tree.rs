@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use super::foreign::{self, NotSource};
 use super::summary::{Summary, counted};
 use super::walk::{self, Listing, Status};
-use super::{Loaded, ReadOptions, Text, json, text};
+use super::{ReadOptions, ReadOutcome, Text, json, text};
 use crate::workload::format::{self, Format};
 use crate::workload::scan::Language;
 use crate::workload::{Builder, Workload};
@@ -23,7 +23,7 @@ const NAMED_KINDS: usize = 6;
 /// The summary names a file that gives more than one in this many of the operations.
 const DOMINANT_PART: usize = 5;
 
-pub(super) fn read(root: &Path, options: &ReadOptions) -> anyhow::Result<Loaded> {
+pub(super) fn read(root: &Path, options: &ReadOptions) -> anyhow::Result<ReadOutcome> {
     let format =
         options.format.unwrap_or(if options.values { Format::Json } else { Format::Source });
     ensure!(
@@ -68,7 +68,7 @@ pub(super) fn read(root: &Path, options: &ReadOptions) -> anyhow::Result<Loaded>
         joined?;
         results = next_results;
     }
-    Loaded::new(out, &tally.summary(format, &listing))
+    ReadOutcome::new(out, &tally.summary(format, &listing))
 }
 
 fn is_wanted(path: &Path, format: Format, options: &ReadOptions) -> bool {

@@ -26,7 +26,8 @@ impl Default for Churn {
 
 impl Synthetic for Churn {
     const KIND: &'static str = "churn";
-    const ABOUT: &'static str = "new labels among repeats, released as they leave a sliding window";
+    const ABOUT: &'static str =
+        "new names among repeats, each released when it leaves a sliding window";
 
     fn parameters(&mut self) -> Parameters<'_> {
         vec![

@@ -30,7 +30,7 @@ impl Default for Overlap {
 
 impl Synthetic for Overlap {
     const KIND: &'static str = "overlap";
-    const ABOUT: &'static str = "recorded threads with a share of their names in common";
+    const ABOUT: &'static str = "threads that have a share of their names in common";
 
     fn parameters(&mut self) -> Parameters<'_> {
         vec![

@@ -21,8 +21,8 @@ fn a_release_gives_up_its_own_threads_oldest_intern_before_any_other() {
 #[test]
 fn a_symbol_that_nobody_holds_is_refused_with_its_line() {
     for (rows, wanted) in [
-        ("find,a\nrelease,a\nintern,a", "line 3: this release has nothing to give up"),
-        ("intern,a\nrelease,a\n\nrelease,a", "line 5: this release has nothing to give up"),
+        ("find,a\nrelease,a\nintern,a", "line 3: this releases a name more often"),
+        ("intern,a\nrelease,a\n\nrelease,a", "line 5: this releases a name more often"),
         ("intern,a\nrelease,a\nresolve,a", "line 4: this resolves a name"),
     ] {
         let text = format!("op,name\n{rows}");

@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use super::{assert_refused, names};
-use crate::workload::{Loaded, Op, ReadOptions};
+use crate::workload::{Op, ReadOptions, ReadOutcome};
 
-fn sample(file: &str, column: Option<&str>) -> anyhow::Result<Loaded> {
+fn sample(file: &str, column: Option<&str>) -> anyhow::Result<ReadOutcome> {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/inputs").join(file);
     ReadOptions { column: column.map(Into::into), ..ReadOptions::default() }.read_path(&path)
 }
