@@ -29,7 +29,7 @@ const WORKLOAD_OPERATIONS: usize = if cfg!(debug_assertions) { 5_000 } else { 20
 pub struct Benchmark<'r> {
     /// The operation, its pattern and its threads, such as `first_pass_lexer_2_threads`.
     pub group: String,
-    /// Whose operation it is.
+    /// The contestant that is timed.
     pub contestant: &'r Contestant,
     metric: &'static Metric,
     case: Case,

@@ -86,7 +86,15 @@ impl InputArgs {
         let load = |(kind, label): (&InputKind<'_>, String)| {
             let workload = kind.load(&label, &options, seed)?.with_label(&label);
             let Some(rows) = window else { return Ok(workload) };
-            workload.with_window(rows.get()).with_context(|| format!("{label}, with --window"))
+            let workload = workload
+                .with_window(rows.get())
+                .with_context(|| format!("{label}, with --window"))?;
+            ensure!(
+                workload.has_releases(),
+                "{label} has at most {rows} interns, so --window {rows} would release no name; give \
+                 a smaller window or a longer input"
+            );
+            Ok(workload)
         };
         let named: Vec<_> = kinds.iter().map(InputKind::named).collect();
         kinds.iter().zip(labels(&named)).map(load).collect()

@@ -1,6 +1,6 @@
 //! The suite that every contestant must pass before it is timed.
 //!
-//! Each rule is a script of calls, whose answers are held against a plain map as far as the
+//! Each rule is a script of calls, whose answers are compared with a plain map, as far as the
 //! strategy's declared [`Abilities`](internlab_strategies::Abilities) go. Each script runs in a
 //! process of its own, so that a process-wide table starts empty and a crash or a hang is only
 //! another verdict. A script that fails is shrunk, by more such processes, before it is reported.

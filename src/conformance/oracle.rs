@@ -1,4 +1,4 @@
-//! The plain map that a table's answers are held against.
+//! The plain map that a table's answers are compared with.
 
 use std::collections::HashMap;
 use std::rc::Rc;

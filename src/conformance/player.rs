@@ -1,4 +1,4 @@
-//! Makes a script's calls, and holds each answer against the oracle.
+//! Makes a script's calls, and compares each answer with the oracle.
 
 use std::fmt::Write;
 use std::hint::black_box;

@@ -1,7 +1,7 @@
 //! Threads that intern the same new names at the same moment.
 //!
 //! On a busy machine, threads released together tend to run one after another, and test nothing.
-//! So they are held to different cores, and the first to reach a name waits there for a second.
+//! So they are pinned to different cores, and the first to reach a name waits there for a second.
 //! One that gets far ahead all the same naps, and wakes to interrupt another, which is all that a
 //! single core allows. Rounds are repeated until threads have met inside enough calls.
 
@@ -16,7 +16,8 @@ use super::fault::{Fault, heartbeat};
 use super::script::{Quoted, numbered};
 use crate::process::host;
 
-/// If a fault shows in one meeting in ten, this many miss it once in a billion runs.
+/// A meeting is two overlapping calls for the same new name. If a fault shows in one meeting in ten,
+/// this many miss it once in a billion runs.
 const ENOUGH_MEETINGS: usize = 200;
 const MOST_ROUNDS: usize = 40;
 /// For how long threads wait for each other, before and after they have met enough.

@@ -142,7 +142,7 @@ impl Roster {
         Ok(self.contestants.iter().filter(is_chosen).collect())
     }
 
-    /// Those that `is_wanted` picks, and the controls whose time is taken from theirs.
+    /// Those that `is_wanted` picks, and the controls whose time is subtracted from theirs.
     pub(crate) fn with_controls(
         &self,
         is_wanted: impl Fn(&Contestant) -> bool,

@@ -67,7 +67,7 @@ impl Local for Nothing {
     }
 
     /// Slicing is left to the contestants, some of whom do it more cheaply than `str` does. The
-    /// time that is taken from theirs must be one that they all spend.
+    /// time that is subtracted from theirs must be time that they all spend.
     #[inline(always)]
     fn intern_range(&mut self, source: &str, range: Range<usize>) -> u32 {
         u32::from(source.as_bytes()[range.start]) + range.end as u32

@@ -34,9 +34,9 @@ pub enum Measurement {
         /// Whether the symbols are kept, or dropped at once.
         keep: bool,
     },
-    /// The spread of call times over a first pass.
+    /// The distribution of call times over a first pass.
     Calls,
-    /// The same with nothing called.
+    /// The same with no call between the clock readings, which shows the cost of the clock.
     Timer,
     /// The longest call up to each number of names, and the worst batch of all.
     Pauses(Series),

@@ -13,7 +13,7 @@ static CORES: OnceLock<Vec<Core>> = OnceLock::new();
 /// Whether a stopwatch of this process has timed a thread that was kept from its core.
 static DISTURBED: AtomicBool = AtomicBool::new(false);
 
-/// Runs `work` as the first of `threads` threads, each held to a core of its own if there are
+/// Runs `work` as the first of `threads` threads, each pinned to a core of its own if there are
 /// enough. From now on a panic ends the process.
 pub(crate) fn lead<R: Send>(threads: usize, work: impl FnOnce() -> R + Send) -> R {
     // The other threads would wait for the one that panicked until the time-out.

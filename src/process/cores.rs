@@ -9,7 +9,7 @@ pub(crate) struct Core {
 }
 
 impl Core {
-    /// Holds the calling thread to this core.
+    /// Pins the calling thread to this core.
     pub fn pin(&self) {
         core_affinity::set_for_current(self.id);
     }
@@ -53,7 +53,7 @@ fn try_claim(_: CoreId) -> Option<Claim> {
     Some(())
 }
 
-/// Whether threads can be held to cores on this machine.
+/// Whether threads can be pinned to cores on this machine.
 pub(crate) fn can_pin() -> bool {
     let cores = core_affinity::get_core_ids().unwrap_or_default();
     let try_each =

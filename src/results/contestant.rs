@@ -27,7 +27,7 @@ pub enum Origin {
 }
 
 impl Origin {
-    /// Whether our strategies are held against it: its table is somebody else's work.
+    /// Whether our strategies are compared with it, because its table is somebody else's work.
     pub fn is_rival(self) -> bool {
         matches!(self, Self::Peer | Self::Assembled | Self::Plugin)
     }
@@ -88,7 +88,7 @@ impl Role {
 /// A saved copy of [`Abilities`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct AbilitiesInfo {
-    /// All values share one table, which lives as long as the process.
+    /// All instances share one table, which lives as long as the process.
     pub process_wide: bool,
     /// A name's memory is given back once its last symbol is dropped.
     pub frees_unused: bool,
@@ -101,7 +101,7 @@ pub struct AbilitiesInfo {
     pub find: bool,
     /// It can count its names.
     pub len: bool,
-    /// It resolves symbols beside inserts, not only once frozen.
+    /// It resolves symbols while names are being added, and not only after `freeze`.
     pub live_resolve: bool,
     /// The longest name that it is sure to accept.
     pub max_name_bytes: Option<usize>,

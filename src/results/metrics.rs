@@ -83,7 +83,7 @@ pub const WORST_BATCH_NS: &Metric =
 pub const PASS_METRICS: &[&Metric] = &[FIRST_PASS_NS, REPEAT_PASS_NS];
 /// What one reading of memory gives.
 pub const MEMORY_METRICS: &[&Metric] = &[LIVE_BYTES, PEAK_BYTES, ALLOCATIONS_COUNT, RESIDENT_BYTES];
-/// The spread of the times of single calls.
+/// The distribution of the times of single calls.
 pub const CALL_METRICS: &[&Metric] = &[P50_NS, P99_NS, P999_NS, MAX_NS, WORST_BATCH_NS];
 /// What an observer counts, in the order of `Event::ALL`, and then the hottest lock.
 pub const EVENT_METRICS: &[&Metric] = &[

@@ -27,7 +27,7 @@ pub struct RunInfo {
     /// How many rounds were discarded as disturbed, and measured again.
     #[serde(default)]
     pub repeated_rounds: u32,
-    /// Whether the system let threads be held to cores. Oversubscribed threads never are.
+    /// Whether the system let threads be pinned to cores. Oversubscribed threads never are.
     pub pinned: bool,
     /// The seed of the synthetic names and of the order of the rounds.
     pub seed: u64,

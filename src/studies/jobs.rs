@@ -148,7 +148,7 @@ impl Job {
         self
     }
 
-    /// Says whose rows these are.
+    /// Puts the contestant's name in its rows.
     pub(super) fn contestant(&mut self, contestant: &Contestant) -> &mut Self {
         contestant.name().clone_into(&mut self.case.row.strategy);
         self
@@ -162,8 +162,8 @@ impl Job {
         self
     }
 
-    /// Whether a time-out says that the contestant is too slow for so much work, and the reverse.
-    /// A series gives up by itself, and a tuned table or a task is not the usual table.
+    /// Whether its time-out skips the contestant's larger jobs, and a smaller job's time-out skips it.
+    /// A series stops by itself, and a table with other settings, or a task, says nothing of the rest.
     pub(super) fn shares_time_outs(&self) -> bool {
         matches!(&self.work, Work::Table { form: Form::Usual, measurement, .. } if !measurement.stops_by_itself())
     }

@@ -27,7 +27,7 @@ pub(crate) use schedule::Schedule;
 use crate::chart::Section;
 use crate::results::Experiment;
 
-/// One question, and the jobs that answer it.
+/// A group of experiments, with the jobs that measure them and the figures that show them.
 #[derive(Clone, Copy, Debug)]
 pub struct Study {
     /// Its name in `--studies` and in results.

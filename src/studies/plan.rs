@@ -31,7 +31,7 @@ pub struct Input {
     pub info: WorkloadInfo,
     /// All its operations but releases.
     pub whole: Rc<Prepared>,
-    /// The names of its first operations, all as interns and with no recorded threads.
+    /// The names of its first 500,000 operations, all as interns and with no recorded threads.
     pub sample: Rc<Prepared>,
     /// All its operations, if any is a release.
     pub(super) with_releases: Option<Prepared>,
@@ -153,7 +153,7 @@ impl<'r> Plan<'r> {
         Ok(self)
     }
 
-    /// The rounds of a timing that would `usually` get so many: those of `--rounds`, if given.
+    /// How many rounds to measure: the number given with `--rounds`, or else `usually`.
     pub fn rounds(&self, usually: u32) -> u32 {
         if self.chosen.rounds { self.info.rounds } else { usually }
     }
@@ -195,7 +195,7 @@ impl<'r> Plan<'r> {
         })
     }
 
-    /// The thread counts on which more than the time of interning `workload` is measured.
+    /// The thread counts on which the memory, latency and other operations of `workload` are measured.
     pub(super) fn threads_for_other_metrics(&self, workload: &Prepared) -> Vec<usize> {
         let mut threads = self.threads_for(workload);
         if !self.chosen.inputs && !self.chosen.threads && self.info.kind != PlanKind::Full {
@@ -209,7 +209,7 @@ impl<'r> Plan<'r> {
         self.contestants.iter().copied().filter(move |c| threads == 1 || c.info().concurrent)
     }
 
-    /// The controls that do nothing, whose time is taken from the others'.
+    /// The controls that do nothing, whose time is subtracted from the others'.
     pub fn floors(&self) -> impl Iterator<Item = &'r Contestant> {
         self.on_threads(1).filter(|contestant| contestant.info().role.is_floor())
     }

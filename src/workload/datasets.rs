@@ -1,4 +1,4 @@
-//! The recorded workloads that are built into the binary. `datasets/record.sh` makes them.
+//! The bundled workloads, which are built into the binary. `datasets/record.sh` makes them.
 
 use super::{Format, ReadOptions, Workload};
 
@@ -19,7 +19,7 @@ pub enum Kind {
     Trace,
 }
 
-/// A recorded workload.
+/// A bundled workload.
 #[derive(Debug)]
 pub struct Dataset {
     /// Its name on the command line, and its label.

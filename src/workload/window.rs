@@ -1,4 +1,4 @@
-//! Gives any workload lifetimes: those of a program that keeps only its latest rows.
+//! Adds releases to any workload, as if the program kept only its latest names.
 
 use std::collections::VecDeque;
 

@@ -31,7 +31,7 @@ pub(crate) fn has_target(contestant: &Contestant) -> bool {
     info.origin == Origin::Ours && is_measured && contestant.is_in(PlanKind::Default)
 }
 
-/// Whether the targets are held against `contestant`.
+/// Whether `contestant` is a rival when the user names none.
 pub(crate) fn is_standard_rival(contestant: &Contestant) -> bool {
     let info = contestant.info();
     info.origin.is_rival() && info.role == Role::Contender && !info.abilities.ignores_case

@@ -16,7 +16,7 @@ pub(super) fn add_jobs(plan: &Plan<'_>, jobs: &mut Jobs) -> Result<()> {
         let workload = &*input.whole;
         for threads in plan.threads_for(workload) {
             for contestant in plan.on_threads(threads) {
-                // Its time is taken from the swept contestant's.
+                // Its time is subtracted from the swept contestant's.
                 if contestant.info().role.is_floor() && !has_replay {
                     replay::add_case(plan, input, contestant, threads, jobs);
                 }

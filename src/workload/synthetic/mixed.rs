@@ -1,4 +1,4 @@
-//! A dial between all hits and all inserts.
+//! Any mix, from only known names to only new ones.
 
 use rand::RngExt;
 

@@ -12,8 +12,8 @@ use crate::workload::limits::{self, MAX_NAME_BYTES};
 /// One case and no underscore, so that the names stay distinct in a table that folds case or
 /// splits off a number.
 const ALPHABET: &[u8; 32] = b"abcdefghijklmnopqrstuvwxyz012345";
-const BITS_A_LETTER: usize = 5;
-const LETTERS_A_WORD: usize = 12;
+const BITS_PER_LETTER: usize = 5;
+const LETTERS_PER_WORD: usize = 12;
 /// The standard deviation of a log-normal length's logarithm.
 const SPREAD: f64 = 0.5;
 
@@ -122,8 +122,8 @@ impl NameMaker {
         self.name.clear();
         for position in 1..=length {
             self.name.push(char::from(ALPHABET[word as usize % ALPHABET.len()]));
-            word >>= BITS_A_LETTER;
-            if position % LETTERS_A_WORD == 0 {
+            word >>= BITS_PER_LETTER;
+            if position % LETTERS_PER_WORD == 0 {
                 word = random.next_u64();
             }
         }
@@ -157,7 +157,7 @@ impl NameMaker {
 }
 
 fn unique_bits(length: usize) -> usize {
-    length.min(LETTERS_A_WORD) * BITS_A_LETTER
+    length.min(LETTERS_PER_WORD) * BITS_PER_LETTER
 }
 
 /// A permutation of the numbers of `bits` bits: adding, multiplying by an odd number and folding

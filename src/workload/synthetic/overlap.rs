@@ -1,4 +1,4 @@
-//! A dial between threads that never meet and threads that want all the same names.
+//! Any mix, from threads that share no name to threads that share all of them.
 
 use anyhow::ensure;
 use rand::RngExt;

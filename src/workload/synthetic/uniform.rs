@@ -1,4 +1,4 @@
-//! The case that caches like least: no name is hotter than another.
+//! The worst case for a cache: no name is more common than another.
 
 use rand::RngExt;
 

@@ -146,6 +146,7 @@ fn a_refusal_says_what_to_do_and_changes_no_file() {
         ("record missing -o out.csv", "check the path"),
         ("inspect empty", "no names found"),
         ("inspect - -", "only once"),
+        ("inspect t.csv --window 1", "would release no name"),
         ("inspect - --format source", "--language"),
         ("inspect t.csv --encoding klingon", "windows-1252"),
         ("inspect", "name an input"),
