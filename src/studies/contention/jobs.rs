@@ -48,7 +48,7 @@ pub(super) fn add_jobs(plan: &Plan<'_>, jobs: &mut Jobs) -> Result<()> {
     for (experiment, x, workload) in points(size, most_threads, plan.seed)? {
         let (case, workload) =
             (Case::of(experiment).threads(most_threads).at(x), jobs.prepare(&workload)?);
-        add_point(plan, &case, &workload, size.pick(2, 3, 6), jobs);
+        add_point(plan, &case, &workload, size.pick(2, 5, 6), jobs);
     }
     Ok(())
 }
@@ -75,35 +75,23 @@ fn points(
     threads: usize,
     seed: u64,
 ) -> Result<Vec<(&'static Experiment, f64, Workload)>> {
-    let ops = kind.pick(100_000, 200_000, 1_000_000);
-    let values =
-        |quick: &'static [f64], default, full| kind.pick(quick, default, full).iter().copied();
+    let ops = kind.pick(100_000, 150_000, 1_000_000);
+    // Contended times scatter widely, so short of `--full` the time goes to rounds, not to points.
+    let values = |few: &'static [f64], full| kind.pick(few, few, full).iter().copied();
     let mut points = Vec::new();
-    for skew in values(
-        &[0.0, 1.0, 2.0],
-        &[0.0, 0.5, 1.0, 1.5, 2.0],
-        &[0.0, 0.4, 0.8, 1.0, 1.2, 1.6, 2.0, 3.0],
-    ) {
+    for skew in values(&[0.0, 1.0, 2.0], &[0.0, 0.4, 0.8, 1.0, 1.2, 1.6, 2.0, 3.0]) {
         let workload = Zipf { names: ops / 10, skew, ops, ..Zipf::default() };
         points.push((SKEW, skew, workload.generate(seed)?));
     }
-    for hot in values(
-        &[2.0, 32.0, 512.0],
-        &[2.0, 8.0, 64.0, 512.0, 4096.0],
-        &[2.0, 4.0, 8.0, 16.0, 64.0, 256.0, 1024.0, 4096.0],
-    ) {
+    for hot in values(&[2.0, 64.0, 4096.0], &[2.0, 4.0, 8.0, 16.0, 64.0, 256.0, 1024.0, 4096.0]) {
         let workload = Uniform { names: hot as usize, ops, ..Uniform::default() };
         points.push((HOT_NAMES, hot, workload.generate(seed)?));
     }
-    for common in values(&[0.0, 0.5, 1.0], &[0.0, 0.5, 1.0], &[0.0, 0.25, 0.5, 0.75, 1.0]) {
+    for common in values(&[0.0, 0.5, 1.0], &[0.0, 0.25, 0.5, 0.75, 1.0]) {
         let workload = Overlap { threads, common, names: ops / 20, ops, ..Overlap::default() };
         points.push((OVERLAP, common, workload.generate(seed)?));
     }
-    for new in values(
-        &[0.0, 0.25, 1.0],
-        &[0.0, 0.1, 0.25, 0.5, 1.0],
-        &[0.0, 0.01, 0.03, 0.1, 0.25, 0.5, 0.75, 1.0],
-    ) {
+    for new in values(&[0.0, 0.25, 1.0], &[0.0, 0.01, 0.03, 0.1, 0.25, 0.5, 0.75, 1.0]) {
         points.push((NEW_NAMES, new, Mixed { new, ops, ..Mixed::default() }.generate(seed)?));
     }
     Ok(points)

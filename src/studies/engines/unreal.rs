@@ -83,9 +83,11 @@ fn shards(planner: &mut Planner<'_>) -> Result<()> {
     let ops = planner.kind.pick(60_000, 150_000, 2_000_000);
     let counts: &[usize] = planner.kind.pick(
         &[1, 16, 256],
-        &[1, 4, 16, 64, 256, 1024],
+        &[1, 4, 16, 256],
         &[1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024],
     );
+    // Contended times scatter widely, so they get more rounds than the study's other timings.
+    let rounds = planner.plan.rounds(planner.timed_rounds() * 3 / 2);
     for (experiment, names) in [(SHARDS, 10_000), (SHARDS_HOT, 2)] {
         let names = Uniform { names, ops, ..Uniform::default() }.generate(planner.plan.seed)?;
         let names = planner.jobs.prepare(&names)?;
@@ -97,7 +99,9 @@ fn shards(planner: &mut Planner<'_>) -> Result<()> {
                 (UNCOUNTED_HITS, false, false),
             ] {
                 let design = Design::UnrealSharded { shards, read_first, count_on_hits };
-                planner.measure(&case(variant).at(shards as f64), design, BOTH_PASSES, &names);
+                planner
+                    .measure(&case(variant).at(shards as f64), design, BOTH_PASSES, &names)
+                    .rounds(rounds);
             }
             let design = Design::UnrealShardedCounting { shards };
             planner.measure(
