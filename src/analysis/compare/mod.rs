@@ -6,6 +6,7 @@ mod failures;
 use serde::Serialize;
 
 use super::cells::Cells;
+use crate::results::judged::PAUSES;
 use crate::results::{ContestantInfo, Experiment, Origin, Run, RunInfo};
 pub use change::{Change, Direction, Noise};
 pub use failures::Broken;
@@ -89,7 +90,16 @@ impl<'a> Comparison<'a> {
                 label => shared.contains(&label),
             })
         });
-        let (mut changes, noise) = change::between(&before, &after, threshold);
+        // A sample holds the longest pause since the sample before. If the runs sampled at other
+        // sizes, only the longest so far means the same in both.
+        let sizes = |cells: &Cells| cells.experiment(PAUSES).xs();
+        let [was, is] = [&before, &after].map(|cells| {
+            if sizes(&before) == sizes(&after) {
+                return cells.clone();
+            }
+            cells.filter(|cell| !cell.is(PAUSES)).and(&cells.experiment(PAUSES).greatest_so_far())
+        });
+        let (mut changes, noise) = change::between(&was, &is, threshold);
         let judged = changes.len();
         changes.retain(|change| change.direction != Direction::Level);
         changes.sort_by(|one, other| other.ratio.value.total_cmp(&one.ratio.value));

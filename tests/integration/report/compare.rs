@@ -1,5 +1,7 @@
 //! `compare` must pass noise and drift, fail a real regression, and say when it cannot tell.
 
+use internlab::results::judged::PAUSES;
+use internlab::results::metrics::MAX_NS;
 use internlab::results::{Failure, Origin, Row, Run, Status};
 use serde_json::Value;
 
@@ -44,6 +46,21 @@ fn the_exit_status_follows_the_threshold() {
     assert_says(&compare(steady(), slowed(), &[], 1), &["WORSE   hare", "1.30×"]);
     assert_says(&compare(steady(), slowed(), &["--threshold", "40"], 0), &["No regression"]);
     assert_says(&compare(slowed(), steady(), &[], 0), &["better  hare"]);
+}
+
+#[test]
+fn a_pause_sampled_at_other_sizes_is_no_regression() {
+    // Both runs see a 50 ms resize just before 900,000 names, but only the old one samples there.
+    let with_resize = |sampled_at| {
+        let mut run = steady();
+        run.rows.retain(|row| {
+            !(row.experiment == "pauses" && row.strategy == "fox" && row.x == Some(sampled_at))
+        });
+        run.rows.push(row(PAUSES, "fox", "").at(sampled_at).with(MAX_NS.key, 5e7));
+        run
+    };
+    compare(with_resize(9e5), with_resize(1e6), &[], 0);
+    assert_says(&compare(steady(), with_resize(1e6), &[], 1), &["WORSE   fox"]);
 }
 
 #[test]
