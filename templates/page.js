@@ -23,7 +23,10 @@ function show() {
     const isOut = ([tag, name]) => tag in element.dataset && !choices.getAll(name).includes(element.dataset[tag]);
     element.toggleAttribute("hidden", chosen.some(isOut));
   }
+  for (const note of all(".chosen")) note.hidden = !choices.size;
+  for (const note of all(".unchosen")) note.hidden = /[1-9]/.test(choice);
   all("svg[data-row]").forEach(closeUpRows);
+  all("figure > .panels + .panels svg").forEach(closeUpLabels);
   for (const figure of all("figure")) {
     const [few, everyone] = all(".panels", figure);
     const panels = everyone && choices.has("contestant") ? everyone : few;
@@ -38,7 +41,7 @@ function show() {
 }
 
 function hasMarks(panel) {
-  const marks = all("g[data-tips], g[data-s]", panel);
+  const marks = all("g[data-tips]", panel);
   return !panel.hidden && (!marks.length || marks.some(mark => !mark.hasAttribute("hidden")));
 }
 
@@ -52,6 +55,20 @@ function closeUpRows(svg) {
   const box = svg.viewBox.baseVal;
   box.height = (svg.dataset.height ??= box.height) - gap;
   svg.setAttribute("height", box.height * svg.getAttribute("width") / box.width);
+}
+
+// Moves the label of each line that is shown back beside its end, as far as its neighbours allow.
+function closeUpLabels(svg) {
+  const LEADING = 27;
+  const leaders = all("g[data-s]:not([hidden]) > polyline:last-of-type", svg);
+  leaders.sort((one, other) => one.points[0].y - other.points[0].y);
+  let highest = 0;
+  for (const [index, { points: [end, label], nextSibling: text }] of leaders.entries()) {
+    const lowest = svg.viewBox.baseVal.height - LEADING * (leaders.length - index + 2);
+    label.y = Math.max(Math.min(end.y, lowest), highest);
+    text.setAttribute("y", label.y);
+    highest = label.y + LEADING;
+  }
 }
 
 function choose() {

@@ -22,7 +22,7 @@ function svgElement(name, attributes, ...children) {
   return element;
 }
 
-// The visible panels where they stand, with the question above, and the legend and notes below.
+// The visible panels where they stand, with the question above, and the notes below.
 function sheet(figure) {
   const MARGIN = 10;
   const panels = all("svg", figure).filter(svg => svg.checkVisibility()).map(svg => [svg, svg.getBoundingClientRect()]);
@@ -44,7 +44,6 @@ function sheet(figure) {
     parts.push(copy);
   }
   y += MARGIN + Math.max(0, ...panels.map(([, box]) => box.bottom - top));
-  for (const key of all(".key", figure)) write(key.textContent, 12, { fill: key.firstChild.style.color });
   write(`${figure.querySelector(".note").textContent} ${figure.dataset.source}`, 12, { fill: "#666" });
   return svgElement("svg", { width, height: y + MARGIN, "font-family": "Helvetica,Arial,sans-serif" }, ...parts);
 }

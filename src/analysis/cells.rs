@@ -126,11 +126,13 @@ impl<'a> Cells<'a> {
         self.contestants(|who| who.role == Role::Contender && who.concurrent)
     }
 
-    /// The same, and those of any single-threaded contestant that the user named or brought.
-    pub(crate) fn concurrent_or_users(&self) -> Self {
-        self.contestants(|who| {
-            who.role == Role::Contender && (who.concurrent || self.info.is_users(who))
-        })
+    /// The cells of the contestants that can stand in for each other, and those of the rest. The
+    /// first are shared by threads and tell upper from lower case, or else are the user's choice.
+    pub fn interchangeable(&self) -> (Self, Self) {
+        let is_in = |who: &ContestantInfo| {
+            (who.concurrent && !who.abilities.ignores_case) || self.info.is_users(who)
+        };
+        (self.contestants(is_in), self.contestants(|who| !is_in(who)))
     }
 
     /// The cells of one variant.
@@ -185,6 +187,16 @@ impl<'a> Cells<'a> {
             let changed = |&value| change(cell, value).filter(|value| value.is_finite());
             let rounds = cell.rounds.iter().map(changed).collect::<Option<_>>()?;
             Some(Cell { rounds, offset_error: 0.0, ..cell.clone() })
+        }))
+    }
+
+    /// Each cell with only the round that is `share` of the way from its least to its greatest.
+    pub fn quantile(&self, share: f64) -> Self {
+        self.with(self.iter().map(|cell| {
+            let mut rounds = cell.rounds.to_vec();
+            rounds.sort_by(f64::total_cmp);
+            let place = (share * (rounds.len() as f64 - 1.0)).round() as usize;
+            Cell { rounds: rounds.get(place).copied().into_iter().collect(), ..cell.clone() }
         }))
     }
 

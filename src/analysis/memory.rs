@@ -46,7 +46,7 @@ pub(super) fn hide_uncounted(cells: &mut [Cell]) {
 
 /// Whether `cell` lacks a value because the counting allocator does not see the memory.
 pub fn is_uncounted(cell: &Cell) -> bool {
-    cell.status == Status::Unsupported && COUNTED.contains(&cell.metric)
+    cell.status == Status::Unsupported && COUNTED.iter().any(|it| it.key == cell.metric.key)
 }
 
 /// Resident bytes, or live bytes where those are unknown or too few to fill a page.

@@ -43,6 +43,8 @@ pub struct Entry<'a> {
     /// The most that it held at once while names were released.
     pub held_bytes: Option<Estimate>,
     pub longest_pause: Option<Pause<'a>>,
+    /// Whether its pauses were measured in tables as large as the others', or as the user asked for.
+    pub pauses_complete: bool,
     pub worst_batch: Option<Pause<'a>>,
     pub frees_names: bool,
     pub merged_spellings: bool,
@@ -104,6 +106,7 @@ impl<'a> Ranking<'a> {
                 most_bytes_per_name: own_bytes.and_then(|(own, _)| Some(own.cells.greatest()?.1)),
                 held_bytes: held.get(&who.name).filter(|_| basis == Basis::Releases),
                 longest_pause: record.longest_pause(max_names),
+                pauses_complete: record.names_reached() >= max_names.min(evidence.grown_to),
                 worst_batch: record.worst_batch(max_names),
                 frees_names: record.frees,
                 merged_spellings: times.iter().any(|cell| cell.merged_spellings),

@@ -188,8 +188,7 @@ pub fn objections<'a>(
     let pause = over(entry.longest_pause, criteria.max_pause_ns).map(Objection::PauseTooLong);
     let batch = over(entry.worst_batch, criteria.frame_budget_ns).map(Objection::OverFrameBudget);
     let names_reached = evidence.record(entry.who).names_reached();
-    let names_needed = criteria.max_names.map_or(usize::MAX, usize::from).min(evidence.grown_to);
-    let pauses_unknown = entry.longest_pause.is_none() || names_reached < names_needed;
+    let pauses_unknown = entry.longest_pause.is_none() || !entry.pauses_complete;
     let ignores_case = entry.who.abilities.ignores_case;
     [
         bytes,

@@ -2,23 +2,19 @@
 
 use std::ops::Range;
 
-use anyhow::Result;
+use plotters::coord::CoordTranslate;
 use plotters::coord::ranged1d::{DefaultFormatting, KeyPointHint};
 use plotters::coord::types::RangedCoordf64;
 use plotters::prelude::*;
 
-use super::Font;
-use super::canvas::Canvas;
 use super::palette::GRID;
-use super::text::{brief, quantity};
-use crate::analysis::Estimate;
+use super::text::{brief, number, quantity};
+use super::{Area, Drawn, Font, Point};
+use crate::printable::printable;
 use crate::results::Unit;
 
 /// A panel's coordinates, and the series that are drawn in them.
-pub(super) type Frame<'a> = ChartContext<'a, &'a Canvas, Cartesian2d<Scale, Scale>>;
-
-/// The room above a plot, for its panel's title.
-pub(super) const TOP: i32 = 44;
+pub(super) type Frame<'a, DB> = ChartContext<'a, DB, Cartesian2d<Scale, Scale>>;
 
 /// The room for the ticks and the title of a horizontal axis.
 pub(super) const X_LABELS: i32 = 62;
@@ -44,22 +40,25 @@ impl Axis {
         Self { logarithmic: true, ..Self::linear(label) }
     }
 
-    /// `value` as this axis writes it; `plain` writes those that need no unit.
-    pub(super) fn show(&self, value: f64, plain: fn(f64) -> String) -> String {
+    /// `value` as this axis writes it beside a mark.
+    pub(super) fn show(&self, value: f64) -> String {
         match self.unit {
             Some(unit @ (Unit::Nanoseconds | Unit::Bytes | Unit::Share)) if value != 0.0 => {
                 quantity(value, unit).replace(" bytes", " B")
             }
-            _ => plain(value),
+            _ => number(value),
         }
     }
-}
 
-/// As much of an interval as its axis makes room for. The rest is cut off, rather than squeeze
-/// every value together.
-pub(super) fn shown_range(estimate: &Estimate) -> [f64; 2] {
-    let reach = estimate.value.abs() / 4.0;
-    [estimate.low.max(estimate.value - reach), estimate.high.min(estimate.value + reach)]
+    /// The same without trailing zeros.
+    fn tick(&self, value: f64) -> String {
+        let shown = self.show(value);
+        match shown.split_once(' ').and_then(|(size, unit)| Some((size.parse().ok()?, unit))) {
+            Some((size, unit)) => format!("{} {unit}", brief(size)),
+            None if self.unit == Some(Unit::Share) => shown,
+            None => brief(value),
+        }
+    }
 }
 
 /// Every value that a chart's panels put on each axis.
@@ -89,8 +88,8 @@ impl<'a> Extents<'a> {
             low * 1.04..if high - low < 1e-9 { 1.0 } else { high * 1.04 }
         };
         let most = most.max(2) as usize;
-        let round =
-            logarithmic.then(|| round_multiples(&range, most)).filter(|ticks| ticks.len() > 1);
+        let is_wide = logarithmic && range.end > 4.0 * range.start;
+        let round = is_wide.then(|| round_multiples(&range, most)).filter(|ticks| ticks.len() > 1);
         let ticks =
             round.unwrap_or_else(|| RangedCoordf64::from(range.clone()).key_points(most + 1));
         Scale { axis: Axis { logarithmic, ..axis.clone() }, range, ticks }
@@ -122,23 +121,28 @@ pub(super) struct Scale {
 }
 
 impl Scale {
-    /// A coordinate with no grid, on which row or column `i` reaches from `i` to `i + 1`.
-    pub fn places(range: Range<usize>) -> Self {
-        let range = range.start as f64..range.end as f64;
-        Self { axis: Axis::linear(""), range, ticks: Vec::new() }
+    /// A coordinate with no grid, on which row `i` from the top reaches from `i` to `i + 1`.
+    pub fn rows(rows: usize) -> Self {
+        Self { axis: Axis::linear(""), range: rows as f64..0.0, ticks: Vec::new() }
     }
 
-    /// The same from the other end, so that rows count from the top.
-    pub fn reversed(self) -> Self {
-        Self { range: self.range.end..self.range.start, ..self }
+    /// `value`, moved along the axis by `share` of its length.
+    pub fn nudge(&self, value: f64, share: f64) -> f64 {
+        let Range { start, end } = self.range;
+        if self.axis.logarithmic {
+            value * (end / start).powf(share)
+        } else {
+            value + (end - start) * share
+        }
+    }
+
+    /// The same, longer by `share` at its low end.
+    pub fn with_margin(self, share: f64) -> Self {
+        Self { range: self.nudge(self.range.start, -share)..self.range.end, ..self }
     }
 
     pub fn widest_tick(&self) -> i32 {
-        self.ticks
-            .iter()
-            .map(|tick| Font::NOTE.width(&self.axis.show(*tick, brief)))
-            .max()
-            .unwrap_or(0)
+        self.ticks.iter().map(|tick| Font::NOTE.width(&self.axis.tick(*tick))).fold(0, i32::max)
     }
 }
 
@@ -165,20 +169,49 @@ impl Ranged for Scale {
     }
 }
 
-/// Draws the grid, the ticks and the titles of both axes of `frame`, which are `x` and `y`.
-pub(super) fn draw_grid(frame: &mut Frame, x: &Scale, y: &Scale) -> Result<()> {
+/// The room for the ticks and the title of a vertical axis.
+pub(super) fn y_labels(y: &Scale) -> i32 {
+    y.widest_tick() + 42
+}
+
+/// Coordinates that fill `area`, with their axes on the left and at the bottom.
+pub(super) fn frame<'a, DB: DrawingBackend>(
+    area: &Area<DB>,
+    x: Scale,
+    y: Scale,
+) -> Drawn<DB, Frame<'a, DB>> {
+    ChartBuilder::on(area)
+        .x_label_area_size(X_LABELS)
+        .y_label_area_size(y_labels(&y))
+        .build_cartesian_2d(x, y)
+}
+
+/// Draws the grid, the ticks and the titles of both axes.
+pub(super) fn draw_grid<DB: DrawingBackend>(frame: &mut Frame<DB>) -> Drawn<DB> {
     let (width, height) = frame.plotting_area().dim_in_pixel();
-    Ok(frame
+    let coordinates = frame.as_coord_spec();
+    let [x, y] = [coordinates.x_spec(), coordinates.y_spec()].map(|scale| scale.axis.clone());
+    frame
         .configure_mesh()
         .bold_line_style(GRID)
         .axis_style(TRANSPARENT)
-        .set_all_tick_mark_size(3)
+        .set_all_tick_mark_size(4)
         .label_style(Font::NOTE.style())
-        .x_label_formatter(&|tick| x.axis.show(*tick, brief))
-        .y_label_formatter(&|tick| y.axis.show(*tick, brief))
-        .x_desc(Font::NOTE.fit(&x.axis.label, width as i32 + 150))
-        .y_desc(Font::NOTE.fit(&y.axis.label, height as i32 + 70))
-        .draw()?)
+        .x_label_formatter(&|tick| x.tick(*tick))
+        .y_label_formatter(&|tick| y.tick(*tick))
+        .x_desc(Font::NOTE.fit(&x.label, width as i32 + 150))
+        .y_desc(Font::NOTE.fit(&y.label, height as i32 + 70))
+        .draw()
+}
+
+/// Writes `text` at `offset` from the point `at` of a plot, which may take it outside the plot.
+pub(super) fn write<DB: DrawingBackend>(
+    plot: &DrawingArea<DB, impl CoordTranslate<From = (f64, f64)>>,
+    (at, offset): ((f64, f64), Point),
+    text: &str,
+    style: TextStyle,
+) -> Drawn<DB> {
+    plot.draw(&(EmptyElement::at(at) + Text::new(printable(text), offset, style)))
 }
 
 #[cfg(test)]

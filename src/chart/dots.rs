@@ -1,18 +1,17 @@
 //! A dot plot: a labelled row each, with its value and interval. The axis is at the top, so that
 //! the page can close up the rows that it hides.
 
-use anyhow::Result;
 use plotters::prelude::*;
+use plotters::style::text_anchor::HPos;
 
-use super::axis::{Axis, Extents, Scale, TOP, X_LABELS, draw_grid, shown_range};
-use super::canvas::Canvas;
+use super::axis::{Axis, Extents, Scale, X_LABELS, draw_grid, write};
 use super::palette::{GREY, MUTED, SHADE};
-use super::table::interval;
-use super::text::number;
-use super::{Font, Label};
+use super::svg::Groups;
+use super::text::interval;
+use super::{Area, Drawn, Font, Label};
 use crate::analysis::Estimate;
 
-const ROW: i32 = 32;
+pub(super) const ROW: i32 = 32;
 
 /// One row of a dot plot.
 pub struct Dot {
@@ -36,8 +35,8 @@ impl Dot {
 
 /// A dot plot.
 pub struct Dots {
-    axis: Axis,
-    pub(super) rows: Vec<Dot>,
+    pub(super) axis: Axis,
+    rows: Vec<Dot>,
     reference: Option<(f64, String)>,
 }
 
@@ -60,77 +59,87 @@ impl Dots {
         Self { reference: Some((value, label.to_owned())), ..self }
     }
 
+    fn values(&self) -> impl Iterator<Item = &Estimate> {
+        self.rows.iter().flat_map(|row| &row.value)
+    }
+
+    pub(super) fn has_bars(&self) -> bool {
+        self.values().any(|value| value.low < value.high)
+    }
+
     pub(super) fn extend<'a>(&'a self, extents: &mut Extents<'a>) {
-        let intervals = self.rows.iter().flat_map(|row| &row.value).map(shown_range);
+        let intervals = self.values().map(|value| [value.low, value.high]);
         let ranges = intervals.chain(self.rows.iter().filter_map(|row| Some(row.band?.into())));
         let reference = self.reference.iter().map(|(value, _)| *value);
         extents.add(&self.axis, ranges.flatten().chain(reference));
     }
 
-    pub(super) fn draw(&self, width: i32, extents: &Extents) -> Result<Canvas> {
-        let first = usize::from(self.reference.is_some());
-        let rows = (first + self.rows.len()).max(1);
-        let height = TOP + X_LABELS + ROW * rows as i32 + 16;
-        let canvas = Canvas { row_height: Some(ROW), ..Canvas::new((width, height)) };
-        let show = |value| self.axis.show(value, number);
-        let left = Label::widest(self.rows.iter().map(|row| &row.label), width * 45 / 100) + 8;
-        let values = self.rows.iter().flat_map(|row| &row.value);
-        let right = values.map(|it| Font::HEADING.width(&show(it.value))).fold(40, i32::max) + 40;
-        let tick = extents.scale(&self.axis, 6).widest_tick().max(40) + 30;
-        let x = extents.scale(&self.axis, (width - left - right) / tick);
-        let y = Scale::places(0..rows).reversed();
-
-        let area = (&canvas).into_drawing_area().margin(TOP, 16, left + 16, right);
-        let mut frame = ChartBuilder::on(&area)
-            .top_x_label_area_size(X_LABELS)
-            .build_cartesian_2d(x.clone(), y.clone())?;
-        draw_grid(&mut frame, &x, &y)?;
-        let plot = frame.plotting_area();
-        if let Some((value, label)) = &self.reference {
-            plot.draw(&PathElement::new(
-                [(*value, 1.0), (*value, rows as f64)],
-                MUTED.stroke_width(2),
-            ))?;
-            canvas.text(frame.backend_coord(&(*value, 0.5)), label, Font::NOTE.centred());
-        }
-        for (Dot { label, value, band }, row) in self.rows.iter().zip(first..) {
-            let middle = row as f64 + 0.5;
-            let place = |value| frame.backend_coord(&(value, middle));
-            let level = place(0.0).1;
-            let tip = |it: &Estimate| (place(it.value), interval(*it, show));
-            canvas.layer(label, value.iter().map(tip));
-            if let Some((low, high)) = *band {
-                plot.draw(&Rectangle::new(
-                    [(low, middle - 0.5), (high, middle + 0.5)],
-                    GREY.mix(0.35).filled(),
-                ))?;
-            }
-            match value {
-                Ok(it) => {
-                    plot.draw(&PathElement::new(
-                        [(f64::MIN, middle), (it.low, middle)],
-                        SHADE.stroke_width(2),
-                    ))?;
-                    plot.draw(&PathElement::new(
-                        [(it.low, middle), (it.high, middle)],
-                        label.colour.stroke_width(3),
-                    ))?;
-                    plot.draw(&Circle::new((it.value, middle), 7, label.colour.filled()))?;
-                    canvas.text((width - 24, level), &show(it.value), label.font().right());
-                }
-                Err(why) => canvas.text(
-                    (left + 24, level),
-                    &Font::NOTE.fit(why, width - left - 40),
-                    Font::NOTE,
-                ),
-            }
-            canvas.text((left, level), &label.fit(left - 8), label.font().right());
-        }
-        drop((frame, area));
-        Ok(canvas)
+    /// The label of the reference takes the first row.
+    fn row_count(&self) -> usize {
+        (usize::from(self.reference.is_some()) + self.rows.len()).max(1)
     }
 
-    pub(super) fn labels(&self) -> Vec<&Label> {
-        self.rows.iter().map(|row| &row.label).collect()
+    pub(super) fn height(&self) -> i32 {
+        X_LABELS + ROW * self.row_count() as i32
+    }
+
+    pub(super) fn draw<DB: DrawingBackend>(
+        &self,
+        area: &Area<DB>,
+        extents: &Extents,
+        groups: &mut Groups,
+    ) -> Drawn<DB> {
+        let (width, rows) = (area.dim_in_pixel().0 as i32, self.row_count());
+        let show = |value| self.axis.show(value);
+        let left = Label::widest(self.rows.iter().map(|row| &row.label), width * 45 / 100);
+        let right = self.values().map(|it| Font::HEADING.width(&show(it.value))).fold(40, i32::max);
+        let length = width - left - right - 60;
+        let tick = extents.scale(&self.axis, 6).widest_tick().max(40) + 30;
+        let mut frame = ChartBuilder::on(area)
+            .margin_left(left + 20)
+            .margin_right(right + 40)
+            .top_x_label_area_size(X_LABELS)
+            .build_cartesian_2d(extents.scale(&self.axis, length / tick), Scale::rows(rows))?;
+        draw_grid(&mut frame)?;
+
+        let plot = frame.plotting_area();
+        if let Some((value, label)) = &self.reference {
+            let line = [(*value, 1.0), (*value, rows as f64)];
+            plot.draw(&PathElement::new(line, MUTED.stroke_width(2)))?;
+            write(plot, ((*value, 0.5), (0, 0)), label, Font::NOTE.anchored(HPos::Center))?;
+        }
+        for (Dot { label, value, band }, row) in self.rows.iter().zip(rows - self.rows.len()..) {
+            let y = row as f64 + 0.5;
+            let (start, end) = ((f64::MIN, y), (f64::MAX, y));
+            let tip = |it: &Estimate| (frame.backend_coord(&(it.value, y)), interval(*it, show));
+            groups.start(area, label, value.iter().map(tip))?;
+            if let Some((low, high)) = *band {
+                let corners = [(low, y - 0.5), (high, y + 0.5)];
+                plot.draw(&Rectangle::new(corners, GREY.mix(0.35).filled()))?;
+            }
+            let style = label.font().anchored(HPos::Right);
+            match *value {
+                Ok(Estimate { value, low, high }) => {
+                    let mark = label.colour.filled().stroke_width(3);
+                    plot.draw(&PathElement::new([start, (low, y)], SHADE.stroke_width(2)))?;
+                    if low < high {
+                        plot.draw(&ErrorBar::new_horizontal(y, low, value, high, mark, 14))?;
+                    } else {
+                        plot.draw(&Circle::new((value, y), 7, mark))?;
+                    }
+                    write(plot, (end, (right + 16, 0)), &show(value), style.clone())?;
+                }
+                Err(ref why) => {
+                    write(
+                        plot,
+                        (start, (8, 0)),
+                        &Font::NOTE.fit(why, length + right),
+                        Font::NOTE.style(),
+                    )?;
+                }
+            }
+            write(plot, (start, (-16, 0)), &label.fit(left), style)?;
+        }
+        Ok(())
     }
 }

@@ -1,13 +1,15 @@
 //! A heat map: a grid of shaded tiles, with their numbers if they have any.
 
-use anyhow::Result;
 use plotters::prelude::*;
+use plotters::style::text_anchor::HPos;
 
-use super::axis::{Scale, TOP};
-use super::canvas::Canvas;
+use super::axis::write;
 use super::palette::{BLUE, GRID};
+use super::svg::Groups;
 use super::text::percent;
-use super::{Font, Label};
+use super::{Area, Drawn, Font, Label, Point};
+
+const WIDEST_LABEL: i32 = 340;
 
 /// The strongest shade on which dark numbers can still be read.
 const DARKEST: f64 = 0.64;
@@ -31,80 +33,79 @@ pub struct Heat {
     pub columns: Vec<Label>,
     /// Row by row.
     pub tiles: Vec<Vec<Tile>>,
-    /// Says what the numbers and shades are.
-    pub caption: String,
 }
 
 impl Heat {
-    pub(super) fn draw(&self) -> Result<Canvas> {
-        let widest = self
-            .tiles
-            .iter()
-            .flatten()
-            .map(|tile| Font::HEADING.width(&tile.text))
-            .max()
-            .unwrap_or(0);
-        let heading = Label::widest(&self.columns, 300);
-        let (column, row, every) = match (widest, self.columns.len()) {
-            (0, _) => (7, 24, 8),
-            (_, 0..=4) => (widest.max(heading.min(190)) + 14, 32, 1),
-            _ => (widest + 12, 32, 1),
-        };
-        let (rows, columns) = (self.rows.len().max(1), self.columns.len().max(1));
-        let left = Label::widest(&self.rows, 340) + 16;
-        let right = left + column * columns as i32;
-        let width = (right + 24).max(500);
-        let caption = Font::NOTE.wrap(&self.caption, width - 30);
-        let turned = every == 1 && heading > column - 8;
-        let top = TOP + 26 * caption.len() as i32 + if turned { heading + 16 } else { 34 };
-        let canvas =
-            Canvas { row_height: Some(row), ..Canvas::new((width, top + row * rows as i32 + 16)) };
-        for (line, y) in caption.iter().zip((TOP + 10..).step_by(26)) {
-            canvas.text((8, y), line, Font::NOTE);
-        }
+    fn has_numbers(&self) -> bool {
+        self.tiles.iter().flatten().any(|tile| !tile.text.is_empty())
+    }
 
-        let area = (&canvas).into_drawing_area().margin(top, 16, left, width - right);
-        let frame = ChartBuilder::on(&area)
-            .build_cartesian_2d(Scale::places(0..columns), Scale::places(0..rows).reversed())?;
-        let middle = |x: usize, y: usize| frame.backend_coord(&(x as f64 + 0.5, y as f64 + 0.5));
-        for (x, label) in self.columns.iter().enumerate().step_by(every) {
-            let (rise, font) = if turned {
-                (8, Font { turned, ..label.font() })
+    /// The width and height of a tile.
+    pub(super) fn tile_size(&self) -> Point {
+        let texts = self.tiles.iter().flatten().map(|tile| Font::HEADING.width(&tile.text));
+        match (texts.fold(0, i32::max), self.columns.len()) {
+            (0, _) => (7, 26),
+            (widest, 0..=4) => (widest.max(Label::widest(&self.columns, 190)) + 16, 32),
+            (widest, _) => (widest + 16, 32),
+        }
+    }
+
+    /// The height of the columns' labels, if they are too wide to be written across.
+    fn turned_labels(&self) -> Option<i32> {
+        let widest = Label::widest(&self.columns, WIDEST_LABEL);
+        (self.has_numbers() && widest > self.tile_size().0 - 8).then_some(widest)
+    }
+
+    /// The top left corner of the first tile.
+    fn corner(&self) -> Point {
+        (Label::widest(&self.rows, WIDEST_LABEL) + 16, self.turned_labels().unwrap_or(20) + 12)
+    }
+
+    pub(super) fn size(&self) -> Point {
+        let ((left, top), (width, height)) = (self.corner(), self.tile_size());
+        (left + width * self.columns.len() as i32 + 24, top + height * self.rows.len() as i32)
+    }
+
+    pub(super) fn draw<DB: DrawingBackend>(
+        &self,
+        area: &Area<DB>,
+        groups: &mut Groups,
+    ) -> Drawn<DB> {
+        let [rows, columns] = [&self.rows, &self.columns].map(|all| all.len().max(1) as f64);
+        let ((left, top), has_numbers) = (self.corner(), self.has_numbers());
+        let frame = ChartBuilder::on(&area.margin(top, 0, left, 24))
+            .build_cartesian_2d(0.0..columns, rows..0.0)?;
+        let plot = frame.plotting_area();
+        let is_turned = self.turned_labels().is_some();
+        for (label, x) in self.columns.iter().zip(0..).step_by(if has_numbers { 1 } else { 8 }) {
+            let (rise, style) = if is_turned {
+                (8, label.font().style().transform(FontTransform::Rotate270))
             } else {
-                (16, label.font().centred())
+                (16, label.font().anchored(HPos::Center))
             };
-            canvas.text((middle(x, 0).0, top - rise), &label.fit(300), font);
+            write(plot, ((f64::from(x) + 0.5, 0.0), (0, -rise)), &label.fit(WIDEST_LABEL), style)?;
         }
-        for (y, (label, tiles)) in self.rows.iter().zip(&self.tiles).enumerate() {
-            // In order of shade, so that an SVG needs one element for each.
-            let mut tiles: Vec<_> = tiles.iter().zip(&self.columns).enumerate().collect();
-            tiles.sort_by(|(_, (one, _)), (_, (other, _))| other.shade.total_cmp(&one.shade));
-            let tip = |&(x, (tile, column)): &(usize, (&Tile, &Label))| {
-                (middle(x, y), format!("{} at {}", percent(tile.shade), column.text))
-            };
-            // Without numbers, the darkest tiles at least say what they are.
-            canvas.layer(label, tiles.iter().take(if widest == 0 { 2 } else { 0 }).map(tip));
-            let (from, to) = (y as f64, y as f64 + 1.0);
-            for &(x, (tile, _)) in &tiles {
-                let eighths = (tile.shade.clamp(0.0, 1.0) * 8.0).round();
-                let corners = [(x as f64, from), (x as f64 + 1.0, to)];
-                frame
-                    .plotting_area()
-                    .draw(&Rectangle::new(corners, BLUE.mix(eighths / 8.0 * DARKEST).filled()))?;
+        for ((label, tiles), y) in self.rows.iter().zip(&self.tiles).zip((0..).map(f64::from)) {
+            let tiles = tiles.iter().zip(&self.columns).zip((0..).map(f64::from));
+            let unnumbered =
+                tiles.clone().filter(|((tile, _), _)| !has_numbers && tile.shade > 0.06);
+            let tips = unnumbered.map(|((tile, column), x)| {
+                let text = format!("{} in column {}", percent(tile.shade), column.text);
+                (frame.backend_coord(&(x + 0.5, y + 0.5)), text)
+            });
+            groups.start(area, label, tips)?;
+            for ((tile, _), x) in tiles {
+                let shade = (tile.shade.clamp(0.0, 1.0) * 8.0).round() / 8.0 * DARKEST;
+                plot.draw(&Rectangle::new([(x, y), (x + 1.0, y + 1.0)], BLUE.mix(shade).filled()))?;
+                if !tile.text.is_empty() {
+                    let style = Font { bold: tile.bold, ..Font::LABEL }.anchored(HPos::Center);
+                    write(plot, ((x + 0.5, y + 0.5), (0, 0)), &tile.text, style)?;
+                }
             }
-            frame
-                .plotting_area()
-                .draw(&PathElement::new([(0.0, to), (columns as f64, to)], GRID))?;
-            for &(x, (tile, _)) in tiles.iter().filter(|(_, (tile, _))| !tile.text.is_empty()) {
-                canvas.text(
-                    middle(x, y),
-                    &tile.text,
-                    Font { bold: tile.bold, ..Font::LABEL }.centred(),
-                );
-            }
-            canvas.text((left - 8, middle(0, y).1), &label.fit(340), label.font().right());
+            plot.draw(&PathElement::new([(0.0, y + 1.0), (columns, y + 1.0)], GRID))?;
+            let style = label.font().anchored(HPos::Right);
+            write(plot, ((0.0, y + 0.5), (-8, 0)), &label.fit(WIDEST_LABEL), style)?;
         }
-        drop((frame, area));
-        Ok(canvas)
+        Ok(())
     }
 }

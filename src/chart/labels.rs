@@ -3,7 +3,7 @@
 use plotters::style::RGBColor;
 
 use super::Label;
-use super::palette::{BLUE, GREEN, GREY, ORANGE, RIVALS, SERIES, VERMILION};
+use super::palette::{BLUE, DISTINCT, GREEN, GREY, ORANGE, SERIES, VERMILION};
 use super::tags::Tags;
 use super::text::{brief, count, number};
 use crate::analysis::{By, Cells};
@@ -13,13 +13,16 @@ use crate::results::{
 
 /// Each sign that can follow a contestant's name, and its meaning.
 type Sign = (&'static str, &'static str);
-const MERGES: Sign = (" †", "Gave one symbol to several spellings, and so did a different job.");
+const MERGES: Sign = (
+    " †",
+    "Merged names that are spelt differently, as ignoring case does, so it did a different job.",
+);
 const SINGLE_THREADED: Sign = (" ‡", "Single-threaded.");
 const FAULTY: Sign = (" §", "Has a known fault, and is never recommended.");
 
 /// What the signs in `texts` mean.
-pub fn explain_signs(texts: &[&str]) -> String {
-    let is_used = |(sign, _): &Sign| texts.iter().any(|text| text.contains(sign));
+pub fn explain_signs<'t>(texts: impl IntoIterator<Item = &'t str> + Clone) -> String {
+    let is_used = |(sign, _): &Sign| texts.clone().into_iter().any(|text| text.contains(sign));
     let used = [MERGES, SINGLE_THREADED, FAULTY].into_iter().filter(is_used);
     used.map(|(sign, meaning)| format!("{} {meaning}", sign.trim())).collect::<Vec<_>>().join(" ")
 }
@@ -36,21 +39,54 @@ pub fn family(family: Family) -> &'static str {
     }
 }
 
-/// This project's four families have a colour each, and every other contestant one of its own.
-fn colour(info: &RunInfo, who: &ContestantInfo) -> RGBColor {
-    let of_family = |who: &ContestantInfo| match (who.origin, who.family) {
-        _ if who.role != Role::Contender => Some(GREY),
-        (Origin::Ours, Family::GlobalLock) => Some(ORANGE),
-        (Origin::Ours, Family::Sharded) => Some(BLUE),
-        (Origin::Ours, Family::LockFree) => Some(GREEN),
-        (Origin::Ours, Family::Cached) => Some(VERMILION),
-        _ => None,
+/// Whose work a contestant is, in a word or two.
+pub fn origin(who: &ContestantInfo) -> &'static str {
+    match who.origin {
+        Origin::Plugin if !who.is_brought() => "C++ library",
+        Origin::Ours | Origin::Control => "this project",
+        Origin::Peer | Origin::Assembled => "Rust crate",
+        Origin::EngineModel => "engine model",
+        Origin::Custom | Origin::Plugin => "you",
+    }
+}
+
+/// The families of this project's concurrent strategies, and the colour of the first of each.
+pub(super) const FAMILIES: [(Family, RGBColor); 4] = [
+    (Family::GlobalLock, ORANGE),
+    (Family::Sharded, BLUE),
+    (Family::LockFree, GREEN),
+    (Family::Cached, VERMILION),
+];
+
+/// The strategy that stands for one of this project's families: `DefaultInterner`, or else the first.
+pub(super) fn first_of(info: &RunInfo, family: Family) -> Option<&ContestantInfo> {
+    let is_member = |who: &&ContestantInfo| {
+        (who.origin, who.role, who.family) == (Origin::Ours, Role::Contender, family)
     };
-    // Those that share the comparative charts come first, and get the colours that differ most.
-    let mut others: Vec<_> = info.contestants.iter().filter(|it| of_family(it).is_none()).collect();
-    others.sort_by_key(|other| (!other.concurrent, other.origin == Origin::EngineModel));
-    let place = others.iter().position(|other| other.name == who.name).unwrap_or(0);
-    of_family(who).unwrap_or(RIVALS[place % RIVALS.len()])
+    info.contestants.iter().filter(is_member).min_by_key(|who| !who.is_default)
+}
+
+/// Every ranked contestant of a run has a colour of its own, and the others are grey.
+fn colour(info: &RunInfo, who: &ContestantInfo) -> RGBColor {
+    let of_family = |&(family, colour): &(Family, _)| {
+        (who.family == family && first_of(info, family)?.name == who.name).then_some(colour)
+    };
+    if let Some(colour) = FAMILIES.iter().find_map(of_family) {
+        return colour;
+    }
+    // Those that are likeliest to share a comparative chart get the colours that differ most.
+    let order = |it: &ContestantInfo| {
+        let origins = [Origin::Custom, Origin::Plugin, Origin::Assembled, Origin::Peer];
+        (
+            !it.concurrent,
+            origins.iter().position(|origin| *origin == it.origin).unwrap_or(origins.len()),
+        )
+    };
+    let mut ranked: Vec<_> =
+        info.contestants.iter().filter(|it| it.role == Role::Contender).collect();
+    ranked.sort_by_key(|it| order(it));
+    let place = ranked.iter().position(|it| it.name == who.name);
+    place.map_or(GREY, |place| DISTINCT[place % DISTINCT.len()])
 }
 
 pub fn is_our_hasher(hasher: &HasherInfo) -> bool {
@@ -99,10 +135,15 @@ pub fn of(cells: &Cells, by: By, index: usize) -> Label {
         By::Variant => {
             label.text = cell.experiment.variants.label(cell.variant).to_owned();
             label.tags.pattern = Pattern::from_key(cell.variant).map(|_| by.key(cell));
+            let declared = cell.experiment.variants.declared;
+            if let Some(place) = declared.iter().position(|variant| variant.key == cell.variant) {
+                label.colour = SERIES[place % SERIES.len()];
+            }
             let hashers = &cells.info.hashers;
             if let Some(place) = hashers.iter().position(|hasher| hasher.name == cell.variant) {
                 label.bold = is_our_hasher(&hashers[place]);
-                label.colour = if label.bold { VERMILION } else { RIVALS[place % RIVALS.len()] };
+                label.colour =
+                    if label.bold { VERMILION } else { DISTINCT[place % DISTINCT.len()] };
             }
         }
         By::X => {

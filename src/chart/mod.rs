@@ -1,12 +1,11 @@
 //! What a study shows: [`Figure`]s, each a question with its answer, a [`Chart`] and a [`Table`].
 //!
 //! [`plot`] makes charts, and [`say`] sentences, straight from [`Cells`](crate::analysis::Cells).
-//! A chart is a set of [`Panel`]s that share their axes. plotters draws each panel once, onto a
-//! canvas that records the shapes. The page holds each panel as an SVG of its own, so that panels
-//! wrap in a narrow window; the SVG and PNG files hold them together under a title.
+//! A chart is a set of [`Panel`]s that share their axes, which plotters draws. The page holds each
+//! panel as an SVG of its own, so that panels wrap in a narrow window; the SVG and PNG files hold
+//! them together under a title.
 
 mod axis;
-mod canvas;
 mod dots;
 mod figure;
 mod font;
@@ -24,7 +23,8 @@ pub(crate) mod table;
 pub(crate) mod tags;
 pub mod text;
 
-use plotters::style::RGBColor;
+use plotters::coord::Shift;
+use plotters::prelude::{DrawingArea, DrawingAreaErrorKind, DrawingBackend, RGBColor};
 
 pub use axis::Axis;
 pub use dots::{Dot, Dots};
@@ -37,6 +37,10 @@ pub use scatter::{Scatter, Spot};
 pub(crate) use sheet::Rendered;
 pub use table::Table;
 use tags::Tags;
+
+type Point = (i32, i32);
+type Area<DB> = DrawingArea<DB, Shift>;
+type Drawn<DB, T = ()> = Result<T, DrawingAreaErrorKind<<DB as DrawingBackend>::ErrorType>>;
 
 /// The name of a row, line or point, and how it is drawn.
 #[derive(Clone, Debug)]
@@ -113,8 +117,7 @@ pub struct Chart {
     /// these instead once the reader chooses contestants.
     everyone: Vec<Panel>,
     note: String,
-    /// What the colours stand for, where no label says.
-    pub(crate) legend: Vec<Label>,
+    has_separate_axes: bool,
 }
 
 impl Chart {
@@ -135,15 +138,27 @@ impl Chart {
         self
     }
 
-    /// The same chart with linear vertical axes on its line charts.
+    /// The same chart with `change` made to each of its line charts.
     #[must_use]
-    pub fn linear(mut self) -> Self {
-        for panel in &mut self.panels {
+    pub fn with_lines(mut self, change: impl Fn(&mut Lines)) -> Self {
+        for panel in self.panels.iter_mut().chain(&mut self.everyone) {
             if let Plot::Lines(lines) = &mut panel.plot {
-                lines.y.logarithmic = false;
+                change(lines);
             }
         }
         self
+    }
+
+    /// The same chart with linear vertical axes on its line charts.
+    #[must_use]
+    pub fn linear(self) -> Self {
+        self.with_lines(|lines| lines.y.logarithmic = false)
+    }
+
+    /// The same chart with each panel's axes fitted to its own values.
+    #[must_use]
+    pub fn separate_axes(self) -> Self {
+        Self { has_separate_axes: true, ..self }
     }
 
     /// Lets the page show the panels of `everyone` once the reader chooses contestants.

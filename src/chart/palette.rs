@@ -1,4 +1,4 @@
-//! The report's colours. The hues are Okabe and Ito's, which stay apart under colour blindness.
+//! The report's colours. The named hues are Okabe and Ito's, which stay apart under colour blindness.
 
 use plotters::style::RGBColor;
 
@@ -18,32 +18,16 @@ pub const SKY: RGBColor = RGBColor(0x56, 0xb4, 0xe9);
 /// For series that are not contestants, in order.
 pub const SERIES: [RGBColor; 7] = [BLUE, VERMILION, GREEN, PURPLE, ORANGE, SKY, INK];
 
-/// For hash functions, and for contestants that are not of this project's four families.
-pub const RIVALS: [RGBColor; 24] = [
-    rgb(0x882255),
-    rgb(0x2b9cd8),
-    rgb(0x80801a),
-    rgb(0x7b4fc9),
-    rgb(0x8c563b),
-    rgb(0xd64f9e),
-    rgb(0x116633),
-    rgb(0x332288),
-    rgb(0x1f8f99),
-    rgb(0xc41e3a),
-    rgb(0x556677),
-    rgb(0x66a61e),
-    rgb(0x222222),
-    rgb(0xa020a0),
-    rgb(0xb08a55),
-    rgb(0x3d5afe),
-    rgb(0xe07a7a),
-    rgb(0x005050),
-    rgb(0x9a8fd8),
-    rgb(0x5c3a00),
-    rgb(0x6aa88a),
-    rgb(0xff2d78),
-    rgb(0x7f9bb3),
-    rgb(0xb5a800),
+/// For hash functions, and for the contestants that do not stand for one of the four families. They
+/// are far apart in Oklab, the first ones most, and dark enough for text on white.
+#[rustfmt::skip]
+pub const DISTINCT: [RGBColor; 36] = [
+    rgb(0x880077), rgb(0xee5599), rgb(0x664433), rgb(0xbb77ff), rgb(0x5533bb), rgb(0x887700),
+    rgb(0xaa1133), rgb(0x22aaff), rgb(0x006600), rgb(0x8866aa), rgb(0x005555), rgb(0x77aa00),
+    rgb(0x6677ee), rgb(0x444477), rgb(0x996666), rgb(0xbb44aa), rgb(0x33aabb), rgb(0x9999dd),
+    rgb(0xcc88aa), rgb(0xff6666), rgb(0xbb8855), rgb(0x0044aa), rgb(0x994400), rgb(0x447777),
+    rgb(0x99aa66), rgb(0x994477), rgb(0x448800), rgb(0x555500), rgb(0x8855dd), rgb(0xcc5566),
+    rgb(0x8833aa), rgb(0x6688aa), rgb(0x0066dd), rgb(0x00bb66), rgb(0x778866), rgb(0x5555aa),
 ];
 
 const fn rgb(hex: u32) -> RGBColor {

@@ -1,20 +1,27 @@
 //! Sentences that many answers share.
 
+use std::collections::BTreeMap;
+
 use super::labels;
-use super::text::{list, quantity, times};
+use super::text::{list, list_up_to, quantity, times};
 use crate::analysis::memory::is_uncounted;
-use crate::analysis::{By, Cells, Gap, Score, Scores};
+use crate::analysis::{By, Cells, Estimate, Gap, Score, Scores};
 use crate::results::Status;
 
-const UNCOUNTED: &str = "allocations not visible";
+const UNCOUNTED: &str = "allocator bypassed";
 
 /// Values further apart than this factor are not called a tie, even if their intervals overlap.
 const CLOSE: f64 = 1.3;
 
+/// Of a long list of ties, this many are named and the rest counted.
+const NAMED: usize = 2;
+
 /// The two ends of a comparison of times.
-pub const FASTEST: [&str; 2] = ["Fastest", "Slowest"];
+pub const FASTEST: [&str; 2] = ["is fastest", "is slowest"];
 /// The two ends of a comparison of amounts.
-pub const LEAST: [&str; 2] = ["Least", "Most"];
+pub const LEAST: [&str; 2] = ["needs least", "needs most"];
+/// The two ends of a comparison of pauses.
+pub const SHORTEST: [&str; 2] = ["stalls least", "stalls longest"];
 
 /// What `cells` have in the column `by`, in words: a contestant's name, or `2 threads`.
 pub fn name(cells: &Cells, by: By) -> String {
@@ -27,48 +34,109 @@ pub fn each(cells: &Cells, by: By, sentence: impl Fn(&Cells) -> String) -> Strin
     cells.groups(by).iter().map(about).collect::<Vec<_>>().join("\n")
 }
 
-/// `Least: a (3 ns), tied with b (3.1 ns). Most: c (9 ns, 3.00×). No value: d.`, about the groups
-/// of `cells`, with `words` for the best and the worst.
-pub fn extremes(cells: &Cells, by: By, [best_word, worst_word]: [&str; 2]) -> String {
-    let scores = Scores::of(cells, by);
-    let shown = |score: &Score, value: f64, more: &str| {
-        let value = score.cells.first().map(|cell| quantity(value, cell.metric.unit));
-        format!("{} ({}{more})", name(&score.cells, by), value.unwrap_or_default())
-    };
-    let leaders: Vec<_> = scores.leaders().collect();
-    let is_close = |value: f64| {
-        (1.0 / CLOSE..=CLOSE).contains(&(value / leaders[0].1.value)) || value == leaders[0].1.value
-    };
-    let [tied, unclear] = [true, false].map(|close| {
-        let others = leaders.iter().skip(1).filter(|(_, it)| is_close(it.value) == close);
-        others.map(|(score, it)| shown(score, it.value, "")).collect::<Vec<_>>()
+/// `a is fastest (3 ns), tied with b (3.1 ns). c is slowest (9 ns, 3.00× as much).`, about the groups
+/// of `cells`, with `words` for the best and the worst. It also names the best rival, and any
+/// group that has no result.
+pub fn extremes(cells: &Cells, by: By, words: [&str; 2]) -> String {
+    describe(&Scores::of(cells, by), words, None)
+}
+
+/// [`extremes`] among the contestants that can stand in for each other, as by
+/// [`Cells::interchangeable`], and then any other that clearly does better.
+pub fn contestants(cells: &Cells, words: [&str; 2]) -> String {
+    let (field, others) = cells.ranked().interchangeable();
+    if field.is_empty() {
+        return extremes(&others, By::Contestant, words);
+    }
+    let (scores, all) =
+        (Scores::of(&field, By::Contestant), Scores::of(&field.and(&others), By::Contestant));
+    let better = all.best().zip(scores.best()).filter(|((_, other), (_, own))| !other.ties(*own));
+    let better = better.and_then(|((score, value), _)| {
+        let who = others.info.contestant(others.contestant(&score.key).first()?.contestant)?;
+        let limit = if who.concurrent { "ignores case" } else { "is single-threaded" };
+        Some(format!("{} does better ({}), but {limit}.", who.name, amount(score, value)))
     });
-    let mut sentences = vec![match (
-        leaders.first().map(|(score, it)| shown(score, it.value, "")),
-        scores.valued().count(),
-    ) {
-        (None, _) => "None finished every case.".to_owned(),
-        (Some(only), 1) => format!("Only {only} has a value."),
-        (Some(best), _) if tied.is_empty() => format!("{best_word}: {best}."),
-        (Some(best), _) => format!("{best_word}: {best}, tied with {}.", list(tied)),
-    }];
-    sentences.extend(
-        (!unclear.is_empty())
-            .then(|| format!("The rounds are too noisy to tell it from {}.", list(unclear))),
-    );
-    if let (Some((_, best)), Some((last, worst))) =
-        (scores.best(), scores.valued().skip(leaders.len()).last())
-    {
+    describe(&scores, words, better)
+}
+
+fn amount(score: &Score, estimate: Estimate) -> String {
+    score.cells.first().map(|cell| quantity(estimate.value, cell.metric.unit)).unwrap_or_default()
+}
+
+fn describe(
+    scores: &Scores,
+    [best_words, worst_words]: [&str; 2],
+    aside: Option<String>,
+) -> String {
+    let called = |score: &Score| name(&score.cells, scores.by);
+    let shown = |&(score, value): &(&Score, Estimate)| {
+        format!("{} ({})", called(score), amount(score, value))
+    };
+    let valued: Vec<_> = scores.valued().collect();
+    let Some((&(winner, best), rest)) = valued.split_first() else { return lacking(scores) };
+    let (who, size) = (called(winner), amount(winner, best));
+    if rest.is_empty() {
+        return format!("Only {who} has a result ({size}). {}", lacking(scores))
+            .trim_end()
+            .to_owned();
+    }
+    // Counts have no interval, but a difference that rounds away is no lead.
+    let alike = rest.iter().take_while(|(score, value)| amount(score, *value) == size).count();
+    let (level, behind) = rest.split_at(alike.max(scores.leaders().count() - 1));
+    let is_close = |(_, it): &&(&Score, Estimate)| {
+        it.value == best.value || (1.0 / CLOSE..=CLOSE).contains(&(it.value / best.value))
+    };
+    let (tied, unclear): (Vec<_>, Vec<_>) = level.iter().partition(is_close);
+    let few = |some: &[&(&Score, Estimate)], start: &str| {
+        (!some.is_empty())
+            .then(|| format!("{start} {}", list_up_to(NAMED + 1, some.iter().map(|it| shown(it)))))
+    };
+    let is_rival = |(score, _): &(&Score, Estimate)| {
+        scores.by == By::Contestant
+            && score.cells.info.contestant(&score.key).is_some_and(|who| who.origin.is_rival())
+    };
+    let is_named = |(score, _): &(&Score, Estimate)| {
+        let listed = [&tied, &unclear]
+            .map(|some| &some[..if some.len() > NAMED + 1 { NAMED } else { some.len() }]);
+        let mut named = listed.concat().into_iter().chain(valued.first()).chain(behind.last());
+        named.any(|(other, _)| other.key == score.key)
+    };
+    let rival = valued.iter().find(|it| is_rival(it)).filter(|it| !is_named(it));
+    let worst = behind.last().map(|&(score, worst)| {
         let ratio = worst.value / best.value;
         let is_telling = ratio.is_finite() && ratio > 1.0 && best.value > 0.0;
         let gap = if is_telling { format!(", {} as much", times(ratio)) } else { String::new() };
-        sentences.push(format!("{worst_word}: {}.", shown(last, worst.value, &gap)));
+        format!("{} {worst_words} ({}{gap}).", called(score), amount(score, worst))
+    });
+    let sentences = [
+        Some(format!(
+            "{who} {best_words} ({size}){}.",
+            few(&tied, ", tied with").unwrap_or_default()
+        )),
+        few(&unclear, "Noise could explain its lead over").map(|sentence| sentence + "."),
+        rival.map(|rival| format!("The best rival is {}.", shown(rival))),
+        worst,
+        aside,
+        Some(lacking(scores)),
+    ];
+    sentences.into_iter().flatten().collect::<Vec<_>>().join(" ").trim_end().to_owned()
+}
+
+/// `No result for a and b (timed out).`, or nothing if every group has one.
+pub(super) fn lacking(scores: &Scores) -> String {
+    let mut reasons = BTreeMap::<_, Vec<_>>::new();
+    for Score { cells, value, .. } in &scores.all {
+        if let Err(why) = value {
+            reasons.entry(gap(*why)).or_default().push(name(cells, scores.by));
+        }
     }
-    let lacking =
-        |score: &Score| Some(format!("{} ({})", name(&score.cells, by), gap(score.value.err()?)));
-    let lacking: Vec<_> = scores.all.iter().filter_map(lacking).collect();
-    sentences.extend((!lacking.is_empty()).then(|| format!("No value for {}.", list(lacking))));
-    sentences.join(" ")
+    let parts: Vec<_> =
+        reasons.iter().map(|(why, names)| format!("{} ({why})", list(names))).collect();
+    if parts.is_empty() {
+        String::new()
+    } else {
+        format!("No result for {}.", parts.join(", or for "))
+    }
 }
 
 /// Why a row has no value, in words.

@@ -1,13 +1,12 @@
 //! A scatter plot of two costs, with the Pareto front and a label on each point.
 
-use anyhow::Result;
 use plotters::prelude::*;
 
-use super::Label;
-use super::axis::{Axis, Extents, TOP, X_LABELS, draw_grid, shown_range};
-use super::canvas::{Canvas, Point};
+use super::axis::{Axis, Extents, draw_grid, frame};
 use super::palette::GREY;
-use super::table::with_interval;
+use super::svg::Groups;
+use super::text::number;
+use super::{Area, Drawn, Label, Point};
 use crate::analysis::Estimate;
 
 /// The least distance from a point to its label.
@@ -17,9 +16,9 @@ const NEAREST: i32 = 14;
 pub struct Spot {
     /// Written near it.
     pub label: Label,
-    /// One cost.
-    pub x: Estimate,
-    /// The other.
+    /// A cost that has no noise.
+    pub x: f64,
+    /// The other cost.
     pub y: Estimate,
     /// Whether no other point is less in both.
     pub on_front: bool,
@@ -36,66 +35,65 @@ pub struct Scatter {
 }
 
 impl Scatter {
-    pub(super) fn extend<'a>(&'a self, extents: &mut Extents<'a>) {
-        extents.add(
-            &self.x,
-            self.spots.iter().flat_map(|spot| [spot.x.value * 0.75, spot.x.value * 1.1]),
-        );
-        extents.add(&self.y, self.spots.iter().flat_map(|spot| shown_range(&spot.y)));
+    pub(super) fn has_bars(&self) -> bool {
+        self.spots.iter().any(|spot| spot.y.low < spot.y.high)
     }
 
-    pub(super) fn draw(&self, width: i32, extents: &Extents) -> Result<Canvas> {
-        let height = width * 66 / 100;
-        let canvas = Canvas::new((width, height));
-        let (x, y) = (extents.scale(&self.x, 10), extents.scale(&self.y, 10));
-        let left = y.widest_tick() + 42;
-        let root = (&canvas).into_drawing_area();
-        let area = root.margin(TOP, 10, 4, 60);
-        let mut frame = ChartBuilder::on(&area)
-            .x_label_area_size(X_LABELS)
-            .y_label_area_size(left)
-            .build_cartesian_2d(x.clone(), y.clone())?;
-        draw_grid(&mut frame, &x, &y)?;
-        let place = |spot: &Spot| frame.backend_coord(&(spot.x.value, spot.y.value));
+    /// With room for the labels of the points at the edges.
+    pub(super) fn extend<'a>(&'a self, extents: &mut Extents<'a>) {
+        extents.add(&self.x, self.spots.iter().flat_map(|spot| [spot.x * 0.75, spot.x * 1.1]));
+        extents.add(&self.y, self.spots.iter().flat_map(|spot| [spot.y.low * 0.95, spot.y.high]));
+    }
+
+    pub(super) fn draw<DB: DrawingBackend>(
+        &self,
+        area: &Area<DB>,
+        extents: &Extents,
+        groups: &mut Groups,
+    ) -> Drawn<DB> {
+        let [x, y] = [&self.x, &self.y].map(|axis| extents.scale(axis, 10));
+        let mut frame = frame(&area.margin(0, 0, 0, 60), x, y)?;
+        draw_grid(&mut frame)?;
+        let (plot, screen) = (frame.plotting_area(), area.use_screen_coord());
+        let (across, down) = plot.get_pixel_range();
+        let place = |spot: &Spot| frame.backend_coord(&(spot.x, spot.y.value));
 
         let mut front: Vec<_> = self.spots.iter().filter(|spot| spot.on_front).map(place).collect();
         front.sort_unstable();
-        let (mut steps, mut level) = (Vec::new(), TOP);
+        let (mut steps, mut level) = (Vec::new(), down.start);
         for (x, y) in front {
             steps.extend([(x, std::mem::replace(&mut level, y)), (x, y)]);
         }
-        steps.push((width - 60, level));
+        steps.push((across.end, level));
         let mut taken: Vec<_> = steps.windows(2).map(|ends| Room(ends[0], ends[1])).collect();
         taken.extend(self.spots.iter().map(|spot| Room::around(place(spot), (9, 9))));
-        root.draw(&PathElement::new(steps, GREY.stroke_width(3)))?;
+        screen.draw(&PathElement::new(steps, GREY.stroke_width(3)))?;
 
-        let (plot, bounds) =
-            (frame.plotting_area(), Room((left, TOP - 12), (width - 4, height - X_LABELS - 10)));
+        let bounds = Room((across.start, down.start), (across.end + 56, down.end));
         for spot @ Spot { label, x, y, on_front } in &self.spots {
             let at = place(spot);
-            canvas.layer(
-                label,
-                [(at, format!("{} across, {} up", with_interval(*x), with_interval(*y)))],
-            );
-            for bar in
-                [[(x.low, y.value), (x.high, y.value)], [(x.value, y.low), (x.value, y.high)]]
-            {
-                plot.draw(&PathElement::new(bar, label.colour.mix(0.3).stroke_width(3)))?;
-            }
-            root.draw(&Circle::new(at, if *on_front { 10 } else { 7 }, label.colour.filled()))?;
+            let tip =
+                format!("{} {}; {} {}", number(y.value), self.y.label, number(*x), self.x.label);
+            groups.start(area, label, [(at, tip)])?;
+            let faint = label.colour.mix(0.4).filled().stroke_width(2);
+            plot.draw(&ErrorBar::new_vertical(*x, y.low, y.value, y.high, faint, 8))?;
+            screen.draw(&Circle::new(at, if *on_front { 10 } else { 7 }, label.colour.filled()))?;
             let text = label.fit(340);
             if let Some((room @ Room(from, to), gap)) =
                 free_room(at, label.font().width(&text), &taken, bounds)
             {
                 if gap > NEAREST {
-                    root.draw(&PathElement::new([at, room.nearest(at)], GREY))?;
+                    screen.draw(&PathElement::new([at, room.nearest(at)], GREY))?;
                 }
-                canvas.text((from.0, from.1.midpoint(to.1)), &text, label.font());
+                screen.draw(&Text::new(
+                    text,
+                    (from.0, from.1.midpoint(to.1)),
+                    label.font().style(),
+                ))?;
                 taken.push(room);
             }
         }
-        drop((frame, area, root));
-        Ok(canvas)
+        Ok(())
     }
 }
 
@@ -141,40 +139,20 @@ impl Room {
 
 #[cfg(test)]
 mod tests {
-    use super::super::canvas::Shape;
     use super::*;
 
     #[test]
-    fn twenty_points_in_one_place_are_all_labelled_and_no_label_covers_another() {
-        let spot = |index: i32| {
-            let value = Estimate::exact(if index < 0 { 1.0 } else { 30.0 });
-            Spot {
-                label: Label::plain(&format!("table {index:02}")),
-                x: value,
-                y: value,
-                on_front: index < 0,
-            }
-        };
-        let scatter =
-            Scatter { x: Axis::log("x"), y: Axis::log("y"), spots: (-1..20).map(spot).collect() };
-        let mut extents = Extents::default();
-        scatter.extend(&mut extents);
-        let layers = scatter.draw(1400, &extents).unwrap().layers.into_inner();
-        let label = |shape: &Shape| match shape {
-            Shape::Text(at, text, font) if text.starts_with("table") => {
-                Some((*at, font.width(text), font.size))
-            }
-            _ => None,
-        };
-        let labels: Vec<_> =
-            layers.iter().flat_map(|layer| &layer.shapes).filter_map(label).collect();
-        assert_eq!(labels.len(), 21);
-        for (index, &((x, y), width, size)) in labels.iter().enumerate() {
-            assert!(x >= 0 && x + width <= 1400 && y >= size);
-            let covers = |&((left, base), wide, _): &(Point, i32, i32)| {
-                (base - y).abs() < size && left < x + width && x < left + wide
+    fn twenty_points_in_a_corner_are_all_labelled_and_no_label_covers_another() {
+        let (at, bounds) = ((1300, 30), Room((0, 0), (1400, 900)));
+        let mut taken = vec![Room::around(at, (9, 9))];
+        for _ in 0..20 {
+            let (room @ Room(from, to), _) = free_room(at, 100, &taken, bounds).unwrap();
+            assert!(from.0 >= 0 && from.1 >= 0 && to.0 <= 1400 && to.0 - from.0 >= 100);
+            let is_apart = |it: &Room| {
+                it.1.0 <= from.0 || to.0 <= it.0.0 || it.1.1 <= from.1 || to.1 <= it.0.1
             };
-            assert!(!labels[..index].iter().any(covers), "label {index}");
+            assert!(taken.iter().all(is_apart));
+            taken.push(room);
         }
     }
 }

@@ -3,10 +3,11 @@
 use plotters::style::RGBColor;
 
 use super::tags::Tags;
-use super::text::number;
+use super::text::{interval, percent, with_interval};
 use super::{labels, say};
-use crate::analysis::{By, Cells, Estimate};
+use crate::analysis::{By, Cells};
 use crate::results::Unit;
+use crate::results::metrics::PASS_METRICS;
 
 /// Columns of words, and then columns of numbers.
 #[derive(Clone, Default)]
@@ -40,12 +41,12 @@ impl Table {
             labels::quantity(cells, Some(metric))
                 + if metric.unit == Unit::Nanoseconds { ", ns" } else { "" }
         });
+        // Answers quote the mean of the two passes.
+        let has_both_passes = metrics == PASS_METRICS;
+        let mean = has_both_passes.then(|| "geometric mean of both".to_owned());
+        let words = keys.iter().map(|key| labels::heading(cells, *key).to_owned());
         let mut table = Self {
-            headings: keys
-                .iter()
-                .map(|key| labels::heading(cells, *key).to_owned())
-                .chain(units)
-                .collect(),
+            headings: words.chain(units).chain(mean).collect(),
             word_columns: keys.iter().take_while(|key| !matches!(key, By::X | By::Threads)).count(),
             rows: Vec::new(),
         };
@@ -55,11 +56,9 @@ impl Table {
                 tags = tags.or(label.tags);
                 texts.push(label.text);
             }
-            texts.extend(metrics.iter().map(|metric| {
-                let cells = group.metric(metric);
-
-                cells.estimate().map_or_else(|| say::failure(&cells).to_owned(), with_interval)
-            }));
+            let columns = metrics.iter().map(|metric| group.metric(metric));
+            texts
+                .extend(columns.chain(has_both_passes.then(|| group.clone())).map(|it| entry(&it)));
             table.push_tagged(tags, texts);
         }
         table
@@ -75,15 +74,14 @@ impl Table {
     }
 }
 
-/// `12.3 (11.9–13.0)`: the value first, which is what the page sorts by.
-pub(crate) fn with_interval(estimate: Estimate) -> String {
-    interval(estimate, number)
-}
-
-/// The same with each number written by `show`.
-pub(crate) fn interval(estimate: Estimate, show: impl Fn(f64) -> String) -> String {
-    let [value, low, high] = [estimate.value, estimate.low, estimate.high].map(show);
-    if low == high { value } else { format!("{value} ({low}–{high})") }
+/// The value of `cells` with its interval, or why they have none.
+pub(crate) fn entry(cells: &Cells) -> String {
+    let is_share = cells.first().is_some_and(|cell| cell.metric.unit == Unit::Share);
+    match cells.estimate() {
+        Some(share) if is_share => interval(share, percent),
+        Some(value) => with_interval(value),
+        None => say::failure(cells).to_owned(),
+    }
 }
 
 /// A number and the brackets that follow it, which the page sets smaller.

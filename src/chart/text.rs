@@ -1,5 +1,6 @@
 //! Numbers, lists and users' labels as the report writes them.
 
+use crate::analysis::Estimate;
 use crate::results::Unit;
 
 /// Stands for a quotient whose divisor was zero.
@@ -84,6 +85,17 @@ pub fn quantity(value: f64, unit: Unit) -> String {
     }
 }
 
+/// `12.3 (11.9–13.0)`: the value first, which is what the page sorts by.
+pub fn with_interval(estimate: Estimate) -> String {
+    interval(estimate, number)
+}
+
+/// The same with each number written by `show`.
+pub fn interval(estimate: Estimate, show: impl Fn(f64) -> String) -> String {
+    let [value, low, high] = [estimate.value, estimate.low, estimate.high].map(show);
+    if low == high { value } else { format!("{value} ({low}–{high})") }
+}
+
 /// `1 thread`, `2 threads`.
 pub fn count(how_many: usize, noun: &str) -> String {
     format!("{} {noun}{}", number(how_many as f64), if how_many == 1 { "" } else { "s" })
@@ -91,10 +103,14 @@ pub fn count(how_many: usize, noun: &str) -> String {
 
 /// `a, b and c`, cut short where a sentence would drown in names.
 pub fn list(items: impl IntoIterator<Item = impl ToString>) -> String {
-    const MOST: usize = 7;
+    list_up_to(7, items)
+}
+
+/// The same with at most `most` parts, the last of which may be `and 3 others`.
+pub fn list_up_to(most: usize, items: impl IntoIterator<Item = impl ToString>) -> String {
     let mut items: Vec<_> = items.into_iter().map(|item| item.to_string()).collect();
-    if items.len() > MOST {
-        let others = items.split_off(MOST - 1).len();
+    if items.len() > most {
+        let others = items.split_off(most - 1).len();
         items.push(format!("{others} others"));
     }
     match items.split_last() {

@@ -8,7 +8,7 @@ use anyhow::{Result, anyhow};
 use crate::analysis::compare::Verdict;
 use crate::studies::Study;
 
-/// Says what changed beyond noise between two runs
+/// Say what changed beyond noise between two runs
 ///
 /// Exits with 0 if nothing regressed, 1 on a regression, 2 on an error, and 3 if the runs are too
 /// noisy or too unlike to tell.

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use crate::report::{Options, publish};
 use crate::studies::Study;
 
-/// Draws the report again from saved results, for another question or with several runs side by side
+/// Draw the report again from saved results, for another question or with several runs side by side
 #[derive(clap::Args, Debug)]
 #[command(mut_arg("for_threads", |option| option.visible_alias("threads")))]
 pub(super) struct Args {

@@ -4,8 +4,7 @@ use super::standings::{bytes_kind, of_users, pause_at, threads, workloads};
 use crate::analysis::Criteria;
 use crate::analysis::ranking::{Basis, Entry, Ranking};
 use crate::analysis::recommendation::{Doubt, Margin, Objection, Recommendation, Worth};
-use crate::chart::table::interval;
-use crate::chart::text::{self, count, duration, list, number, times};
+use crate::chart::text::{self, count, duration, interval, list, number, times};
 use crate::chart::{Table, say};
 use crate::results::ContestantInfo;
 
@@ -20,6 +19,9 @@ pub(super) struct Advice {
     pub margins: Table,
     /// What the choice is worth, and what an adopter would not expect.
     pub consequences: Vec<String>,
+    /// The command that adds the winner to a project.
+    pub dependency: Option<String>,
+    /// The code that uses it.
     pub adoption: Vec<String>,
     /// Each faster contestant, and what rules it out.
     pub ruled_out: Vec<(String, String)>,
@@ -40,15 +42,18 @@ impl Advice {
             requirements(criteria),
             ranking.placed().next().is_none().then(|| nothing_ranked(ranking).to_owned()),
             winner.map(|winner| figures(winner, ranking)),
+            winner.and_then(|it| {
+                Some(format!("Its longest pause was {}.", pause_at(it.longest_pause?)))
+            }),
             (!found.tied_with.is_empty())
                 .then(|| format!("It is tied with {}.", list(&found.tied_with))),
             found.runner_up.as_ref().map(|lead| {
                 let time = |entry: Option<&Entry>| entry?.time_ns;
                 let times_of_both = time(winner).zip(time(ranking.entry(lead.over)));
                 let overlap = times_of_both.is_some_and(|(own, other)| own.ties(other));
-                let doubt = if overlap { ", though their intervals overlap" } else { "" };
+                let doubt = if overlap { ", though noise could explain that" } else { "" };
                 format!(
-                    "It is {} as fast as {}, the next that qualifies{doubt}.",
+                    "It is {} as fast as the next best, {}{doubt}.",
                     times(lead.ratio.value),
                     lead.over
                 )
@@ -70,6 +75,8 @@ impl Advice {
                 it.objections.iter().map(|it| objection(it, ranking)).collect();
             (it.name.to_owned(), objections.join("; "))
         });
+        let mut adoption = winner.iter().flat_map(|it| it.who.adoption.lines()).peekable();
+        let dependency = adoption.next_if(|line| line.starts_with("// cargo add"));
         Self {
             doubts: found.doubts.iter().map(|it| doubt(it, ranking)).collect(),
             verdict,
@@ -80,11 +87,8 @@ impl Advice {
                 .flatten()
                 .chain(of_users(ranking).map(|(_, sentence)| sentence))
                 .collect(),
-            adoption: winner
-                .iter()
-                .flat_map(|it| it.who.adoption.lines())
-                .map(str::to_owned)
-                .collect(),
+            dependency: dependency.map(|comment| comment.trim_start_matches("// ").to_owned()),
+            adoption: adoption.map(str::to_owned).collect(),
             ruled_out: ruled_out.collect(),
         }
     }
@@ -94,11 +98,12 @@ fn nothing_ranked(ranking: &Ranking) -> &'static str {
     match (ranking.workloads.is_empty(), ranking.basis) {
         (false, _) => "No contestant finished every case.",
         (true, Basis::Passes) => {
-            "The replay study timed no contestant that threads can share on these workloads."
+            "No contestant that threads can share was timed with this choice of workload and pattern."
         }
         (true, Basis::Releases) => {
-            "Freeing is judged on workloads that release names, and none was measured. Run the lifetimes \
-             study on a trace with releases, or on your input with --window."
+            "Freeing is judged on workloads that release names, and none of the chosen ones was measured \
+             that way. Choose another, or run the lifetimes study on a trace with releases or on your input \
+             with --window."
         }
     }
 }
@@ -126,19 +131,18 @@ fn figures(winner: &Entry, ranking: &Ranking) -> String {
             format!("holds {} bytes per name ({})", number(bytes.value), bytes_kind(ranking))
         }),
         winner.held_bytes.map(|bytes| format!("holds up to {} at once", text::bytes(bytes.value))),
-        winner.longest_pause.map(|pause| format!("has a longest pause of {}", pause_at(pause))),
     ];
     format!("It {}.", list(figures.into_iter().flatten()))
 }
 
 fn margins(margins: &[Margin], ranking: &Ranking) -> Table {
     let has_portable = margins.iter().any(|margin| margin.portable_ratio.is_some());
-    let leads = ["lead", "lead without AVX-512"];
+    let leads = ["lead over it", "without AVX-512"];
     let mut table =
         Table::new(&["call pattern", "fastest rival"], &leads[..=usize::from(has_portable)]);
     for Margin { pattern, lead, portable_ratio } in margins {
         let overall = match ranking.patterns[..] {
-            [] => "with releases",
+            [] => "freeing names",
             [only] => only.variant().label,
             _ => "all",
         };
@@ -155,12 +159,16 @@ fn margins(margins: &[Margin], ranking: &Ranking) -> Table {
 pub(super) fn if_freeing(found: &Recommendation) -> Option<String> {
     let winner = found.winner?;
     let lead = found.margins.first().map(|Margin { lead, .. }| {
-        format!(", which is then {} as fast as {}", times(lead.ratio.value), lead.over)
+        format!(
+            " It is {} as fast as {}, the fastest rival that frees them.",
+            times(lead.ratio.value),
+            lead.over
+        )
     });
     let worth =
         found.worth.as_ref().map(|it| worth(it, winner, "the workloads that release names"));
     let sentences = format!(
-        "If unused names must be freed, use {winner}{}. {}",
+        "If unused names must be freed, use {winner}.{} {}",
         lead.unwrap_or_default(),
         worth.unwrap_or_default()
     );
@@ -171,7 +179,7 @@ fn worth(worth: &Worth, winner: &str, workloads: &str) -> String {
     let others =
         worth.others.iter().map(|it| format!("{} more with {}", duration(it.extra_ns), it.name));
     format!(
-        "One pass over {workloads} ({} on {}) costs {}.",
+        "Interning {workloads} once ({} on {}) costs {}.",
         count(worth.operations, "operation"),
         count(worth.threads, "thread"),
         list([format!("{} with {winner}", duration(worth.winner_ns))].into_iter().chain(others))
@@ -210,7 +218,9 @@ fn objection(objection: &Objection, ranking: &Ranking) -> String {
         }
         Objection::KeepsNames => "does not free names".to_owned(),
         Objection::HeedsCase => "does not ignore case".to_owned(),
-        Objection::IgnoresCase => "ignores case, which was not asked for".to_owned(),
+        Objection::IgnoresCase => {
+            "ignores case, and you did not ask for --must-ignore-case".to_owned()
+        }
         Objection::MergedSpellings => "gave one symbol to different names".to_owned(),
         Objection::KnownFault { fault } => format!("has a known fault ({fault})"),
         Objection::Unranked(gap) => say::gap(gap),

@@ -42,9 +42,9 @@ fn contestants(run: &Cells) -> Option<Figure> {
         "contestant",
         "design",
         "family",
-        "source",
-        "concurrent",
-        "process-wide",
+        "crate or library",
+        "shared by threads",
+        "one per process",
         "frees names",
         "ignores case",
         "finds without adding",
@@ -80,12 +80,12 @@ fn contestants(run: &Cells) -> Option<Figure> {
         table.push_tagged(label.tags, about.into_iter().chain(flags.map(yes_or_no)).chain(sizes));
     }
     let origins = [
-        (Origin::Ours, "this project's own strategies"),
-        (Origin::Peer, "published Rust crates"),
-        (Origin::Assembled, "our interners on published hash maps"),
+        (Origin::Ours, "This project's own strategies"),
+        (Origin::Peer, "Published Rust crates"),
+        (Origin::Assembled, "Interners that we built on published hash maps"),
         (Origin::Plugin, "C and C++ tables"),
-        (Origin::EngineModel, "our models of game engines"),
-        (Origin::Custom, "registered by the user"),
+        (Origin::EngineModel, "Our models of game engines"),
+        (Origin::Custom, "Registered by you"),
     ];
     let from = |(origin, what): (Origin, &str)| {
         let ranked = run
@@ -108,7 +108,7 @@ fn contestants(run: &Cells) -> Option<Figure> {
 
 pub(super) fn failures(run: &Cells) -> Option<Figure> {
     let mut table =
-        Table::new(&["contestant", "where", "workload", "threads", "what", "cause"], &[]);
+        Table::new(&["contestant", "experiment", "workload", "threads", "outcome", "cause"], &[]);
     for who in &run.info.contestants {
         let failure = who
             .conformance_failure
@@ -130,7 +130,7 @@ pub(super) fn failures(run: &Cells) -> Option<Figure> {
     };
     let mut threads = BTreeMap::<_, BTreeSet<_>>::new();
     for cell in run.iter().filter(is_failure) {
-        let place = format!("{} {}", cell.experiment.study, cell.experiment.key);
+        let place = format!("{}: {}", cell.experiment.study, cell.experiment.key);
         let key = (cell.contestant, place, cell.workload, say::status(cell.status), cell.note);
         threads.entry(key).or_default().insert(cell.threads);
     }
@@ -151,7 +151,7 @@ pub(super) fn failures(run: &Cells) -> Option<Figure> {
     let answer = match (table.rows.is_empty(), run.info.interrupted) {
         (true, false) => "Nothing.".to_owned(),
         (true, true) => "Nothing, up to the point where the run was interrupted.".to_owned(),
-        (false, _) => format!("There are faults or missing values for {}.", list(names)),
+        (false, _) => format!("The table gives each failure or known fault of {}.", list(names)),
     };
     Some(Figure {
         id: "failures",
@@ -189,7 +189,7 @@ fn setting(run: &Cells) -> Option<Figure> {
                 .unwrap_or_default(),
         ),
         ("huge pages", computer.huge_pages.clone().unwrap_or_else(|| "unknown".to_owned())),
-        ("vector extensions", computer.cpu_features.join(", ")),
+        ("SIMD extensions", computer.cpu_features.join(", ")),
         ("internlab", build.version.clone()),
         ("compiler", format!("{} for {}", build.compiler, build.target)),
         ("flags", build.flags.clone()),

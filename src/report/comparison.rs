@@ -5,8 +5,7 @@ use super::terminal::{paragraph, table};
 use crate::analysis::compare::{
     Broken, Change, Comparison, Difference, Direction, Noise, Obstacle, Verdict,
 };
-use crate::chart::table::interval;
-use crate::chart::text::{count, list, percent, times};
+use crate::chart::text::{count, interval, list, percent, times};
 use crate::chart::{Table, say};
 use crate::results::{RunInfo, Status};
 
@@ -24,13 +23,11 @@ pub(super) fn text(found: &Comparison, runs: [&RunInfo; 2]) -> String {
         alike.sort_by(|one, other| size(other).total_cmp(&size(one)));
         alike.iter().take(MOST_LISTED).for_each(|it| changes.push(change(it, word)));
         let more = alike.len().saturating_sub(MOST_LISTED);
-        unlisted.extend(
-            (more > 0).then(|| {
-                format!("{more} more got {}; --json lists them all.", word.to_lowercase())
-            }),
-        );
+        unlisted.extend((more > 0).then(|| {
+            format!("{more} more results got {}; --json lists them all.", word.to_lowercase())
+        }));
     }
-    let judged = count(found.judged, "figure");
+    let judged = count(found.judged, "result");
     let obstacles = list(found.obstacles.iter().map(obstacle));
     let hidden = found.noise.iter().filter_map(|noise| {
         let share = noise.resolution.map(|ratio| ratio - 1.0).filter(|it| *it > found.threshold)?;
@@ -103,7 +100,10 @@ fn difference(difference: &Difference, [old, new]: [&RunInfo; 2]) -> String {
 fn noise(noise: &Noise) -> String {
     let drift = match noise.drift {
         Some(drift) => {
-            format!("code that did not change took {} as long, which is divided out", times(drift))
+            format!(
+                "unchanged code took {} as long in the new run, so every time is corrected by that factor",
+                times(drift)
+            )
         }
         None => "nothing is known to be unchanged, so times are compared as they are".to_owned(),
     };
@@ -151,6 +151,8 @@ fn obstacle(obstacle: &Obstacle) -> &'static str {
         Obstacle::Interrupted => "a run was interrupted",
         Obstacle::Busy => "the machine was busy during a run",
         Obstacle::Noisy => "the timings are too noisy",
-        Obstacle::NoiseUnknown => "one round with so few unchanged tables does not show the noise",
+        Obstacle::NoiseUnknown => {
+            "the noise cannot be estimated from one round and so few unchanged tables"
+        }
     }
 }

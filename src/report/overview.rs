@@ -3,15 +3,13 @@
 use super::Findings;
 use super::standings::{Standings, basis, bytes_kind, label, time_heading};
 use crate::analysis::ranking::Entry;
-use crate::chart::table::with_interval;
 use crate::chart::tags::Tags;
-use crate::chart::text::{duration, list, number, times};
+use crate::chart::text::{duration, list, number, times, with_interval};
 use crate::chart::{Axis, Chart, Dot, Dots, Figure, Panel, Scatter, Section, Spot, Table, say};
 
 pub(super) const SECTION: Section = Section {
     title: "Overview",
-    introduction: "The ranking as charts. From here on, answers are for the whole run: the menus only hide \
-        the rows, panels and lines of whatever was not chosen.",
+    introduction: "The ranking as charts, for the whole run.",
     questions: &[],
 };
 
@@ -29,17 +27,17 @@ fn leaders(run: &Findings) -> Option<String> {
     let leaders: Vec<_> =
         leaders.map(|(entry, time)| format!("{} ({})", entry.name, duration(time.value))).collect();
     Some(match leaders.split_first()? {
-        (best, []) => best.clone(),
-        (best, tied) => format!("{best}, tied with {}", list(tied)),
+        (best, []) => format!("{best} is fastest."),
+        (best, tied) => format!("{best} is fastest, tied with {}.", list(tied)),
     })
 }
 
 pub(super) fn ranking(run: &Findings) -> Option<Figure> {
-    let note = "Bars are 95% intervals. Bold names are this project's own strategies.";
+    let note = "Bold names are this project's own strategies.";
     Some(Figure {
         id: "ranking",
         question: "Which interner is fastest?",
-        answer: format!("Fastest: {}.", leaders(run)?),
+        answer: leaders(run)?,
         chart: Some(Chart::of(dots(run)).note(&basis(&run.ranking)).note(note)),
         table: Standings::of(&run.ranking, run.cells.info).table,
     })
@@ -49,7 +47,7 @@ pub(super) fn speed_against_memory(run: &Findings) -> Option<Figure> {
     let spot = |(entry, y): (&Entry, _)| {
         Some(Spot {
             label: label(entry, run.cells.info),
-            x: entry.bytes_per_name?,
+            x: entry.bytes_per_name?.value,
             y,
             on_front: false,
         })
@@ -58,22 +56,22 @@ pub(super) fn speed_against_memory(run: &Findings) -> Option<Figure> {
     // They come fastest first, so each is on the front if it is leaner than all before it.
     let mut leanest = f64::INFINITY;
     for spot in &mut spots {
-        spot.on_front = spot.x.value < leanest;
-        leanest = leanest.min(spot.x.value);
+        spot.on_front = spot.x < leanest;
+        leanest = leanest.min(spot.x);
     }
     spots.sort_by_key(|spot| !spot.on_front);
     let shown = |it: &Spot| {
-        format!("{} ({}, {} bytes)", it.label.text, duration(it.y.value), number(it.x.value))
+        format!("{} ({}, {} bytes per name)", it.label.text, duration(it.y.value), number(it.x))
     };
     let front: Vec<_> = spots.iter().filter(|spot| spot.on_front).map(shown).collect();
     let (time, bytes) =
         (time_heading(&run.ranking), format!("bytes per name ({})", bytes_kind(&run.ranking)));
-    let mut table = Table::new(&["contestant", "on the front"], &[time, &bytes]);
+    let mut table = Table::new(&["contestant", "on the Pareto front"], &[time, &bytes]);
     for Spot { label, x, y, on_front } in &spots {
         let on_front = if *on_front { "yes" } else { "no" }.to_owned();
         table.push_tagged(
             label.tags.clone(),
-            [label.text.clone(), on_front, with_interval(*y), with_interval(*x)],
+            [label.text.clone(), on_front, with_interval(*y), number(*x)],
         );
     }
     let scatter =
@@ -82,7 +80,10 @@ pub(super) fn speed_against_memory(run: &Findings) -> Option<Figure> {
     (!front.is_empty()).then(|| Figure {
         id: "speed-against-memory",
         question: "What does speed cost in memory?",
-        answer: format!("Nothing is both faster and smaller than {}.", list(front)),
+        answer: format!(
+            "No other contestant is both faster and smaller than {}.",
+            front.join(" or ")
+        ),
         chart: Some(Chart::of(scatter).note(note).note(&basis(&run.ranking))),
         table,
     })
@@ -106,9 +107,8 @@ pub(super) fn side_by_side(runs: &[Findings]) -> Option<Figure> {
             table.push_tagged(tags, [entry.name.to_owned()].into_iter().chain(ratios));
         }
     }
-    let winners = runs
-        .iter()
-        .filter_map(|(run, _)| Some(format!("{} — Fastest: {}.", run.name, leaders(run)?)));
+    let winners =
+        runs.iter().filter_map(|(run, _)| Some(format!("{} — {}", run.name, leaders(run)?)));
     let panels = runs.iter().map(|(run, _)| Panel::new(&run.name, dots(run)));
     (runs.len() > 1).then(|| Figure {
         id: "side-by-side",

@@ -9,8 +9,7 @@ use super::packed::{pack, pack_columns};
 use super::standings::{Standings, single_threaded};
 use super::views::{self, Menu, Views};
 use super::{Findings, appendix, overview, workloads};
-use crate::chart::palette::hex;
-use crate::chart::{Figure, Rendered, Section};
+use crate::chart::{Figure, Question, Rendered, Section, labels};
 use crate::printable::printable;
 use crate::results::Run;
 use crate::studies::Study;
@@ -28,11 +27,15 @@ struct Exhibit {
 }
 
 impl Exhibit {
-    /// `number` counts the runs from 1.
-    fn new(figure: Figure, run: &Findings, number: usize) -> Self {
-        let prefix = if run.name.is_empty() { String::new() } else { format!("run-{number}-") };
-        let (stem, source) = (prefix + figure.id, appendix::source(run.cells.info));
-        Self { figure, run: run.name.clone(), stem, source, drawn: None }
+    /// The answer of each of `runs` that has one.
+    fn of_each(runs: &[Findings], question: impl Fn(&Findings) -> Option<Figure>) -> Vec<Self> {
+        let answer = |(run, number): (&Findings, usize)| {
+            let figure = question(run)?;
+            let prefix = if run.name.is_empty() { String::new() } else { format!("run-{number}-") };
+            let (stem, source) = (prefix + figure.id, appendix::source(run.cells.info));
+            Some(Self { figure, run: run.name.clone(), stem, source, drawn: None })
+        };
+        runs.iter().zip(1..).filter_map(answer).collect()
     }
 
     fn draw(&mut self, is_open: bool) -> Result<()> {
@@ -40,6 +43,14 @@ impl Exhibit {
         self.drawn =
             chart.as_ref().map(|it| it.render(question, &self.source, is_open)).transpose()?;
         Ok(())
+    }
+
+    /// What the signs after the contestants' names mean.
+    fn signs(&self) -> String {
+        let cells = self.figure.table.rows.iter().flat_map(|row| &row.cells);
+        let texts =
+            cells.chain([&self.figure.answer]).chain(self.drawn.iter().map(|it| &it.panels));
+        labels::explain_signs(texts.map(String::as_str))
     }
 
     fn into_files(self) -> impl Iterator<Item = File> {
@@ -62,24 +73,13 @@ struct Part {
 
 impl Part {
     fn of(id: &'static str, section: Section, is_open: bool, runs: &[Findings]) -> Self {
-        let answers = |question: &crate::chart::Question| -> Vec<_> {
-            let answer = |(run, number): (&Findings, _)| {
-                Some(Exhibit::new(question(&run.cells)?, run, number))
-            };
-            runs.iter().zip(1..).filter_map(answer).collect()
-        };
+        let answers = |question: &Question| Exhibit::of_each(runs, |run| question(&run.cells));
         let questions = section.questions.par_iter().map(answers).filter(|it| !it.is_empty());
         Self { id, section, is_open, questions: questions.collect() }
     }
 
     /// The charts of the ranking.
     fn overview(runs: &[Findings]) -> Self {
-        let answers = |figure: fn(&Findings) -> Option<Figure>| -> Vec<_> {
-            runs.iter()
-                .zip(1..)
-                .filter_map(|(run, number)| Some(Exhibit::new(figure(run)?, run, number)))
-                .collect()
-        };
         let together = overview::side_by_side(runs).map(|figure| {
             let sources = runs
                 .iter()
@@ -89,8 +89,8 @@ impl Part {
         });
         let questions = [
             Vec::from_iter(together),
-            answers(overview::speed_against_memory),
-            answers(overview::ranking),
+            Exhibit::of_each(runs, overview::speed_against_memory),
+            Exhibit::of_each(runs, overview::ranking),
         ];
         let questions = questions.into_iter().filter(|it| !it.is_empty()).collect();
         Self { id: "overview", section: overview::SECTION, is_open: true, questions }

@@ -4,15 +4,20 @@ use super::Findings;
 use crate::analysis::evidence::Pause;
 use crate::analysis::ranking::{Basis, Entry, Ranking};
 use crate::analysis::recommendation::objections;
-use crate::chart::table::{Row, with_interval};
-use crate::chart::text::{brief, count, duration, list, number, times};
+use crate::chart::table::Row;
+use crate::chart::text::{brief, count, duration, list, number, times, with_interval};
 use crate::chart::{Label, Table, labels, say};
 use crate::results::{Pattern, Role, RunInfo};
 
-const INTERVALS: &str = "After a time comes its 95% interval. A contestant shares the place of the \
-    first of its group if their two intervals overlap; other overlaps are no tie.";
-const PAUSES: &str = "A pause is the time of one call, or of one collection of unused names. After \
-    it comes the table's size at the time.";
+const INTERVALS: &str = "Intervals and ties — In brackets after a time or a lead is its 95% interval. \
+    A contestant ties with the fastest of its place if their intervals overlap.";
+const PAUSES: &str = "Pause — The longest single call, or collection of unused names, anywhere in the \
+    run. In brackets is the number of names in the table at the time.";
+const CUT_SHORT: &str =
+    " A + means that the largest tables were not measured, so it may be longer.";
+const RIVALS: &str = "Rival — A table from another project.";
+const UNRANKED: &str = " A control checks the measurement, and a variant is another form of a \
+    contestant. Neither is ranked.";
 
 pub(super) struct Standings {
     pub table: Table,
@@ -25,7 +30,7 @@ impl Standings {
         let patterns = if ranking.patterns.len() > 1 { &ranking.patterns[..] } else { &[] };
         let memory = match ranking.basis {
             Basis::Passes => "bytes per name",
-            Basis::Releases => "most held, MB",
+            Basis::Releases => "peak memory, MB",
         };
         let each_pattern = patterns.iter().map(|pattern| pattern.variant().label);
         let memory_of = |entry: &Entry| match ranking.basis {
@@ -38,8 +43,8 @@ impl Standings {
             .into_iter()
             .chain(each_pattern)
             .chain(has_memory.then_some(memory))
-            .chain(has_pauses.then_some("longest pause, ms (names)"));
-        let mut table = Table::new(&["place", "contestant"], &numbers.collect::<Vec<_>>());
+            .chain(has_pauses.then_some("longest pause, ms"));
+        let mut table = Table::new(&["place", "contestant", "from"], &numbers.collect::<Vec<_>>());
         let slowest = ranking
             .entries
             .iter()
@@ -54,10 +59,13 @@ impl Standings {
             let times = patterns
                 .iter()
                 .map(|it| entry.time_ns_by_pattern.get(it).map(|time| number(time.value)));
-            let pause = entry
-                .longest_pause
-                .map(|it| format!("{} ({})", number(it.ns / 1e6), brief(it.names as f64)));
-            let cells = [place, Some(text), time].into_iter().chain(times);
+            let pause = entry.longest_pause.map(|it| {
+                let more = if entry.pauses_complete { "" } else { "+" };
+                format!("{}{more} (at {})", number(it.ns / 1e6), brief(it.names as f64))
+            });
+            let cells = [place, Some(text), Some(labels::origin(entry.who).to_owned()), time]
+                .into_iter()
+                .chain(times);
             let cells = cells
                 .chain(has_memory.then(|| memory_of(entry)))
                 .chain(has_pauses.then_some(pause));
@@ -73,17 +81,26 @@ impl Standings {
         let mut times = ranking.entries.iter().filter_map(|entry| entry.time_ns);
         let has_intervals = times.any(|time| time.low < time.high);
         let only_if = |applies, note: &str| if applies { note } else { "" }.to_owned();
+        let is_cut_short = |entry: &Entry| entry.longest_pause.is_some() && !entry.pauses_complete;
+        let memory = match ranking.basis {
+            Basis::Passes => "per distinct name",
+            Basis::Releases => "at their peak",
+        };
         let notes = [
-            basis(ranking),
+            format!("Time — {}", basis(ranking)),
             explain_patterns(ranking),
             only_if(has_intervals, INTERVALS),
-            only_if(has_pauses, PAUSES),
             only_if(
                 has_memory,
-                &format!("Memory is {} bytes, text included.", bytes_kind(ranking)),
+                &format!(
+                    "Memory — The table's {} bytes {memory}, text included.",
+                    bytes_kind(ranking)
+                ),
             ),
-            only_if(has_unranked, "Controls and variants of another contestant are not ranked."),
-            labels::explain_signs(&names),
+            only_if(has_pauses, PAUSES)
+                + &only_if(ranking.entries.iter().any(is_cut_short), CUT_SHORT),
+            RIVALS.to_owned() + &only_if(has_unranked, UNRANKED),
+            labels::explain_signs(names.iter().copied()),
         ];
         Self {
             notes: notes.into_iter().filter(|note| !note.is_empty() && !names.is_empty()).collect(),
@@ -104,13 +121,15 @@ pub(super) fn of_users<'r>(ranking: &'r Ranking) -> impl Iterator<Item = (&'r En
         let against = against.map(|(other, its)| {
             format!("{} as long as {}", times(time.value / its.value), other.name)
         });
-        let against: String = against.map(|phrase| format!(", {phrase}")).collect();
+        let against: Vec<_> = against.collect();
+        let against =
+            if against.is_empty() { String::new() } else { format!(" That is {}.", list(against)) };
         let (name, place, all) = (entry.name, entry.place?, ranking.placed().count());
         let time = duration(time.value);
         Some((
             entry,
             format!(
-                "On {}, {name} is in place {place} of {all}, at {time} per operation{against}.",
+                "On {}, {name} is in place {place} of {all}, at {time} per operation.{against}",
                 threads(ranking)
             ),
         ))
@@ -141,11 +160,16 @@ pub(super) fn single_threaded(run: &Findings, alone: &Ranking) -> Vec<String> {
 
 fn explain_patterns(ranking: &Ranking) -> String {
     let explain = |pattern: &Pattern| match pattern {
-        Pattern::Lexer => "The lexer pattern scans a name, interns it and branches on the symbol.",
-        Pattern::Dependent => "In the dependent pattern each call waits for the previous symbol.",
-        Pattern::Loop => "The loop pattern is nothing but calls.",
+        Pattern::Lexer => {
+            " In lexer, the program scans a name, interns it and branches on the result."
+        }
+        Pattern::Dependent => " In dependent, each call waits for the result of the one before.",
+        Pattern::Loop => " In loop, there is nothing but calls.",
     };
-    ranking.patterns.iter().map(explain).collect::<Vec<_>>().join(" ")
+    match ranking.patterns.iter().map(explain).collect::<String>() {
+        none if none.is_empty() => none,
+        each => format!("Call pattern — How a program uses its interner.{each}"),
+    }
 }
 
 pub(super) fn label(entry: &Entry, info: &RunInfo) -> Label {
@@ -158,26 +182,31 @@ pub(super) fn time_heading(ranking: &Ranking) -> &'static str {
 
 /// What the times are means of.
 pub(super) fn basis(ranking: &Ranking) -> String {
-    let workloads = match ranking.workloads[..] {
-        [only] => format!("the workload {only}"),
-        _ => workloads(ranking),
+    let patterns = match ranking.patterns[..] {
+        [only] => format!("the {} pattern", only.variant().label),
+        _ => count(ranking.patterns.len(), "call pattern"),
     };
-    let patterns = list(ranking.patterns.iter().map(|pattern| pattern.variant().label));
-    let what = match (ranking.basis, ranking.patterns.len()) {
-        (Basis::Releases, _) => "with names released as the trace says".to_owned(),
-        (_, 1) => {
-            format!("from an empty table and again from a full one, in the {patterns} pattern")
-        }
-        _ => format!("from an empty table and again from a full one, in the {patterns} patterns"),
+    let (workloads, threads) = (workloads(ranking), threads(ranking));
+    let over = match ranking.basis {
+        Basis::Releases => format!(
+            "{workloads} on {threads}, with names released along the way. No call pattern applies"
+        ),
+        Basis::Passes => format!(
+            "{workloads}, {threads}, {patterns} and two passes: one fills an empty table, and one finds every name again"
+        ),
     };
-    let less = if ranking.added_time { ", less the same loop with no interner" } else { "" };
-    format!("Times are geometric means over {workloads} on {}, {what}{less}.", threads(ranking))
+    let less = if ranking.added_time {
+        " The time of the same loop with no interner is subtracted."
+    } else {
+        ""
+    };
+    format!("Each time is a geometric mean over {over}.{less}")
 }
 
-/// `3 workloads`, or the label of the only one.
+/// `3 workloads`, or `the c-source workload`.
 pub(super) fn workloads(ranking: &Ranking) -> String {
     match ranking.workloads[..] {
-        [only] => only.to_owned(),
+        [only] => format!("the {only} workload"),
         _ => count(ranking.workloads.len(), "workload"),
     }
 }
@@ -198,7 +227,7 @@ pub(super) fn bytes_kind(ranking: &Ranking) -> &'static str {
 pub(super) fn pause_at(pause: Pause) -> String {
     let (time, names) = (duration(pause.ns), count(pause.names, "name"));
     match pause.workload {
-        Some(label) => format!("{time} in the workload {label} ({names})"),
+        Some(label) => format!("{time} at {names}, in the {label} workload"),
         None => format!("{time} at {names}"),
     }
 }

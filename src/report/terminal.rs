@@ -1,5 +1,7 @@
 //! Findings and figures as the terminal shows them.
 
+use std::path::Path;
+
 use comfy_table::{CellAlignment, presets};
 
 use super::advice::{Advice, if_freeing};
@@ -15,7 +17,7 @@ use crate::studies::sweep::SWEEP_TIME;
 /// `table` in columns, and then an empty line.
 pub(super) fn table(table: &Table) -> String {
     let mut grid = comfy_table::Table::new();
-    grid.load_style(presets::NOTHING).set_header(table.headings.iter().map(|it| printable(it)));
+    grid.load_style(presets::NOTHING).set_header(table.headings.iter().map(|it| heading(it)));
     grid.add_rows(table.rows.iter().map(|row| row.cells.iter().map(|cell| printable(cell))));
     for (index, column) in grid.column_iter_mut().enumerate() {
         let is_words = index < table.word_columns;
@@ -26,6 +28,29 @@ pub(super) fn table(table: &Table) -> String {
         });
     }
     if table.rows.is_empty() { String::new() } else { grid.trim_fmt() + "\n\n" }
+}
+
+/// A long heading takes two lines, which keeps the ranking narrow.
+fn heading(text: &str) -> String {
+    let mut text = printable(text);
+    let middle =
+        text.match_indices(' ').map(|(at, _)| at).min_by_key(|at| at.abs_diff(text.len() / 2));
+    if let Some(at) = middle.filter(|_| text.len() > 13) {
+        text.replace_range(at..=at, "\n");
+    }
+    text
+}
+
+/// `command` with the folder that this program was built from, if it is still there. The page
+/// keeps the placeholder, since it may be sent to somebody else.
+fn with_local_path(command: &str) -> String {
+    let source = env!("CARGO_MANIFEST_DIR");
+    match shlex::try_quote(source) {
+        Ok(quoted) if Path::new(source).join("strategies").is_dir() => {
+            command.replace("path/to/internlab", &quoted)
+        }
+        _ => command.to_owned(),
+    }
 }
 
 /// Each of `texts` on a line of its own, and then an empty line.
@@ -94,7 +119,7 @@ fn ranking(run: &Findings) -> String {
             let names: Vec<_> = alone.rows.iter().map(|row| &*row.cells[1]).collect();
             paragraph(["On one thread, with the single-threaded tables:"])
                 + &table(&alone)
-                + &paragraph(Some(labels::explain_signs(&names)).filter(|it| !it.is_empty()))
+                + &paragraph(Some(labels::explain_signs(names)).filter(|it| !it.is_empty()))
                 + &paragraph(
                     standings.table.rows.first().map(|_| "Among those that threads can share:"),
                 )
@@ -108,6 +133,9 @@ fn ranking(run: &Findings) -> String {
         paragraph([&(advice.verdict + ".")].into_iter().chain(&advice.grounds)),
         table(&advice.margins),
         paragraph(&advice.consequences),
+        paragraph(
+            advice.dependency.iter().map(|command| format!("    {}", with_local_path(command))),
+        ),
         paragraph(advice.adoption.iter().map(|line| format!("    {line}"))),
         paragraph(run.if_freeing.as_ref().and_then(if_freeing)),
         paragraph(run.one_thread_ranking.iter().flat_map(|alone| single_threaded(run, alone))),

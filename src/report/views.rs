@@ -10,7 +10,7 @@ use foldhash::HashMap;
 use rayon::prelude::*;
 
 use super::Findings;
-use super::advice::Advice;
+use super::advice::{Advice, if_freeing};
 use super::packed::pack;
 use super::standings::Standings;
 use crate::analysis::ranking::Ranking;
@@ -25,6 +25,8 @@ use crate::results::Pattern;
 struct View {
     advice: Advice,
     standings: Standings,
+    /// The winner if names must be freed, until the reader makes a choice.
+    if_freeing: Option<String>,
 }
 
 /// Without `--must-free`, and with it.
@@ -96,16 +98,14 @@ impl Views {
         run: &Findings,
         menus @ [workloads, threads, patterns, _]: &[Menu; 4],
     ) -> Result<Self> {
-        let mut choices = vec![[0; 4]];
-        for (index, menu) in menus.iter().enumerate() {
-            let unchosen = choices.clone();
-            for (position, mut choice) in
-                (1..=menu.values.len()).flat_map(|at| unchosen.iter().map(move |it| (at, *it)))
-            {
+        let choices = menus.iter().enumerate().fold(vec![[0; 4]], |choices, (index, menu)| {
+            let with = |mut choice: [usize; 4], position| {
                 choice[index] = position;
-                choices.push(choice);
-            }
-        }
+                choice
+            };
+            let each = |choice| (0..=menu.values.len()).map(move |position| with(choice, position));
+            choices.into_iter().flat_map(each).collect()
+        });
         let render = |choice @ [workload, count, pattern, freeing]: [usize; 4]| {
             let chosen =
                 |menu: &Menu, position: usize| Some(menu.values[position.checked_sub(1)?].clone());
@@ -126,8 +126,11 @@ impl Views {
                 &ranking,
                 &criteria,
             );
+            let if_freeing =
+                run.if_freeing.as_ref().filter(|_| choice == [0; 4]).and_then(if_freeing);
             let html =
-                View { advice, standings: Standings::of(&ranking, run.cells.info) }.render()?;
+                View { advice, standings: Standings::of(&ranking, run.cells.info), if_freeing }
+                    .render()?;
             Ok((choice.map(|position| position.to_string()).join(","), html))
         };
         let views: BTreeMap<_, _> = choices.into_par_iter().map(render).collect::<Result<_>>()?;

@@ -19,7 +19,7 @@ fn tags(workload: &WorkloadInfo) -> Tags {
 fn profiles(run: &Cells) -> Option<Figure> {
     let numbers = [
         "operations",
-        "of an input of",
+        "operations in the whole input",
         "finds",
         "resolves",
         "releases",
@@ -31,7 +31,7 @@ fn profiles(run: &Cells) -> Option<Figure> {
         "skew",
         "numbered",
         "non-ASCII",
-        "equal but for case",
+        "differ only in case",
     ];
     let mut table = Table::new(&["workload"], &numbers);
     for workload @ WorkloadInfo { profile, .. } in &run.info.workloads {
@@ -61,7 +61,8 @@ fn profiles(run: &Cells) -> Option<Figure> {
     }
     let answer = format!(
         "The run has {}. Skew is the exponent of the nearest Zipf law: 0 if all names are equally common, and \
-         about 1 in source code. A numbered name ends like Actor_12.",
+         about 1 in source code. A numbered name ends like Actor_12. Most operations intern a name; a find looks one up \
+         without adding it, a resolve gets a symbol's text back, and a release gives up a name.",
         count(table.rows.len(), "workload")
     );
     let question = "What are the workloads like?";
@@ -137,7 +138,7 @@ fn vocabulary(run: &Cells) -> Option<Figure> {
         answer: if workloads.len() == 1 {
             format!("In {most}.")
         } else {
-            format!("From {fewest} to {most}.")
+            format!("The share that brings a new name ranges from {fewest} to {most}.")
         },
         chart: Some(Chart::new(panels)),
         table,

@@ -45,7 +45,7 @@ fn all_twelve_questions_are_answered_from_the_rows() {
         "copying the same text as UTF-8",
         "if the literal is interned at each call",
         "and hits take",
-        "not writing to the pool-wide count",
+        "not updating the counter that all shards share",
         "the same total of slots",
     ] {
         assert!(page.contains(compared), "{compared}");

@@ -2,17 +2,18 @@
 
 use super::{EVENTS, HOT_NAMES, NEW_NAMES, OVERLAP, SCALING, SHARED, SKEW, UNSHARED};
 use crate::analysis::{By, Cell, Cells, Scores};
-use crate::chart::say::{self, FASTEST, LEAST};
-use crate::chart::text::{self, list, percent};
-use crate::chart::{Chart, Figure, Section, Table, labels, plot};
+use crate::chart::say::{self, FASTEST};
+use crate::chart::text::{list, number, percent, times};
+use crate::chart::{Figure, Section, Table, plot};
 use crate::results::metrics::*;
 use crate::results::{Better, Metric, Unit};
 
 pub(super) const SECTION: Section = Section {
     title: "Contention",
-    introduction: "Threads share one table and do nothing but intern, in the loop pattern. A Zipf exponent of 0 makes all names equally common, and source code has about 1. Giving each thread a private table \
-        instead shows the upper bound. Nothing here says how a design scales past the cores that were \
-        measured, though counts of events carry over to other machines better than times do.",
+    introduction: "Threads share one table and do nothing but intern (the loop pattern). Nothing here says \
+        how a design scales past the cores that were measured, though counts of events, such as waits for \
+        a lock, carry over to other machines better than times do. Unless the run was made with --full, \
+        one contestant stands for each kind of design among the Rust crates.",
     questions: &[
         throughput,
         each_contestant,
@@ -40,30 +41,9 @@ const GAINS: [(&Metric, &Metric); 2] = [
             .better(Better::More),
     ),
 ];
-const OVERSUBSCRIBED: &str = "Shaded: more threads than cores.";
 
 fn rates<'a>(times: &Cells<'a>) -> Cells<'a> {
     times.map(|_, nanoseconds| Some(1e3 / nanoseconds)).named(RATE)
-}
-
-/// A panel for each contestant, under its own upper bound or, failing that, the best one measured.
-fn under_bounds(rates: &Cells, x: By) -> Chart {
-    let bounds = rates.variant(UNSHARED);
-    let best = Scores::of(&bounds, By::Contestant).best().map(|(score, _)| score.key.clone());
-    let chart = plot::grid(&rates.variant(SHARED), By::Contestant, x, |cells| {
-        let own = cells.first().and_then(|cell| bounds.contestant(cell.contestant).measured());
-        own.unwrap_or_else(|| bounds.contestant(best.as_deref().unwrap_or_default()))
-    });
-    match &best {
-        Some(best) => chart.note(&format!(
-            "Grey: one private table per thread, an upper bound. It is that of {best}, unless the contestant's own was measured."
-        )),
-        None => chart,
-    }
-}
-
-fn fastest(rates: &Cells) -> String {
-    say::extremes(&rates.variant(SHARED).concurrent(), By::Contestant, FASTEST)
 }
 
 /// Each pass's speed on several threads, over its speed on one.
@@ -78,131 +58,136 @@ fn gains<'a>(run: &Cells<'a>) -> Cells<'a> {
 }
 
 fn throughput(run: &Cells) -> Option<Figure> {
-    let times = run.experiment(SCALING).measured()?;
-    let rates = rates(&times);
+    let rates = rates(&run.experiment(SCALING).variant(SHARED)).measured()?;
     let full = rates.on_all_cores();
     let threads = say::name(&full, By::Threads);
-    let mut answer = format!("On {threads}, in million operations per second — {}", fastest(&full));
-    if let Some(gains) =
-        gains(run).concurrent().on_all_cores().filter(|cell| cell.threads > 1).measured()
-    {
-        let scores = Scores::of(&gains, By::Contestant);
-        let (gaining, losing): (Vec<_>, Vec<_>) = scores
-            .valued()
-            .filter(|(_, gain)| gain.low > 1.0 || gain.high < 1.0)
-            .partition(|(_, gain)| gain.low > 1.0);
-        let [gaining, losing] = [gaining, losing].map(|all| {
-            list(
-                all.iter()
-                    .map(|(score, gain)| format!("{} ({})", score.key, text::times(gain.value))),
-            )
-        });
-        answer += &format!(
-            "\nFaster than on one thread — {gaining}.\nSlower than on one thread — {losing}."
-        );
+    let mut answer = format!(
+        "On {threads}, in million operations per second: {}",
+        say::contestants(&full, FASTEST)
+    );
+    let gains = gains(run).interchangeable().0.on_all_cores().filter(|cell| cell.threads > 1);
+    let mut verdicts = [
+        ("Faster than on one thread", Vec::new()),
+        ("No clear change", Vec::new()),
+        ("Slower than on one thread", Vec::new()),
+    ];
+    for (score, gain) in Scores::of(&gains, By::Contestant).valued() {
+        let kind = usize::from(gain.low <= 1.0) + usize::from(gain.high < 1.0);
+        verdicts[kind].1.push(format!("{} ({})", score.key, times(gain.value)));
     }
+    for (verdict, names) in verdicts.iter().filter(|(_, names)| !names.is_empty()) {
+        answer += &format!("\n{verdict} — {}.", names.join(", "));
+    }
+    let note = "All threads intern into one table. Each point is the geometric mean of filling it and of finding every name in it again.";
     Some(Figure {
         id: "contention-throughput",
-        question: "Who scales with threads?",
+        question: "Which interners scale with threads?",
         answer,
-        chart: Some(
-            plot::comparison(&rates.variant(SHARED), By::Threads)
-                .linear()
-                .note("The geometric mean of both passes, with 95% intervals.")
-                .note(OVERSUBSCRIBED),
-        ),
-        table: Table::of(&rates.variant(SHARED), &[By::Contestant, By::Threads]),
+        chart: Some(plot::comparison(&rates, By::Threads, note).linear()),
+        table: Table::of(&rates, &[By::Contestant, By::Threads]),
     })
 }
 
 fn each_contestant(run: &Cells) -> Option<Figure> {
-    let times = run.experiment(SCALING).measured()?;
-    let full = rates(&times).on_all_cores();
+    let rates = rates(&run.experiment(SCALING)).measured()?;
+    let (full, bounds) = (rates.on_all_cores(), rates.variant(UNSHARED));
     let of_bound = |cells: &Cells| {
         let share = cells.variant(SHARED).value()? / cells.variant(UNSHARED).value()?;
-        Some(format!(
-            "{} reaches {} of its upper bound",
-            say::name(cells, By::Contestant),
-            percent(share)
-        ))
+        let name = say::name(cells, By::Contestant);
+        Some(format!("a shared {name} reaches {} of the speed of private ones", percent(share)))
     };
     let shares: Vec<_> = full.groups(By::Contestant).iter().filter_map(of_bound).collect();
-    let shares = if shares.is_empty() {
-        "no contestant was timed both ways".to_owned()
-    } else {
-        list(shares)
+    let answer = match shares[..] {
+        [] => "No contestant was timed both ways.".to_owned(),
+        _ => format!("On {}, {}.", say::name(&full, By::Threads), list(shares)),
     };
+    let best = Scores::of(&bounds, By::Contestant).best().map(|(score, _)| score.key.clone());
+    let bound = bounds.contestant(best.as_deref().unwrap_or_default());
+    let chart = plot::grid(&rates.variant(SHARED), By::Contestant, |cells| {
+        plot::line(cells, By::Contestant, By::Threads, &bound)
+    });
+    let note = best.map(|best| format!("Grey: one private {best} per thread, an upper bound."));
     Some(Figure {
         id: "contention-bounds",
         question: "How close does each contestant come to one private table per thread?",
-        answer: format!("On {}, {shares}.", say::name(&full, By::Threads)),
-        chart: Some(under_bounds(&rates(&times), By::Threads).note(OVERSUBSCRIBED)),
-        table: Table::of(&times, &[By::Contestant, By::Variant, By::Threads]),
+        answer,
+        chart: Some(chart.note(&note.unwrap_or_default())),
+        table: Table::of(&rates, &[By::Contestant, By::Variant, By::Threads]),
     })
 }
 
 fn speed_up(run: &Cells) -> Option<Figure> {
-    let gains = gains(run);
-    let full = gains.filter(|cell| cell.threads > 1).measured()?.on_all_cores().concurrent();
-    let answer = say::each(&full, By::Metric, |cells| {
-        say::extremes(cells, By::Contestant, ["Most", "Least"])
+    let gains = gains(run).filter(|cell| cell.threads > 1).measured()?;
+    let full = gains.on_all_cores();
+    let answer =
+        say::each(&full, By::Metric, |it| say::contestants(it, ["gains most", "gains least"]));
+    let setting = format!("Speed on {}, divided by speed on one.", say::name(&full, By::Threads));
+    let chart = plot::panels(&full, By::Metric, |cells| {
+        plot::dots(cells, By::Contestant).linear().reference(1.0, "no gain")
     });
     Some(Figure {
         id: "contention-speed-up",
-        question: "Which pass gains from more threads?",
-        answer: format!("On {}, against one:\n{answer}", say::name(&full, By::Threads)),
-        chart: Some(
-            plot::overlaid(&gains, By::Contestant, By::Metric, By::Threads).note(OVERSUBSCRIBED),
-        ),
+        question: "Who gains most from threads, in filling a table and in finding names in it?",
+        answer,
+        chart: Some(chart.note(&setting)),
         table: Table::of(&gains, &[By::Contestant, By::Threads]),
     })
 }
 
 /// One pass of an experiment that varies the names, with the leaders at both ends of its axis.
+/// `point` puts an `x` into words.
 fn varied(
     cells: &Cells,
     pass: &Metric,
-    id: &'static str,
-    question: &'static str,
+    (id, question): (&'static str, &'static str),
+    point: fn(f64) -> String,
 ) -> Option<Figure> {
-    let rates = rates(&cells.metric(pass)).measured()?;
-    let mut ends = rates.xs();
-    ends.drain(1.min(ends.len())..ends.len().saturating_sub(1).max(1.min(ends.len())));
-    let end = |x: &f64| {
-        let at = rates.filter(|cell| cell.x == Some(*x));
-        format!("{}: {} — {}", labels::heading(&at, By::X), say::name(&at, By::X), fastest(&at))
+    let rates = rates(&cells.metric(pass).variant(SHARED)).measured()?;
+    let xs = rates.xs();
+    let mut ends = vec![*xs.first()?, *xs.last()?];
+    ends.dedup();
+    let end = |x: &f64| format!("{} — {}\n", point(*x), say::contestants(&rates.at(*x), FASTEST));
+    let start = if pass == FIRST_PASS_NS {
+        "starting from an empty table"
+    } else {
+        "with every name already in the table"
     };
-    let setting = format!("{}, on {}", pass.label, say::name(&rates, By::Threads));
-    let ends = ends.iter().map(end).collect::<Vec<_>>().join("\n");
+    let setting = format!("operations per second on {}, {start}", say::name(&rates, By::Threads));
     Some(Figure {
         id,
         question,
-        answer: format!("In million operations per second of the {setting}:\n{ends}"),
-        chart: Some(
-            plot::comparison(&rates.variant(SHARED), By::X).note(&format!("The {setting}.")),
-        ),
-        table: Table::of(cells, &[By::Contestant, By::Variant, By::X]),
+        answer: format!("In million {setting}:\n{}", ends.iter().map(end).collect::<String>()),
+        chart: Some(plot::comparison(&rates, By::X, &format!("Million {setting}."))),
+        table: Table::of(&rates, &[By::Contestant, By::X]),
     })
 }
 
 fn skew(run: &Cells) -> Option<Figure> {
-    let question = "What happens as a few names take more of the operations?";
-    varied(&run.experiment(SKEW), REPEAT_PASS_NS, "contention-skew", question)
+    let about = ("contention-skew", "What happens as a few names take more of the operations?");
+    let mut figure = varied(&run.experiment(SKEW), REPEAT_PASS_NS, about, |x| {
+        let kind = if x == 0.0 { "All names equally common" } else { "A few names dominate" };
+        format!("{kind} (Zipf exponent {})", number(x))
+    })?;
+    figure.chart = figure.chart.map(|it| it.note("Source code has a Zipf exponent of about 1."));
+    Some(figure)
 }
 
 fn hot_names(run: &Cells) -> Option<Figure> {
-    let question = "What happens when every thread wants the same few names?";
-    varied(&run.experiment(HOT_NAMES), REPEAT_PASS_NS, "contention-hot-names", question)
+    let about =
+        ("contention-hot-names", "What happens when every thread wants the same few names?");
+    varied(&run.experiment(HOT_NAMES), REPEAT_PASS_NS, about, |x| format!("{} names", number(x)))
 }
 
 fn overlap(run: &Cells) -> Option<Figure> {
-    let question = "Does it matter how many names the threads have in common?";
-    varied(&run.experiment(OVERLAP), FIRST_PASS_NS, "contention-overlap", question)
+    let about = ("contention-overlap", "Does it matter how many names the threads have in common?");
+    varied(&run.experiment(OVERLAP), FIRST_PASS_NS, about, |x| format!("{} in common", percent(x)))
 }
 
 fn new_names(run: &Cells) -> Option<Figure> {
-    let question = "Who still leads when most names are new?";
-    varied(&run.experiment(NEW_NAMES), FIRST_PASS_NS, "contention-new-names", question)
+    let about = ("contention-new-names", "Who still leads when most names are new?");
+    varied(&run.experiment(NEW_NAMES), FIRST_PASS_NS, about, |x| {
+        format!("{} new names", percent(x))
+    })
 }
 
 fn counts(
@@ -219,24 +204,27 @@ fn counts(
             cells.groups(By::Contestant).into_iter().partition(counted);
         let some = cells.with(some.iter().flat_map(Cells::iter).cloned());
         let is_gain = some.first().is_some_and(|cell| cell.metric.better == Better::More);
-        let ends =
-            say::extremes(&some, By::Contestant, if is_gain { ["Most", "Least"] } else { LEAST });
+        let words = if is_gain { ["has most", "has least"] } else { ["has least", "has most"] };
+        let ends = say::extremes(&some, By::Contestant, words);
         match (some.is_empty(), none.is_empty()) {
             (true, _) => "None for any contestant.".to_owned(),
             (_, true) => ends,
             _ => format!(
-                "None for {}. Of the others: {ends}",
+                "None for {}. Of the others, {ends}",
                 list(none.iter().map(|it| say::name(it, By::Contestant)))
             ),
         }
     });
     let note = format!(
-        "Counted over a first pass on {}; the mean over the workloads.",
+        "Counted while filling an empty table on {}, as a mean over the workloads. Only this project's \
+         tables can count their events.",
         say::name(&cells, By::Threads)
     );
     let chart =
         plot::panels(&cells, By::Metric, |cells| plot::dots(cells, By::Contestant).linear());
-    let table = Table::of(&all, &[By::Contestant, By::Workload, By::Threads]);
+    let table = Table::of(&all, &[By::Contestant, By::Threads]);
+    let answer =
+        if metrics.len() > 1 { answer + "\nThe numbers are per operation." } else { answer };
     Some(Figure { id, question, answer, chart: Some(chart.note(&note)), table })
 }
 

@@ -22,7 +22,7 @@ pub(super) const STUDY: Study = Study {
 /// All threads use one table.
 pub const SHARED: &Variant = &Variant::new("", "shared");
 /// Each thread has a private table: an upper bound.
-pub const UNSHARED: &Variant = &Variant::new("unshared", "unshared");
+pub const UNSHARED: &Variant = &Variant::new("unshared", "one per thread");
 const SHARING: Variants = Variants::of("table", &[SHARED, UNSHARED]);
 
 /// Time against the number of threads, up to more than there are cores.

@@ -68,15 +68,15 @@ pub const EMOJI: &Variant = &Variant::new("emoji", "emoji");
 /// Names that differ only in their last digits.
 pub const NUMBERED: &Variant = &Variant::new("numbered", "Node0 to Node99999");
 /// Names that all have one djb2 hash.
-pub const COLLIDING: &Variant = &Variant::new("colliding", "Ez/FY collisions");
+pub const COLLIDING: &Variant = &Variant::new("colliding", "names crafted to collide");
 /// Godot's table.
 pub const FIXED_BUCKETS: &Variant = &Variant::new("fixed-buckets", "65,536 buckets");
 /// The same with at least as many buckets as names.
 pub const AMPLE_BUCKETS: &Variant = &Variant::new("ample-buckets", "one bucket per name");
 /// The last drop frees an entry.
-pub const FREED: &Variant = &Variant::new("freed", "freed");
+pub const FREED: &Variant = &Variant::new("freed", "freed, as in Godot");
 /// The table keeps every entry.
-pub const RETAINED: &Variant = &Variant::new("retained", "retained");
+pub const RETAINED: &Variant = &Variant::new("retained", "never freed");
 /// The name or path is made once.
 pub const KEPT: &Variant = &Variant::new("kept", "made once");
 /// The name is looked up by its narrow text at each call, with no decoding and no allocation.
@@ -84,13 +84,13 @@ pub const FROM_LITERAL: &Variant = &Variant::new("from-literal", "from the liter
 /// The literal is decoded to a UTF-32 string at each call, and the name or path is made from that.
 pub const BUILT: &Variant = &Variant::new("built", "from a new string at each call");
 /// Hash bits in the slot and in the header, as in Unreal.
-pub const BOTH_BITS: &Variant = &Variant::new("both-bits", "both");
+pub const BOTH_BITS: &Variant = &Variant::new("both-bits", "in slot and header");
 /// Hash bits in the slot alone.
-pub const SLOT_BITS: &Variant = &Variant::new("slot-bits", "slot only");
+pub const SLOT_BITS: &Variant = &Variant::new("slot-bits", "in the slot");
 /// Hash bits in the header alone.
-pub const HEADER_BITS: &Variant = &Variant::new("header-bits", "header only");
+pub const HEADER_BITS: &Variant = &Variant::new("header-bits", "in the header");
 /// No hash bits.
-pub const NO_BITS: &Variant = &Variant::new("no-bits", "neither");
+pub const NO_BITS: &Variant = &Variant::new("no-bits", "no hash bits");
 /// Unreal's slot.
 pub const COMPACT_SLOTS: &Variant = &Variant::new("compact-slots", "4-byte slots");
 /// A slot that keeps the hash.
@@ -100,30 +100,31 @@ pub const WRITE_LOCK: &Variant = &Variant::new("write-lock", "as in Unreal");
 /// Adding looks under the read lock first.
 pub const READ_FIRST: &Variant = &Variant::new("read-first", "read lock first");
 /// A hit does not write to the pool-wide count of entries.
-pub const UNCOUNTED_HITS: &Variant = &Variant::new("uncounted-hits", "no count on hits");
+pub const UNCOUNTED_HITS: &Variant = &Variant::new("uncounted-hits", "no shared counter");
 /// The number is kept in the name, as in Unreal.
-pub const SPLIT: &Variant = &Variant::new("split", "split");
+pub const SPLIT: &Variant = &Variant::new("split", "split off");
 /// The number is part of the entry.
-pub const WHOLE: &Variant = &Variant::new("whole", "whole");
+pub const WHOLE: &Variant = &Variant::new("whole", "kept in the text");
 /// Case is not preserved.
-pub const FIRST_SPELLING: &Variant = &Variant::new("first-spelling", "first spelling");
+pub const FIRST_SPELLING: &Variant = &Variant::new("first-spelling", "not preserved");
 /// Case is preserved.
-pub const PRESERVING: &Variant = &Variant::new("preserving", "preserving");
+pub const PRESERVING: &Variant = &Variant::new("preserving", "preserved");
 
 /// Comparing equal texts.
-pub const EQUAL_NS: &Metric = &Metric::new("equal_ns", "equal", Unit::NanosecondsPerOperation);
+pub const EQUAL_NS: &Metric =
+    &Metric::new("equal_ns", "equal texts", Unit::NanosecondsPerOperation);
 /// Comparing texts that differ in the first character.
 pub const EARLY_DIFFERENCE_NS: &Metric =
-    &Metric::new("early_difference_ns", "early difference", Unit::NanosecondsPerOperation);
+    &Metric::new("early_difference_ns", "first character differs", Unit::NanosecondsPerOperation);
 /// Comparing texts that differ in the last character.
 pub const LATE_DIFFERENCE_NS: &Metric =
-    &Metric::new("late_difference_ns", "late difference", Unit::NanosecondsPerOperation);
+    &Metric::new("late_difference_ns", "last character differs", Unit::NanosecondsPerOperation);
 /// Making and dropping a name that the table already has.
 pub const KNOWN_NAME_NS: &Metric =
-    &Metric::new("known_name_ns", "known name", Unit::NanosecondsPerOperation);
+    &Metric::new("known_name_ns", "interning a known name", Unit::NanosecondsPerOperation);
 /// Making and freeing a name that is new to the table.
 pub const NEW_NAME_NS: &Metric =
-    &Metric::new("new_name_ns", "new name", Unit::NanosecondsPerOperation);
+    &Metric::new("new_name_ns", "interning a new name", Unit::NanosecondsPerOperation);
 /// A `CowString`'s buffer.
 pub const UTF32_BYTES: &Metric = &Metric::new("utf32_bytes", "UTF-32 size", Unit::Bytes);
 /// A `String`'s buffer.
@@ -163,16 +164,16 @@ pub const LONGEST_CHAIN_COUNT: &Metric =
 pub const CALL_NS: &Metric = &Metric::new("call_ns", "call", Unit::NanosecondsPerOperation);
 /// Entries read to find a name that is present.
 pub const HIT_ENTRY_READS_PER_OP: &Metric =
-    &Metric::new("hit_entry_reads_per_op", "entries read in a hit", Unit::PerOperation);
+    &Metric::new("hit_entry_reads_per_op", "on a hit, entries read", Unit::PerOperation);
 /// Entries read to learn that a name is absent.
 pub const MISS_ENTRY_READS_PER_OP: &Metric =
-    &Metric::new("miss_entry_reads_per_op", "entries read in a miss", Unit::PerOperation);
+    &Metric::new("miss_entry_reads_per_op", "on a miss, entries read", Unit::PerOperation);
 /// Texts compared to find a name that is present.
 pub const HIT_TEXT_COMPARISONS_PER_OP: &Metric =
-    &Metric::new("hit_text_comparisons_per_op", "texts compared in a hit", Unit::PerOperation);
+    &Metric::new("hit_text_comparisons_per_op", "on a hit, texts compared", Unit::PerOperation);
 /// Texts compared to learn that a name is absent.
 pub const MISS_TEXT_COMPARISONS_PER_OP: &Metric =
-    &Metric::new("miss_text_comparisons_per_op", "texts compared in a miss", Unit::PerOperation);
+    &Metric::new("miss_text_comparisons_per_op", "on a miss, texts compared", Unit::PerOperation);
 /// The busiest shard's share of all acquisitions of a shard's lock.
 pub const HOTTEST_SHARD_SHARE: &Metric =
     &Metric::new("hottest_shard_share", "calls that go to the busiest shard", Unit::Share);
@@ -279,7 +280,7 @@ pub const STORED_PATH: &Experiment =
 /// What do the hash bits save?
 pub const HASH_BITS: &Experiment =
     &Experiment::new(NAME, "hash-bits", "What do the hash bits save?")
-        .x(Dimension::linear("load"))
+        .x(Dimension::linear("load factor"))
         .variants(Variants::of("hash bits", &[BOTH_BITS, SLOT_BITS, HEADER_BITS, NO_BITS]))
         .metrics(&[
             HIT_ENTRY_READS_PER_OP,

@@ -1,7 +1,7 @@
 //! The speed and quality of hash functions, and what they do to a whole table.
 
 use super::*;
-use crate::analysis::{By, Cell, Cells, Estimate, Scores};
+use crate::analysis::{By, Cell, Cells, Estimate, Score, Scores};
 use crate::chart::say::{self, FASTEST};
 use crate::chart::text::{duration, list, number, percent, times};
 use crate::chart::{
@@ -12,7 +12,7 @@ pub(super) const SECTION: Section = Section {
     title: "Hashing",
     introduction: "Interning a name begins with hashing it. The hash function has to be quick on short names, \
         and to spread real ones evenly. A seeded function differs from table to table, so that nobody can \
-        prepare names that collide. The function called internlab is the one in this project's strategies.",
+        prepare names that collide. The function called internlab is the one in this project's interners.",
     questions: &[choice, by_length, on_workloads, collisions, spread, avalanche, matrix, flooding],
 };
 
@@ -22,61 +22,80 @@ const BAND: f64 = 3.0;
 /// The greatest of many tries leaves the band of one try by luck, so only twice the band counts.
 const UNEVEN: f64 = 2.0 * BAND;
 
+/// Why a table should not use the hash function called `name`, if there is a reason.
+fn flaw(run: &Cells, name: &str) -> Option<&'static str> {
+    let hasher = run.info.hashers.iter().find(|it| it.name == name)?;
+    let worst =
+        |cells: Cells| cells.filter(|it| it.variant == name).greatest().map_or(0.0, |it| it.1);
+    if !hasher.seeded {
+        Some("has no seed")
+    } else if worst(run.experiment(SPREAD)) > UNEVEN {
+        Some("spreads names unevenly")
+    } else {
+        let collisions = worst(run.experiment(COLLISIONS).metric(COLLISIONS_64_PAIRS));
+        (hasher.bits == 64 && collisions > 0.0).then_some("gives different names the same hash")
+    }
+}
+
 fn choice(run: &Cells) -> Option<Figure> {
-    const SHOWN: usize = 4;
+    const FASTEST_SHOWN: usize = 4;
     let lengths = run.experiment(BY_LENGTH).measured()?;
-    let speeds = run.experiment(ON_WORKLOAD).measured();
-    let (speeds, on) =
-        speeds.map_or((lengths.clone(), "over all lengths"), |it| (it, "on these workloads"));
-    let (spreads, whole_collisions) =
-        (run.experiment(SPREAD), run.experiment(COLLISIONS).metric(COLLISIONS_64_PAIRS));
-    let hasher = |name: &str| run.info.hashers.iter().find(|it| it.name == name);
-    let is_uneven = |name: &str| {
-        let worst = |cells: &Cells| {
-            cells.filter(|cell| cell.variant == name).greatest().map_or(0.0, |it| it.1)
-        };
-        worst(&spreads) > UNEVEN
-            || (worst(&whole_collisions) > 0.0 && hasher(name).is_some_and(|it| it.bits == 64))
+    let (speeds, on, what) = match run.experiment(ON_WORKLOAD).measured() {
+        Some(speeds) => (speeds, "on the workloads' own names", "real names"),
+        None => (lengths.clone(), "over all lengths", "mean"),
     };
-    let is_seeded = |name: &str| hasher(name).is_some_and(|it| it.seeded);
-    let sound = speeds.filter(|cell| is_seeded(cell.variant) && !is_uneven(cell.variant));
-    let (all, sound) = (Scores::of(&speeds, By::Variant), Scores::of(&sound, By::Variant));
-    let leaders =
-        sound.leaders().map(|(score, time)| format!("{} ({})", score.key, duration(time.value)));
-    let mut answer = match &leaders.collect::<Vec<_>>()[..] {
-        [] => "None of these hash functions is both seeded and even.".to_owned(),
+    let all = Scores::of(&speeds, By::Variant);
+    let mut sound = all.clone();
+    sound.all.retain(|score| flaw(run, &score.key).is_none());
+    let shown =
+        |(score, time): (&Score, Estimate)| format!("{} ({})", score.key, duration(time.value));
+    let is_ours =
+        |name: &str| run.info.hashers.iter().any(|it| it.name == name && labels::is_our_hasher(it));
+    let mut answer = match &sound.leaders().map(shown).collect::<Vec<_>>()[..] {
+        [] => "None of these hash functions both has a seed and spreads names evenly.".to_owned(),
         leaders => format!(
-            "Use {}: the fastest {on} of those that have a random seed and spread names evenly.",
+            "Use {}: the fastest {on}, of those that have a random seed and spread names evenly.",
             leaders.join(" or ")
         ),
     };
-    let is_published = |name: &str| hasher(name).is_some_and(|it| !labels::is_our_hasher(it));
-    if let Some((score, time)) = sound.valued().find(|(score, _)| is_published(&score.key))
-        && sound.leaders().all(|(leader, _)| leader.key != score.key)
+    if sound.leaders().all(|(score, _)| is_ours(&score.key))
+        && let Some(published) = sound.valued().find(|(score, _)| !is_ours(&score.key))
     {
         answer +=
-            &format!(" The best from another project is {} ({}).", score.key, duration(time.value));
+            &format!(" It is this project's own; the best published one is {}.", shown(published));
     }
-    let faster = all.valued().take_while(|(score, _)| sound.get(&score.key).is_none());
-    for (score, time) in faster.take(SHOWN) {
-        let flaw = if is_seeded(&score.key) {
-            "spreads names unevenly or makes them collide"
-        } else {
-            "has no seed"
-        };
-        answer += &format!(" {} takes {}, but {flaw}.", score.key, duration(time.value));
+    for (score, time) in all.valued().take(FASTEST_SHOWN) {
+        if let Some(flaw) = flaw(run, &score.key) {
+            answer += &format!(" {} {flaw}.", shown((score, time)));
+        }
     }
+    if let Some((best, _)) = Scores::of(&lengths, By::Variant).best()
+        && all.leaders().all(|(leader, _)| leader.key != best.key)
+    {
+        answer += &format!(" When all names have one length, {} is fastest on average.", best.key);
+    }
+
     // The slowest two show what is at stake.
-    let ends =
-        all.all.iter().take(SHOWN).chain(all.all.iter().rev().take(2)).chain(sound.all.first());
-    let shown: Vec<_> = ends.map(|score| &*score.key).collect();
-    let shown = lengths.filter(|cell| shown.contains(&cell.variant) || cell.rounds.is_empty());
-    let note = format!("The {SHOWN} fastest {on}, and the 2 slowest. Lower is better.");
+    let ends = all.all.iter().take(FASTEST_SHOWN).chain(all.all.iter().rev().take(2));
+    let charted: Vec<_> = ends.chain(sound.all.iter().take(2)).map(|score| &*score.key).collect();
+    let charted = lengths.filter(|cell| charted.contains(&cell.variant) || cell.rounds.is_empty());
+    let mut lines = plot::lines(&charted, By::Variant, By::X);
+    lines.y.label = "ns per hash".to_owned();
+    for (series, own) in lines.series.iter_mut().zip(charted.groups(By::Variant)) {
+        if let Some(time) = all.get(own.first()?.variant) {
+            series.label.text += &format!(" ({what}: {})", duration(time.value));
+        }
+    }
+    let note = format!(
+        "The fastest hash functions and the two slowest; lower is better. Each point is for names that all \
+         have one length, which lets the processor predict a function's branches. Real names vary in length: \
+         in brackets is each function's time {on}."
+    );
     Some(Figure {
         id: "hashing-choice",
-        question: "Which hash function should a table use?",
+        question: "Which hash function should an interner use?",
         answer,
-        chart: Some(Chart::of(plot::lines(&shown, By::Variant, By::X)).note(&note)),
+        chart: Some(Chart::of(lines).note(&note)),
         table: Table::of(&speeds, &[By::Variant]),
     })
 }
@@ -87,20 +106,23 @@ fn by_length(run: &Cells) -> Option<Figure> {
     let bands = [
         ("Up to 16 bytes", 0.0, 16.0),
         ("17 to 64 bytes", 17.0, 64.0),
-        ("Longer", 65.0, f64::INFINITY),
+        ("Over 64 bytes", 65.0, f64::INFINITY),
     ];
     let answers = bands.iter().filter_map(|(name, from, to)| {
         let cells =
             cells.filter(|cell| cell.x.is_some_and(|x| (*from..=*to).contains(&x))).measured()?;
         Some(format!("{name} — {}", say::extremes(&cells, By::Variant, FASTEST)))
     });
+    let backdrop = cells.filter(|cell| cell.variant == best);
     let chart =
-        plot::grid(&cells, By::Variant, By::X, |_| cells.filter(|cell| cell.variant == best));
+        plot::grid(&cells, By::Variant, |own| plot::line(own, By::Variant, By::X, &backdrop));
     Some(Figure {
         id: "hashing-by-length",
-        question: "How does the cost of each hash function grow with the name?",
+        question: "How does each hash function's time grow with the length of the name?",
         answer: answers.collect::<Vec<_>>().join("\n"),
-        chart: Some(chart.note(&format!("Grey: {best}, the fastest over all lengths."))),
+        chart: Some(chart.note(&format!(
+            "At each point all names have one length. Grey: {best}, the fastest over all lengths."
+        ))),
         table: Table::of(&cells, &[By::Variant, By::X]),
     })
 }
@@ -111,8 +133,12 @@ fn on_workloads(run: &Cells) -> Option<Figure> {
         id: "hashing-on-workloads",
         question: "Which hash function is fastest on a real mix of lengths?",
         answer: say::extremes(&cells, By::Variant, FASTEST),
-        chart: Some(Chart::of(plot::heat(&cells, By::Variant, By::Workload))),
-        table: Table::of(&cells, &[By::Variant, By::Workload]),
+        chart: Some(
+            Chart::of(plot::heat(&cells, By::Variant, By::Workload))
+                .note("Nanoseconds per hash.")
+                .note(plot::HEAT_NOTE),
+        ),
+        table: Table::of(&cells, &[By::Variant]),
     })
 }
 
@@ -136,7 +162,7 @@ fn collisions(run: &Cells) -> Option<Figure> {
         let chance =
             if ideal < 0.01 { "fewer than 0.01".to_owned() } else { format!("{ideal:.2}") };
         answers.push(format!(
-            "{part} — Chance gives {chance} colliding pairs over all workloads. Clearly more than that: {beyond}."
+            "{part} — A random function would give {chance} colliding pairs over all workloads. The functions that give clearly more: {beyond}."
         ));
         let dot = |own: &Cells| {
             let failure = own.failure().map(|cell| say::status(cell.status).to_owned());
@@ -146,7 +172,7 @@ fn collisions(run: &Cells) -> Option<Figure> {
         let dots = Dots::new(plot::axis(&cells), hashers.iter().map(dot)).linear();
         panels.push(Panel::new(part, dots.reference(ideal, "random")));
     }
-    let note = "Grey: three standard deviations around a random function. The whole of a 32-bit hash is its low 32 bits.";
+    let note = "Totals over the workloads. Grey: three standard deviations around a random function. A 32-bit function counts the same pairs in both panels.";
     Some(Figure {
         id: "hashing-collisions",
         question: "Do the workloads' names collide more often than they would by chance?",
@@ -166,21 +192,22 @@ fn spread(run: &Cells) -> Option<Figure> {
             Some(format!("{} ({} on {})", cell.variant, number(z), cell.workload))
         };
         format!(
-            "Over {UNEVEN} standard deviations more uneven than chance: {}.",
+            "The functions that are uneven, by more than {UNEVEN} standard deviations: {}.",
             list(cells.iter().filter_map(uneven))
         )
     });
     let chart = plot::panels(&worst, By::Metric, |cells| {
         let dot = |own: &Cells| {
-            Some(Dot::new(labels::of(own, By::Variant, 0), Ok(own.estimate()?)).band((0.0, BAND)))
+            Some(Dot::new(labels::of(own, By::Variant, 0), Ok(own.estimate()?)).band((0.0, UNEVEN)))
         };
         let axis = Axis::log("standard deviations from chance");
-        Dots::new(axis, cells.groups(By::Variant).iter().filter_map(dot)).reference(BAND, "random")
+        Dots::new(axis, cells.groups(By::Variant).iter().filter_map(dot))
+            .reference(UNEVEN, "uneven from here")
     });
-    let note = "A chi-squared test of the buckets' loads, on each function's worst workload and table size. Grey: where one try of a random function stays.";
+    let note = "A chi-squared test of the buckets' loads, on each function's worst workload and table size. Grey: what the worst of that many tests can show by chance.";
     Some(Figure {
         id: "hashing-spread",
-        question: "Do the low and the high bits share names out evenly?",
+        question: "Do the low and the high bits of the hash spread names evenly over the buckets?",
         answer,
         chart: Some(chart.note(note)),
         table: Table::of(&worst, &[By::Variant, By::Workload, By::X]),
@@ -204,8 +231,7 @@ fn avalanche(run: &Cells) -> Option<Figure> {
         }
         let numbered =
             |count| (0..count).map(|number: usize| Label::plain(&number.to_string())).collect();
-        let caption = "input byte down, output bit across".to_owned();
-        Heat { rows: numbered(bytes), columns: numbered(BITS), tiles, caption }
+        Heat { rows: numbered(bytes), columns: numbered(BITS), tiles }
     });
     let mut table =
         Table::new(&[labels::heading(&cells, By::Variant)], &["worst bias", "biased pairs"]);
@@ -214,7 +240,7 @@ fn avalanche(run: &Cells) -> Option<Figure> {
         let Some((&Cell { variant, .. }, worst)) = own.greatest() else { continue };
         let share = own.iter().filter(|cell| cell.value() > Some(BIASED)).count() as f64
             / (bytes * BITS) as f64;
-        table.push([variant.to_owned(), number(worst), percent(share)]);
+        table.push([variant.to_owned(), percent(worst), percent(share)]);
         if share == 0.0 {
             sound.push(variant)
         } else {
@@ -225,13 +251,13 @@ fn avalanche(run: &Cells) -> Option<Figure> {
         id: "hashing-avalanche",
         question: "Does changing any input byte flip each output bit half the time?",
         answer: format!(
-            "Yes for {}. Not for these, with the share of byte and bit pairs that are biased: {}.",
+            "Yes — {}.\nNo — {}. In brackets is the share of the pairs of an input byte and an output bit that are biased.",
             list(sound),
             list(biased)
         ),
         chart: Some(
             chart.note(
-                "White: the bit flips half the time, as it should. Darkest: always or never.",
+                "A row is an input byte and a column an output bit. White: the bit flips half the time, as it should, so a blank panel is perfect. Darkest: it flips always or never.",
             ),
         ),
         table,
@@ -246,15 +272,24 @@ fn matrix(run: &Cells) -> Option<Figure> {
         answer: say::each(&cells, By::Contestant, |cells| {
             say::extremes(cells, By::Variant, FASTEST)
         }),
-        chart: Some(plot::panels(&cells, By::Metric, |cells| {
-            plot::heat(cells, By::Variant, By::Contestant)
-        })),
+        chart: Some(
+            plot::panels(&cells, By::Metric, |cells| {
+                plot::heat(cells, By::Variant, By::Contestant)
+            })
+            .note("Nanoseconds per operation, for this project's tables with each hash function.")
+            .note(plot::HEAT_NOTE),
+        ),
         table: Table::of(&cells, &[By::Contestant, By::Variant]),
     })
 }
 
 fn flooding(run: &Cells) -> Option<Figure> {
     let cells = run.experiment(FLOODING).measured()?;
+    let chart = plot::panels(&cells, By::Metric, |names| {
+        let mut lines = plot::lines(names, By::Variant, By::X);
+        lines.y = plot::axis(&cells);
+        lines
+    });
     let answer = say::each(&cells, By::Variant, |cells| {
         let answer = || {
             let names = cells.xs().pop()?;
@@ -276,10 +311,7 @@ fn flooding(run: &Cells) -> Option<Figure> {
         id: "hashing-flooding",
         question: "What do names crafted to collide do to a hash function with no seed?",
         answer,
-        chart: Some(
-            plot::overlaid(&cells, By::Variant, By::Metric, By::X)
-                .note(&format!("Interned by {tables}.")),
-        ),
+        chart: Some(chart.note(&format!("The time to intern one name into the {tables} table."))),
         table: Table::of(&cells, &[By::Variant, By::Contestant, By::X]),
     })
 }

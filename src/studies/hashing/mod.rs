@@ -37,19 +37,19 @@ pub const HIGH_BITS_Z: &Metric = &Metric::new("high_bits_z", "high bits", Unit::
 pub const BIAS_SHARE: &Metric = &Metric::new("bias_share", "bias share", Unit::Share);
 /// Time to intern a name crafted to collide.
 pub const CRAFTED_NS: &Metric =
-    &Metric::new("crafted_ns", "crafted", Unit::NanosecondsPerOperation);
+    &Metric::new("crafted_ns", "crafted names", Unit::NanosecondsPerOperation);
 /// Time to intern an ordinary name of the same length.
 pub const ORDINARY_NS: &Metric =
-    &Metric::new("ordinary_ns", "ordinary", Unit::NanosecondsPerOperation);
+    &Metric::new("ordinary_ns", "ordinary names", Unit::NanosecondsPerOperation);
 
 /// What a random function would give on average.
 pub const IDEAL: &Variant = &Variant::new("ideal", "ideal");
-const HASHERS: Variants = Variants::open("hasher", &[]);
+const HASHERS: Variants = Variants::open("hash function", &[]);
 
 /// Hashing speed on names of one length.
 pub const BY_LENGTH: &Experiment =
     &Experiment::new(NAME, "by-length", "Hashing speed on names of one length.")
-        .x(Dimension::logarithmic("bytes per name"))
+        .x(Dimension::logarithmic("name length in bytes"))
         .variants(HASHERS)
         .metrics(&[HASH_NS]);
 
@@ -63,7 +63,7 @@ pub const ON_WORKLOAD: &Experiment =
 pub const COLLISIONS: &Experiment =
     &Experiment::new(NAME, "collisions", "Colliding pairs among a workload's distinct names.")
         .x(DISTINCT_NAMES)
-        .variants(Variants::open("hasher", &[IDEAL]))
+        .variants(Variants::open("hash function", &[IDEAL]))
         .metrics(&[COLLISIONS_64_PAIRS, COLLISIONS_32_PAIRS]);
 
 /// How evenly some bits of the hash share out a workload's distinct names.

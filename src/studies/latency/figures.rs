@@ -2,8 +2,9 @@
 
 use super::{CALLS, FRAME, PAUSES, TIMER};
 use crate::analysis::{By, Cells, Scores};
-use crate::chart::text::{duration, list, number};
-use crate::chart::{Chart, Figure, Section, Table, plot, say};
+use crate::chart::say::{self, SHORTEST};
+use crate::chart::text::{duration, number};
+use crate::chart::{Chart, Figure, Section, Table, plot};
 use crate::results::metrics::*;
 
 pub(super) const SECTION: Section = Section {
@@ -13,21 +14,21 @@ pub(super) const SECTION: Section = Section {
     questions: &[pauses, each_contestant, calls, frame],
 };
 
-const SHORTEST: [&str; 2] = ["Shortest", "Longest"];
-
 /// One frame at 60 Hz.
 const FRAME_NS: f64 = 16.7e6;
 
 fn pauses(run: &Cells) -> Option<Figure> {
     let cells = run.experiment(PAUSES).measured()?.greatest_so_far();
     let names = cells.xs().pop()?;
-    let ends =
-        say::extremes(&cells.reaching(names).concurrent_or_users(), By::Contestant, SHORTEST);
+    let ends = say::contestants(&cells.reaching(names), SHORTEST);
     Some(Figure {
         id: "latency-pauses",
         question: "How long can one call stall while the table grows?",
-        answer: format!("The longest call on the way to {} names — {ends}", number(names)),
-        chart: Some(plot::comparison(&cells, By::X).note("The longest call up to each size.")),
+        answer: format!(
+            "{ends}\nEach time is the longest single call while the table grows to {} names.",
+            number(names)
+        ),
+        chart: Some(plot::comparison(&cells, By::X, "The longest call up to each size.")),
         table: Table::of(&cells.reaching(names), &[By::Contestant]),
     })
 }
@@ -41,14 +42,16 @@ fn each_contestant(run: &Cells) -> Option<Figure> {
         id: "latency-resizes",
         question: "At which sizes does each contestant pause?",
         answer: format!(
-            "The longest of all is that of {}: {}, at about {} names.",
+            "A spike is usually a resize. The longest pause of all is that of {}: {}, shortly before {} names.",
             worst.contestant,
             duration(time),
             number(worst.x?)
         ),
         chart: Some(
-            plot::grid(&cells, By::Contestant, By::X, |_| run.with([]))
-                .note("The longest call since the size before."),
+            plot::grid(&cells, By::Contestant, |own| {
+                plot::line(own, By::Contestant, By::X, &run.with([]))
+            })
+            .note("Each point is the longest call since the point before."),
         ),
         table: Table::of(&longest, &[By::Contestant, By::X]),
     })
@@ -68,21 +71,17 @@ fn calls(run: &Cells) -> Option<Figure> {
     let sizes =
         run.info.workloads.iter().filter(|it| cells.iter().any(|cell| cell.workload == it.label));
     let mut answer = format!(
-        "The geometric mean over workloads of up to {} distinct names, on {}:\n{}",
+        "{}\nThese are geometric means over workloads of up to {} distinct names, on {}.",
+        say::each(&cells, By::Metric, |it| say::contestants(it, say::FASTEST)),
         number(sizes.map(|workload| workload.profile.distinct).max().unwrap_or(0) as f64),
         say::name(&cells, By::Threads),
-        say::each(&cells.concurrent_or_users(), By::Metric, |it| say::extremes(
-            it,
-            By::Contestant,
-            SHORTEST
-        ))
     );
     if let Some(floor) = timer.metric(P50_NS).value() {
-        answer += &format!("\nReading the clock alone takes {}.", duration(floor));
+        answer += &format!(" They include {} for reading the clock.", duration(floor));
     }
     Some(Figure {
         id: "latency-calls",
-        question: "How long do the usual call and the slow calls of a first pass take?",
+        question: "How long do a typical call and the slowest calls take while a table fills?",
         answer,
         chart: Some(chart),
         table: Table::of(&all, &[By::Contestant, By::Threads]),
@@ -94,15 +93,21 @@ fn frame(run: &Cells) -> Option<Figure> {
     let names = all.xs().pop()?;
     let cells = all.reaching(names).ranked();
     let scores = Scores::of(&cells, By::Contestant);
-    let late = scores.valued().rev().filter(|(_, batch)| batch.value > FRAME_NS);
+    let (fit, late): (Vec<_>, Vec<_>) =
+        scores.valued().partition(|(_, batch)| batch.value <= FRAME_NS);
+    let verdicts = [("Yes", fit), ("No", late)].into_iter().filter(|(_, all)| !all.is_empty());
+    let verdicts = verdicts.map(|(verdict, all)| {
+        let names: Vec<_> = all.iter().map(|(score, _)| &*score.key).collect();
+        format!("{verdict} — {}.\n", names.join(", "))
+    });
     Some(Figure {
         id: "latency-frame",
-        question: "Do the slowest 1,000 calls in a row fit in a frame of 16.7 ms?",
+        question: "Do the slowest 1,000 calls in a row fit in one frame at 60 Hz (16.7 ms)?",
         answer: format!(
-            "On the way to {} names, these miss the frame: {}.\n{}",
+            "{}While the table grows to {} names, {}",
+            verdicts.collect::<String>(),
             number(names),
-            list(late.map(|(score, _)| &score.key)),
-            say::extremes(&cells.concurrent_or_users(), By::Contestant, SHORTEST)
+            say::contestants(&cells, say::FASTEST)
         ),
         chart: Some(Chart::of(plot::dots(&cells, By::Contestant).reference(FRAME_NS, "one frame"))),
         table: Table::of(&all, &[By::Contestant, By::X]),

@@ -3,17 +3,17 @@
 use super::{RELEASES, TIMELINE};
 use crate::analysis::memory::{frees, held_bytes};
 use crate::analysis::{By, Cells, Scores};
-use crate::chart::say::{self, FASTEST, LEAST};
+use crate::chart::say::{self, FASTEST, LEAST, SHORTEST};
 use crate::chart::text::{list, number};
 use crate::chart::{Chart, Figure, Section, Table, plot};
 use crate::results::metrics::*;
 use crate::results::{ContestantInfo, Metric, Origin};
 
 pub(super) const SECTION: Section = Section {
-    title: "Names that die",
+    title: "Freeing names",
     introduction: "These workloads release names as well as intern them. A reference-counted contestant drops \
-        its symbols, a collecting one is told from time to time which symbols are still in use, and the rest \
-        keep growing. Dropping, marking and collecting are all timed.",
+        its symbols, one that collects is told from time to time which symbols are still in use and frees the \
+        others, and the rest keep growing. All of that work is timed.",
     questions: &[bytes, time, pauses],
 };
 
@@ -23,7 +23,7 @@ fn offers_to_free(who: &ContestantInfo) -> bool {
 
 /// A panel for each workload, with a line for `DefaultInterner`, for each contestant of another
 /// origin that offers to free names, and for the best of those that keep them.
-fn over_the_run(timeline: &Cells) -> Option<Chart> {
+fn over_the_run(timeline: &Cells, note: &str) -> Option<Chart> {
     let keeping =
         timeline.concurrent().contestants(|who| who.origin.is_rival() && !offers_to_free(who));
     let keeper = Scores::of(&keeping, By::Contestant).best().map(|(score, _)| score.key.clone());
@@ -37,7 +37,11 @@ fn over_the_run(timeline: &Cells) -> Option<Chart> {
     let chart = |cells: &Cells| {
         plot::panels(cells, By::Workload, |it| plot::lines(it, By::Contestant, By::X))
     };
-    Some(chart(&shown).or_chosen_from(chart(&timeline.ranked().threads_near(1))))
+    let chart = chart(&shown).or_chosen_from(chart(&timeline.ranked().threads_near(1)));
+    let keeper =
+        keeper.map(|name| format!("{name} does best of the rivals that never free a name."));
+    let chart = chart.separate_axes().note(note).note("Each workload has its own axes.");
+    Some(chart.note(&keeper.unwrap_or_default()))
 }
 
 /// `extremes` for each workload, among the contestants that free names and then among the rest.
@@ -49,7 +53,7 @@ fn by_workload(
 ) -> String {
     let freeing =
         |who: &ContestantInfo| frees(who, &run.experiment(TIMELINE).contestant(&who.name));
-    let cells = cells.concurrent().threads_near(1);
+    let cells = cells.ranked().interchangeable().0.threads_near(1);
     let kinds =
         [("free", cells.contestants(freeing)), ("keep", cells.contestants(|who| !freeing(who)))];
     let line = |workload: &Cells, (verb, kind): &(&str, Cells)| {
@@ -76,8 +80,10 @@ fn bytes(run: &Cells) -> Option<Figure> {
     let (freeing, failing): (Vec<_>, Vec<_>) =
         offered.partition(|who| frees(who, &timeline.contestant(&who.name)));
     let mut answer = match &freeing.iter().map(|who| &*who.name).collect::<Vec<_>>()[..] {
-        [] => "None gives memory back.".to_owned(),
-        names => format!("These give memory back: {}.", names.join(", ")),
+        [] => "None frees unused names.".to_owned(),
+        names => {
+            format!("These free unused names, and their memory levels off: {}.", names.join(", "))
+        }
     };
     if !failing.is_empty() {
         answer += &format!(
@@ -87,27 +93,24 @@ fn bytes(run: &Cells) -> Option<Figure> {
     }
     let held = held_bytes(&all);
     let metric = held.first()?.metric;
-    let times = run.experiment(RELEASES).metric(OPERATION_NS).added().concurrent();
+    let times = run.experiment(RELEASES).metric(OPERATION_NS).added();
     if let Some(times) = times.contestants(|who| freeing.contains(&who)).measured() {
-        answer += &format!(
-            "\nTheir time per operation, over all these workloads — {}",
-            say::extremes(&times, By::Contestant, FASTEST)
-        );
+        answer += &format!("\nTheir time per operation — {}", say::contestants(&times, FASTEST));
     }
-    let freed = held.contestants(|who| freeing.contains(&who)).concurrent().threads_near(1);
-    answer += "\n";
-    answer += &say::each(&freed, By::Workload, |cells| {
-        format!(
-            "The most {} held at once. {}",
-            metric.label,
-            say::extremes(cells, By::Contestant, LEAST)
-        )
-    });
+    let freed = held.contestants(|who| freeing.contains(&who)).threads_near(1);
+    for cells in freed.groups(By::Workload) {
+        let (workload, ends) = (say::name(&cells, By::Workload), say::contestants(&cells, LEAST));
+        answer += &format!("\nTheir peak of {} on {workload} — {ends}", metric.label);
+    }
     Some(Figure {
         id: "lifetimes-bytes",
         question: "Who gives back the memory of names that are no longer used?",
         answer,
-        chart: over_the_run(&timeline.metric(metric)).map(|chart| chart.linear().note("DefaultInterner, the rivals that offer to free names, and the leanest rival that keeps them.")),
+        chart: over_the_run(
+            &timeline.metric(metric),
+            "A table that frees names grows only while the number in use does.",
+        )
+        .map(Chart::linear),
         table: Table::of(&all, &[By::Contestant, By::Workload, By::Threads]),
     })
 }
@@ -118,8 +121,10 @@ fn time(run: &Cells) -> Option<Figure> {
         id: "lifetimes-time",
         question: "What does freeing cost in time?",
         answer: by_workload(run, &cells, FASTEST, |_| String::new()),
-        chart: over_the_run(&run.experiment(TIMELINE).metric(OPERATION_NS))
-            .map(|chart| chart.note("The mean since the sample before, with nothing subtracted.")),
+        chart: over_the_run(
+            &run.experiment(TIMELINE).metric(OPERATION_NS),
+            "Each point is the mean since the point before. Unlike the answer, it includes the loop around the calls.",
+        ),
         table: Table::of(&cells, &[By::Contestant, By::Workload, By::Threads]),
     })
 }
@@ -136,9 +141,11 @@ fn pauses(run: &Cells) -> Option<Figure> {
     Some(Figure {
         id: "lifetimes-pauses",
         question: "How long can one call or one collection stall the program?",
-        answer: by_workload(run, &all.metric(MAX_NS), ["Shortest", "Longest"], size),
-        chart: over_the_run(&run.experiment(TIMELINE).metric(MAX_NS).greatest_so_far())
-            .map(|chart| chart.note("The longest up to each point of the run.")),
+        answer: by_workload(run, &all.metric(MAX_NS), SHORTEST, size),
+        chart: over_the_run(
+            &run.experiment(TIMELINE).metric(MAX_NS).greatest_so_far(),
+            "The longest up to each point of the run.",
+        ),
         table: Table::of(&all, &[By::Contestant, By::Workload, By::Threads]),
     })
 }

@@ -4,21 +4,22 @@ use super::{EMPTY, FOOTPRINT, GROWTH};
 use crate::analysis::memory::held_bytes;
 use crate::analysis::{By, Cell, Cells, Estimate};
 use crate::chart::say::{self, LEAST};
-use crate::chart::text::{list, number};
-use crate::chart::{Axis, Chart, Dot, Dots, Figure, Section, Table, labels, plot};
+use crate::chart::text::{bytes, number};
+use crate::chart::{Axis, Chart, Dot, Dots, Figure, Section, Series, Table, labels, plot};
 use crate::results::metrics::*;
 use crate::results::{ContestantInfo, Experiment, Metric, Role, Unit};
 
 pub(super) const SECTION: Section = Section {
     title: "Memory",
-    introduction: "Live bytes are allocated and not yet freed, and peak bytes are the most at once. Resident \
-        bytes are what the system has given the process: they include the allocator's overhead and leave out \
-        untouched pages. A table that bypasses the allocator has resident bytes only.",
+    introduction: "Resident bytes are the memory that the system has given the process: they include the \
+        allocator's overhead and leave out untouched pages. Live bytes are allocated and not yet freed, and \
+        peak bytes are the most that were live at once. A table that bypasses the allocator has resident \
+        bytes only.",
     questions: &[growth, total, each_contestant, overhead, allocations, symbols, empty],
 };
 
 const PER_THOUSAND: &Metric =
-    &Metric::new("per_thousand", "allocations per 1,000 names", Unit::Count);
+    &Metric::new(ALLOCATIONS_COUNT.key, "allocations per 1,000 names", Unit::Count);
 
 /// The ranked contestants' bytes in an experiment, without kinds that the machine could not measure.
 fn totals<'a>(run: &Cells<'a>, experiment: &Experiment) -> Option<Cells<'a>> {
@@ -31,7 +32,7 @@ fn totals<'a>(run: &Cells<'a>, experiment: &Experiment) -> Option<Cells<'a>> {
 /// One size would flatter whoever was about to grow, so answers span the last doubling.
 fn last_doubling<'a>(cells: &Cells<'a>) -> Option<(f64, Cells<'a>)> {
     let last = cells.xs().pop()?;
-    Some((last, cells.concurrent_or_users().reaching((last / 2.0).next_up())))
+    Some((last, cells.reaching((last / 2.0).next_up())))
 }
 
 /// The bytes that the growing tables hold, once they are large enough for whole pages to tell.
@@ -44,19 +45,28 @@ fn held<'a>(run: &Cells<'a>) -> Option<Cells<'a>> {
 fn growth(run: &Cells) -> Option<Figure> {
     let cells = held(run)?.per_name();
     let (last, doubling) = last_doubling(&cells)?;
+    let note = format!(
+        "The names' own text is included, and each tooth is a resize. In brackets is the total at {} names.",
+        number(last)
+    );
+    let chart = plot::comparison(&cells, By::X, &note).with_lines(|lines| {
+        for Series { label, points } in &mut lines.series {
+            if let Some((_, per_name)) = points.last().filter(|(names, _)| *names == last) {
+                label.text += &format!(" ({} in all)", bytes(per_name.value * last));
+            }
+        }
+    });
     Some(Figure {
         id: "memory-growth",
-        question: "Who stays small as the table grows?",
+        question: "Which interners stay small as the table grows?",
         answer: format!(
-            "From {1} to {2} names, in {0}, text included — {3}",
+            "{}\nThese are {}, text included, averaged while the table grows from {} to {} generated names.",
+            say::contestants(&doubling, ["stays smallest", "is largest"]),
             plot::axis(&cells).label,
             number(last / 2.0),
             number(last),
-            say::extremes(&doubling, By::Contestant, LEAST)
         ),
-        chart: Some(
-            plot::comparison(&cells, By::X).linear().note("Text included. Each tooth is a resize."),
-        ),
+        chart: Some(chart),
         table: Table::of(&doubling, &[By::Contestant]),
     })
 }
@@ -64,12 +74,16 @@ fn growth(run: &Cells) -> Option<Figure> {
 fn total(run: &Cells) -> Option<Figure> {
     let cells = held(run)?;
     let last = cells.xs().pop()?;
-    let ends = say::extremes(&cells.reaching(last).concurrent_or_users(), By::Contestant, LEAST);
+    let chart = plot::comparison(&cells, By::X, "The names' own text is included.");
     Some(Figure {
         id: "memory-total",
-        question: "How many megabytes is that in all?",
-        answer: format!("At {} names — {ends}", number(last)),
-        chart: Some(plot::comparison(&cells, By::X).linear()),
+        question: "How many megabytes does a growing table take in all?",
+        answer: format!(
+            "At {} names, {}",
+            number(last),
+            say::contestants(&cells.reaching(last), LEAST)
+        ),
+        chart: Some(chart.linear().with_lines(|lines| lines.x = Axis::linear(&lines.x.label))),
         table: Table::of(&totals(run, GROWTH)?.reaching(last), &[By::Contestant]),
     })
 }
@@ -77,17 +91,23 @@ fn total(run: &Cells) -> Option<Figure> {
 fn each_contestant(run: &Cells) -> Option<Figure> {
     let cells = totals(run, GROWTH)?.per_name();
     let (last, doubling) = last_doubling(&cells)?;
-    let answer =
-        say::each(&doubling, By::Metric, |cells| say::extremes(cells, By::Contestant, LEAST));
+    let answer = say::each(&doubling, By::Metric, |cells| say::contestants(cells, LEAST));
     // A large empty table would squeeze every panel's teeth flat.
     let top = 3.0 * doubling.greatest().map_or(f64::INFINITY, |(_, most)| most);
     let shown = cells.filter(|cell| cell.rounds.iter().all(|bytes| *bytes <= top));
-    let note = "Text included. Live bytes hide behind peak bytes where they are equal. A line begins where it comes within the axis.";
+    let note = "The names' own text is included. Live bytes hide behind peak bytes where they are equal. A line begins where it comes within the axis.";
     Some(Figure {
         id: "memory-growth-each",
-        question: "How do each contestant's live, peak and resident bytes per name move?",
-        answer: format!("From {} to {} names:\n{answer}", number(last / 2.0), number(last)),
-        chart: Some(plot::overlaid(&shown, By::Contestant, By::Metric, By::X).note(note)),
+        question: "How do each contestant's live, peak and resident bytes per name change as it grows?",
+        answer: format!(
+            "{answer}\nThese are means from {} to {} names.",
+            number(last / 2.0),
+            number(last)
+        ),
+        chart: Some(
+            plot::grid(&shown, By::Contestant, |own| plot::lines(own, By::Metric, By::X))
+                .note(note),
+        ),
         table: Table::of(&doubling, &[By::Contestant]),
     })
 }
@@ -107,9 +127,7 @@ fn overhead(run: &Cells) -> Option<Figure> {
     Some(Figure {
         id: "memory-overhead",
         question: "What does a name cost beyond its text?",
-        answer: say::each(&cells.concurrent_or_users(), By::Metric, |it| {
-            say::extremes(it, By::Contestant, LEAST)
-        }),
+        answer: say::each(&cells, By::Metric, |it| say::contestants(it, LEAST)),
         chart: Some(chart.note(note)),
         table: Table::of(&cells, &[By::Contestant]),
     })
@@ -122,7 +140,7 @@ fn allocations(run: &Cells) -> Option<Figure> {
     Some(Figure {
         id: "memory-allocations",
         question: "How many allocations do 1,000 distinct names take?",
-        answer: say::extremes(&cells.concurrent_or_users(), By::Contestant, ["Fewest", "Most"]),
+        answer: say::contestants(&cells, ["makes fewest", "makes most"]),
         chart: Some(Chart::of(plot::dots(&cells, By::Contestant))),
         table: Table::of(&cells, &[By::Contestant]),
     })
@@ -140,12 +158,13 @@ fn symbols(run: &Cells) -> Option<Figure> {
         rows.push(Dot::new(label, Ok(Estimate::exact(who.symbol_bytes as f64))));
     }
     let of_size = |alike: &[&ContestantInfo]| {
-        format!("{} bytes — {}.", alike[0].symbol_bytes, list(alike.iter().map(|who| &who.name)))
+        let names: Vec<_> = alike.iter().map(|who| &*who.name).collect();
+        format!("{} bytes — {}.", alike[0].symbol_bytes, names.join(", "))
     };
     let sizes = ranked.chunk_by(|one, other| one.symbol_bytes == other.symbol_bytes);
     Some(Figure {
         id: "memory-symbols",
-        question: "How large is a symbol, which every use of a name pays for?",
+        question: "How large is a symbol? A program stores one for every use of a name.",
         answer: sizes.map(of_size).collect::<Vec<_>>().join("\n"),
         chart: Some(Chart::of(Dots::new(Axis::linear("bytes per symbol"), rows))),
         table,
@@ -162,10 +181,10 @@ fn empty(run: &Cells) -> Option<Figure> {
         id: "memory-empty",
         question: "What does a table cost when empty, and with one name?",
         answer: format!(
-            "With one name — {}",
-            say::extremes(&cells.at(1.0).concurrent_or_users(), By::Contestant, LEAST)
+            "With one name, {}",
+            say::contestants(&cells.at(1.0), LEAST)
         ),
-        chart: Some(chart.note("A table that serves the whole process is made at its first name.")),
+        chart: Some(chart.note("A table that serves the whole process is made at its first name. Zero is drawn at the left edge.")),
         table: Table::of(&all, &[By::Contestant, By::X]),
     })
 }

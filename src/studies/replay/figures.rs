@@ -5,18 +5,16 @@ use super::{
 };
 use crate::analysis::{By, Cell, Cells, Scores};
 use crate::chart::say::{self, FASTEST};
-use crate::chart::text::{duration, list, percent, times};
-use crate::chart::{
-    Axis, Chart, Dot, Dots, Figure, Label, Panel, Section, Table, labels, plot, table,
-};
+use crate::chart::text::{duration, list, percent, times, with_interval};
+use crate::chart::{Axis, Chart, Dot, Dots, Figure, Label, Panel, Section, Table, labels, plot};
 use crate::results::metrics::*;
 use crate::results::{Metric, Pattern, Role, Variant};
 
 pub(super) const SECTION: Section = Section {
     title: "Speed",
-    introduction: "Each contestant interns each workload into an empty table, the first pass, and then \
-        again, the repeat pass. A time is wall time divided by the operations of all threads. Added \
-        time is what is left after subtracting the same loop with no interner in it.",
+    introduction: "Each contestant interns each workload twice: the first pass fills an empty table, and the \
+        repeat pass finds every name present. A time is wall time divided by the operations of all threads. \
+        Added time is what is left after subtracting the same loop with no interner in it.",
     questions: &[
         by_pattern,
         first_pass,
@@ -56,9 +54,7 @@ fn by_pattern(run: &Cells) -> Option<Figure> {
     Some(Figure {
         id: "replay-patterns",
         question: "Who is fastest in each call pattern?",
-        answer: say::each(&cells, By::Variant, |cells| {
-            say::extremes(cells, By::Contestant, FASTEST)
-        }),
+        answer: say::each(&cells, By::Variant, |cells| say::contestants(cells, FASTEST)),
         chart: Some(
             plot::panels(&cells, By::Variant, |cells| plot::dots(cells, By::Contestant))
                 .note("The geometric mean of both passes, over every workload and thread count."),
@@ -68,24 +64,27 @@ fn by_pattern(run: &Cells) -> Option<Figure> {
 }
 
 fn first_pass(run: &Cells) -> Option<Figure> {
-    let question = "Who fills an empty table fastest, and on which workloads do they lose?";
+    let question = "Who fills an empty table fastest, on each workload?";
     pass(run, FIRST_PASS_NS, "replay-first-pass", question)
 }
 
 fn repeat_pass(run: &Cells) -> Option<Figure> {
-    let question =
-        "Who is fastest once every name is present, and on which workloads do they lose?";
+    let question = "Who is fastest once every name is present, on each workload?";
     pass(run, REPEAT_PASS_NS, "replay-repeat-pass", question)
 }
 
 fn pass(run: &Cells, metric: &Metric, id: &'static str, question: &'static str) -> Option<Figure> {
     let cells = passes(run).metric(metric).added().measured()?;
-    let answer = say::each(&cells.concurrent(), By::Threads, |cells| {
-        say::extremes(cells, By::Contestant, FASTEST) + &losses(cells).unwrap_or_default()
+    let answer = say::each(&cells.ranked(), By::Threads, |cells| {
+        say::contestants(cells, FASTEST) + &losses(&cells.interchangeable().0).unwrap_or_default()
     });
     let chart =
         plot::panels(&cells, By::Threads, |it| plot::heat(it, By::Contestant, By::Workload));
-    let chart = Some(chart.note("The geometric mean over the call patterns."));
+    let chart = Some(
+        chart
+            .note("Nanoseconds added per operation, as a geometric mean over the call patterns.")
+            .note(plot::HEAT_NOTE),
+    );
     Some(Figure {
         id,
         question,
@@ -105,32 +104,47 @@ fn losses(cells: &Cells) -> Option<String> {
         let (workload, ratio) = (say::name(cells, By::Workload), times(own.value / best.value));
         let is_beaten = scores.leaders().all(|(score, _)| score.key != *leader);
         is_beaten.then(|| {
-            format!("on {workload} to {} ({ratio})", say::name(&winner.cells, By::Contestant))
+            format!("{} is {ratio} as fast on {workload}", say::name(&winner.cells, By::Contestant))
         })
     };
     let losses: Vec<_> = cells.groups(By::Workload).iter().filter_map(loss).collect();
-    Some(format!(
-        " {leader} loses {}.",
-        if losses.is_empty() { "on no workload".into() } else { list(losses) }
-    ))
+    Some(match losses[..] {
+        [] => format!(" On no workload is another shared table clearly faster than {leader}."),
+        _ => format!(" Against {leader}, {}.", list(losses)),
+    })
 }
 
 fn one_thread(run: &Cells) -> Option<Figure> {
     let cells = passes(run).added().ranked().threads(1);
     let alone = cells.contestants(|who| !who.concurrent).measured()?;
+    let shared = cells.concurrent().interchangeable().0;
+    let best = |cells| Some(Scores::of(cells, By::Contestant).best()?.1);
+    let verdict = match best(&alone).zip(best(&shared)) {
+        Some((alone, shared)) if alone.ties(shared) => {
+            "No: the best of each kind are tied.\n".to_owned()
+        }
+        Some((alone, shared)) if alone.value < shared.value => {
+            format!("Yes: the best one is {} as fast.\n", times(shared.value / alone.value))
+        }
+        Some((alone, shared)) => {
+            format!("No: the best one takes {} as long.\n", times(alone.value / shared.value))
+        }
+        None => String::new(),
+    };
+    let kinds = [("Single-threaded", &alone), ("Shared", &shared)]
+        .into_iter()
+        .filter(|(_, it)| !it.is_empty());
+    let kinds = kinds
+        .map(|(kind, it)| format!("{kind} — {}\n", say::extremes(it, By::Contestant, FASTEST)));
     Some(Figure {
         id: "replay-one-thread",
         question: "On one thread, is a single-threaded table faster than one that threads can share?",
-        answer: format!(
-            "single-threaded — {}\nconcurrent — {}",
-            say::extremes(&alone, By::Contestant, FASTEST),
-            say::extremes(&cells.concurrent(), By::Contestant, FASTEST)
-        ),
+        answer: verdict + &kinds.collect::<String>(),
         chart: Some(
             Chart::of(plot::dots(&cells, By::Contestant))
                 .note("The geometric mean of both passes, over every workload and call pattern."),
         ),
-        table: Table::of(&cells, &[By::Contestant, By::Variant]),
+        table: Table::of(&cells, &[By::Contestant]),
     })
 }
 
@@ -145,10 +159,8 @@ fn other_operations(run: &Cells) -> Option<Figure> {
     );
     Some(Figure {
         id: "replay-other-operations",
-        question: "What does it cost to look for an absent name, resolve a symbol, use it as a map key, and drop the table?",
-        answer: say::each(&cells.concurrent(), By::Metric, |it| {
-            say::extremes(it, By::Contestant, FASTEST)
-        }),
+        question: "What does it cost to look for an absent name, to resolve a symbol to its text, to use it as a map key, and to drop the table?",
+        answer: say::each(&cells, By::Metric, |it| say::contestants(it, FASTEST)),
         chart: Some(
             plot::panels(&cells, By::Metric, |it| plot::dots(it, By::Contestant)).note(&note),
         ),
@@ -158,42 +170,61 @@ fn other_operations(run: &Cells) -> Option<Figure> {
 
 fn ways_of_calling(run: &Cells) -> Option<Figure> {
     let all = run.experiment(WAYS_OF_CALLING).ranked().measured()?;
-    let shown = all.contestants(|who| who.is_default).measured().unwrap_or_else(|| all.clone());
-    let name = shown.first()?.contestant;
+    let name = all.contestants(|who| who.is_default).first().or(all.first())?.contestant;
     let passes = passes(run);
-    let floors = passes.contestants(|who| who.role == Role::Floor);
-    let is_shared = |cell: &Cell| shown.iter().any(|other| other.case() == cell.case());
-    let by_range = passes.contestant(name).filter(is_shared).added_to(&floors);
+    let floors = passes.contestants(|who| who.role.is_floor());
+    let mut table = Table::new(
+        &["contestant", "pattern", "method"],
+        &[&labels::quantity(&all.added_to(&floors), None)],
+    );
     let (mut answers, mut panels) = (Vec::new(), Vec::new());
-    for pattern in Pattern::ALL {
-        let others = WAYS.iter().filter(|(_, own, _)| *own == pattern).map(|(way, _, method)| {
-            (*method, called(&shown.contestant(name), way).added_to(&floors))
-        });
-        let ways =
-            [("intern_range", by_range.variant(pattern.variant()))].into_iter().chain(others);
-        let ways: Vec<_> = ways.filter_map(|(way, cells)| Some((way, cells.estimate()?))).collect();
-        if ways.len() > 1 {
-            let said = list(
-                ways.iter().map(|(way, time)| format!("{} through {way}", duration(time.value))),
-            );
-            answers.push(format!("{} — {name} takes {said}.", pattern.variant().label));
-            let dot = |&(way, time): &(&str, _)| Dot::new(Label::plain(way), Ok(time));
-            let dots = Dots::new(plot::axis(&by_range), ways.iter().map(dot)).linear();
-            panels.push(Panel::new(pattern.variant().label, dots));
+    for own in all.groups(By::Contestant) {
+        let who = labels::of(&own, By::Contestant, 0);
+        let is_shared = |cell: &Cell| {
+            own.iter()
+                .any(|other| (other.contestant, other.case()) == (cell.contestant, cell.case()))
+        };
+        let by_range = passes.filter(is_shared).added_to(&floors);
+        for pattern in Pattern::ALL {
+            let others = WAYS.iter().filter(|(_, timed_in, _)| *timed_in == pattern);
+            let others =
+                others.map(|(way, _, method)| (*method, called(&own, way).added_to(&floors)));
+            let ways =
+                [("intern_range", by_range.variant(pattern.variant()))].into_iter().chain(others);
+            let ways: Vec<_> =
+                ways.filter_map(|(way, cells)| Some((way, cells.estimate()?))).collect();
+            let pattern = pattern.variant().label;
+            for (way, time) in ways.iter().filter(|_| ways.len() > 1) {
+                let words = [&who.text, pattern, way].map(str::to_owned);
+                table
+                    .push_tagged(who.tags.clone(), words.into_iter().chain([with_interval(*time)]));
+            }
+            if ways.len() > 1 && own.first()?.contestant == name {
+                let said = list(
+                    ways.iter()
+                        .map(|(way, time)| format!("{} through {way}", duration(time.value))),
+                );
+                answers.push(format!("{pattern} — {name} takes {said}."));
+                let dot =
+                    |&(way, time): &(&str, _)| Dot::new(Label::new(way, who.colour), Ok(time));
+                panels.push(Panel::new(
+                    pattern,
+                    Dots::new(plot::axis(&by_range), ways.iter().map(dot)).linear(),
+                ));
+            }
         }
     }
     let note = format!(
-        "{name}: the geometric mean of both passes, over the workloads and thread counts. The table has raw times."
+        "{name}: the geometric mean of both passes, over the workloads and thread counts. intern_range takes a \
+         range of a larger text and intern a string; intern_batch and intern_column take many names at once. \
+         A handle is the object through which one thread calls a shared table."
     );
     (!panels.is_empty()).then(|| Figure {
         id: "replay-ways-of-calling",
         question: "Does it matter which method is called?",
         answer: answers.join("\n"),
         chart: Some(Chart::new(panels).note(&note)),
-        table: Table::of(
-            &run.experiment(WAYS_OF_CALLING),
-            &[By::Contestant, By::Variant, By::Threads],
-        ),
+        table,
     })
 }
 
@@ -202,8 +233,10 @@ fn handle(run: &Cells) -> Option<Figure> {
     Some(Figure {
         id: "replay-handle",
         question: "What does it cost to make a thread's handle, intern one name and drop the handle?",
-        answer: say::extremes(&cells, By::Contestant, FASTEST),
-        chart: Some(Chart::of(plot::dots(&cells, By::Contestant))),
+        answer: say::contestants(&cells, FASTEST),
+        chart: Some(Chart::of(plot::dots(&cells, By::Contestant)).note(
+            "A handle is the object through which one thread calls a table. It may hold a cache.",
+        )),
         table: Table::of(&cells, &[By::Contestant]),
     })
 }
@@ -227,14 +260,11 @@ fn controls(run: &Cells) -> Option<Figure> {
     };
     say("With no interner in the loop, an operation takes", of_role(&raw, Role::Floor));
     say(
-        "Inside a C plug-in that does nothing, which is entered once per pass, it takes",
+        "C and C++ tables run their own copy of that loop, in a plug-in. With no interner it takes",
         of_role(&raw, Role::Boundary),
     );
     let crossing = called(run, PLAIN).contestants(|who| who.role == Role::Boundary).value();
-    say(
-        "Calling into that plug-in from Rust once per name takes",
-        crossing.map(duration).into_iter().collect(),
-    );
+    say("A call from Rust into such a plug-in takes", crossing.map(duration).into_iter().collect());
 
     let mut table =
         Table::new(&["contestant", "variant of"], &["time, as a multiple of the original's"]);
@@ -261,7 +291,7 @@ fn controls(run: &Cells) -> Option<Figure> {
         let label = labels::contestant(run.info, &who.name, false);
         table.push_tagged(
             label.tags.clone(),
-            [label.text.clone(), original.clone(), table::with_interval(ratio)],
+            [label.text.clone(), original.clone(), with_interval(ratio)],
         );
         rows.push(Dot::new(label, Ok(ratio)));
     }
@@ -269,8 +299,8 @@ fn controls(run: &Cells) -> Option<Figure> {
     (!sentences.is_empty()).then(|| Figure {
         id: "replay-controls",
         question: match crossing {
-            Some(_) => "What do the controls show, and what does calling into C cost?",
-            None => "What do the controls show?",
+            Some(_) => "How much do the harness, noise and calling into C add?",
+            None => "How much do the harness and noise add?",
         },
         answer: sentences.join("\n"),
         chart: (!rows.is_empty())

@@ -3,8 +3,7 @@
 use super::targets::{Bar, Target, counted, is_concurrent_rival, is_default, is_portable, targets};
 use super::{NAME, SCALE};
 use crate::analysis::{By, Cells, Contest};
-use crate::chart::table::interval;
-use crate::chart::text::{count, list, number, quantity, times};
+use crate::chart::text::{count, interval, list, number, quantity, times};
 use crate::chart::{Chart, Figure, Question, Section, Table, plot, say};
 use crate::studies::replay::figures::{called, passes};
 use crate::studies::replay::{COLUMN, STR_DEPENDENT, STR_LEXER};
@@ -28,7 +27,8 @@ fn if_asked(run: &Cells, question: Question) -> Option<Figure> {
 
 fn against_targets(run: &Cells) -> Option<Figure> {
     let targets = targets(run);
-    let mut table = Table::new(&["target"], &["figure (95% interval)", "reach", "", "aim", ""]);
+    let mut table =
+        Table::new(&["target"], &["result (95% interval)", "reach", "verdict", "aim", "verdict"]);
     for Target { target, unit, figure, reach, aim } in &targets {
         let show = |value| quantity(value, *unit);
         let verdict = |bar: Bar| match (figure.is_some(), bar.met, bar.within_noise) {
@@ -53,8 +53,8 @@ fn against_targets(run: &Cells) -> Option<Figure> {
         id: "scorecard-targets",
         question: "Does DefaultInterner reach its targets?",
         answer: format!(
-            "It reaches {met} of the {} targets that were measured, out of {} in all.\n\
-             A lead of 2× is twice as good as the best rival of each case, as a geometric mean over the cases.\n\
+            "It reaches {met} of the {} targets that were measured, out of {} in all. The column called reach holds each target, and the one called aim a more ambitious one.\n\
+             A result of 2× is twice as good as the best rival of each case, as a geometric mean over the cases.\n\
              The lexer and dependent patterns count added time, on short names; the loop pattern counts the whole time.",
             measured.len(),
             measured.len() + unmeasured.len()
@@ -76,11 +76,11 @@ fn cases(run: &Cells) -> Option<Figure> {
     let numbers = [
         "threads",
         "rival, ns",
-        "ours, ns",
+        "DefaultInterner, ns",
         "lead",
-        "with &str",
-        "with a column",
-        "without AVX-512",
+        "lead through intern",
+        "lead through intern_column",
+        "lead without AVX-512",
     ];
     let mut table = Table::new(&["pattern", "workload", "pass", "best rival"], &numbers);
     let ours =
@@ -130,7 +130,9 @@ fn scale(run: &Cells) -> Option<Figure> {
     Some(Figure {
         id: "scorecard-scale",
         question: "What does a name cost as the number of distinct names grows?",
-        answer: say::each(&cells, By::Metric, |cells| say::extremes(cells, By::X, say::FASTEST)),
+        answer: say::each(&cells, By::Metric, |cells| {
+            say::extremes(cells, By::X, ["names are fastest", "names are slowest"])
+        }),
         chart: Some(Chart::of(plot::lines(&cells, By::Metric, By::X))),
         table: Table::of(&cells, &[By::X]),
     })

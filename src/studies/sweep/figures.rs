@@ -57,7 +57,7 @@ fn memory(run: &Cells) -> Option<Figure> {
     Some(Figure {
         id: "sweep-memory",
         question: "How does the parameter change the memory?",
-        answer: format!("In {} after a workload:\n{answer}", say::name(&held, By::Metric)),
+        answer: format!("{answer}\nThese are {} after a workload.", say::name(&held, By::Metric)),
         chart: Some(chart.linear()),
         table: Table::of(&all, &[By::Contestant, By::Threads, By::X]),
     })

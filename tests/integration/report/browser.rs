@@ -100,6 +100,11 @@ fn chosen_contestants_are_shown_together_and_an_empty_chart_says_why() {
         }
         assert_eq!(lines(browser), ["solo ‡", "mole"]);
         assert_eq!(browser.shown(".standings td:nth-child(2)"), ["mole"]);
+        assert_eq!(browser.shown(".chosen").len(), 1);
+        // No hidden line pushes a label away from the end of its own.
+        let leaders = "all('#latency-pauses .panels + .panels g[data-s]:not([hidden]) > polyline:last-of-type')";
+        let rises = format!("{leaders}.map(({{ points }}) => points[1].y - points[0].y)");
+        assert_eq!(browser.evaluate(&rises), json!([0, 0]));
         assert!(height(browser) < full_height);
         browser.click("form > button");
         assert_eq!((lines(browser), height(browser)), (featured, full_height));
@@ -118,8 +123,8 @@ fn marks_show_their_values_and_the_rows_and_charts_can_be_saved() {
     let mut run = sample();
     run.rows[0].note = "a \"note\", on\ntwo lines, é".into();
     visit(run, 1300, |browser, _, saved| {
-        browser.hover("#speed-against-memory g[data-s=mole] [stroke-linecap]");
-        assert_says(&browser.shown("#tip").concat(), &["mole: 30", "16."]);
+        browser.hover("#speed-against-memory g[data-s=mole] circle");
+        assert_says(&browser.shown("#tip").concat(), &["mole: 16.", "; 30 bytes per name"]);
 
         assert_eq!(
             browser.download("[data-rows]", "results.csv"),

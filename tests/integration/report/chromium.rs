@@ -1,4 +1,5 @@
-//! Drives headless Chromium, through the DevTools protocol on a pipe.
+//! Drives headless Chromium, through the DevTools protocol on a pipe. Every step waits for the reply
+//! or the event that ends it, never for a time, so a busy machine only makes a test slower.
 
 use std::io::{BufRead, BufReader, Write};
 use std::os::unix::process::CommandExt;
@@ -47,7 +48,16 @@ impl Browser {
         for domain in ["Page", "Runtime", "Log", "Network"] {
             browser.call(&format!("{domain}.enable"), json!({}));
         }
+        browser.call("Page.setLifecycleEventsEnabled", json!({ "enabled": true }));
         browser
+    }
+
+    /// The first event that is `wanted`, which may have come before the reply to its cause.
+    fn event(&mut self, wanted: impl Fn(&Value) -> bool) -> Value {
+        match self.events.iter().position(&wanted) {
+            Some(index) => self.events.remove(index),
+            None => self.wait(wanted),
+        }
     }
 
     /// Reads up to the first message that is `wanted`, and keeps the events before it.
@@ -86,8 +96,11 @@ impl Browser {
             "Emulation.setDeviceMetricsOverride",
             json!({ "width": width, "height": 900, "deviceScaleFactor": 1, "mobile": false }),
         );
-        self.call("Page.navigate", json!({ "url": url }));
-        self.wait(|message| message["method"] == "Page.loadEventFired");
+        // Only its loader tells this page's load event from a late one of the page before.
+        let loader = self.call("Page.navigate", json!({ "url": url }))["loaderId"].take();
+        self.event(|event| {
+            event["params"]["name"] == "load" && event["params"]["loaderId"] == loader
+        });
         self.evaluate("typeof started === 'object' && started");
     }
 
@@ -139,16 +152,10 @@ impl Browser {
             json!({ "behavior": "allow", "downloadPath": folder }),
         );
         self.click(selector);
-        let is_done = |event: &Value| {
+        self.event(|event| {
+            assert_ne!(event["method"], "Runtime.exceptionThrown", "{event}");
             event["method"] == "Page.downloadProgress" && event["params"]["state"] != "inProgress"
-        };
-        match self.events.iter().position(is_done) {
-            Some(index) => self.events.remove(index),
-            None => self.wait(|event| {
-                assert_ne!(event["method"], "Runtime.exceptionThrown", "{event}");
-                is_done(event)
-            }),
-        };
+        });
         std::fs::read(folder.join(name)).unwrap()
     }
 

@@ -1,14 +1,16 @@
 //! The page and its charts: complete, sound on odd results, and careful with users' text and files.
 
+use std::collections::BTreeSet;
 use std::fs;
 
 use internlab::results::metrics::*;
-use internlab::results::{Failure, Row, Run, Status, SweepInfo};
+use internlab::results::{Failure, Family, Origin, Row, Run, Status, SweepInfo};
+use internlab::studies::contention::SKEW;
 use internlab::studies::memory::GROWTH;
 use internlab::studies::sweep::{SWEEP_MEMORY, SWEEP_TIME};
 use internlab::workload::HotName;
 
-use super::sample::{Saved, assert_says, row, steady, who};
+use super::sample::{Saved, assert_says, row, steady, who, without};
 
 pub const HOSTILE: &str = "=<!--<script>alert(1)</script>\"'&\x1b[2J\u{202e}";
 
@@ -64,7 +66,12 @@ fn every_chart_is_there_as_png_and_svg_and_the_page_needs_no_other_file() {
     let page = saved.read("index.html");
     assert_says(
         &page,
-        &["Abacus", "Nothing is both faster and smaller than hare (4", "fox (", "mole ("],
+        &[
+            "Abacus",
+            "No other contestant is both faster and smaller than hare (4",
+            "fox (",
+            "mole (",
+        ],
     );
     for link in page.split(" href=\"").skip(1).filter_map(|rest| rest.split('"').next()) {
         let is_within = link
@@ -101,8 +108,8 @@ fn memory_that_the_counter_cannot_see_is_never_called_small() {
     assert_says(
         &answer(&saved, "memory-growth-each"),
         &[
-            "live bytes — Only hare (40 bytes) has a value. No value for fox (allocations not visible) and snail (",
-            "Most: snail (60 bytes",
+            "live bytes — Only hare has a result (40 bytes). No result for fox and snail (allocator bypassed).",
+            "snail needs most (60 bytes",
         ],
     );
 }
@@ -121,14 +128,14 @@ fn each_of_those_who_tie_has_its_own_figure() {
     };
     assert_eq!(
         answer(&saved, "ranking"),
-        format!("Fastest: {}, tied with {}.", shown(0), shown(1))
+        format!("{} is fastest, tied with {}.", shown(0), shown(1))
     );
 }
 
 #[test]
 fn a_comparative_chart_has_the_users_contestant_and_names_one_that_failed() {
     let mut run = steady();
-    who(&mut run, "solo").origin = internlab::results::Origin::Custom;
+    who(&mut run, "solo").origin = Origin::Custom;
     for row in
         run.rows.iter_mut().filter(|row| row.experiment == "pauses" && row.strategy == "mole")
     {
@@ -138,7 +145,59 @@ fn a_comparative_chart_has_the_users_contestant_and_names_one_that_failed() {
     saved.report(&[]);
     assert_says(
         &saved.read("charts/latency-pauses.svg"),
-        &[">solo ‡<", ">fox<", "Did not finish: mole (timed out)"],
+        &["\nsolo ‡\n", "\nfox\n", "No result for mole (timed out)"],
+    );
+}
+
+#[test]
+fn an_answer_compares_like_with_like_and_names_the_best_rival_and_any_that_does_better() {
+    let saved = Saved::new(without(steady(), "leveret"));
+    saved.report(&[]);
+    assert_says(
+        &answer(&saved, "replay-first-pass"),
+        &[
+            "1 thread — hare is fastest (",
+            "The best rival is fox (1",
+            "solo does better (",
+            "but is single-threaded.",
+        ],
+    );
+    assert_says(&answer(&saved, "replay-one-thread"), &["Yes: the best one is "]);
+}
+
+#[test]
+fn every_contestant_has_a_colour_of_its_own() {
+    let mut run = steady();
+    for name in ["hare", "leveret", "fox"] {
+        let who = who(&mut run, name);
+        (who.origin, who.family) = (Origin::Ours, Family::Cached);
+    }
+    let saved = Saved::new(run);
+    saved.report(&[]);
+    let colours = |chart: &str| -> BTreeSet<_> {
+        let svg = saved.read(&format!("charts/{chart}.svg"));
+        let circles = svg.lines().filter(|line| line.starts_with("<circle"));
+        circles.filter_map(|line| Some(line.split_once("fill=\"")?.1[..7].to_owned())).collect()
+    };
+    assert_eq!(colours("ranking").len(), 5);
+    assert_eq!(colours("ranking"), colours("speed-against-memory"));
+}
+
+#[test]
+fn a_bar_reaches_no_further_than_the_rounds() {
+    let mut run = steady();
+    for (round, time) in [(0, 10.0), (1, 20.0), (2, 40.0)] {
+        let timed = Row { round, threads: 2, ..row(SKEW, "hare", "") };
+        run.rows.push(timed.at(1.0).with(REPEAT_PASS_NS.key, time));
+    }
+    let saved = Saved::new(run);
+    saved.report(&[]);
+    let svg = saved.read("charts/contention-skew.svg");
+    let ticks: Vec<f64> = svg.lines().filter_map(|line| line.parse().ok()).collect();
+    // The rounds are 25 to 100 million operations per second, and the one x is 1.
+    assert!(
+        ticks.contains(&50.0) && ticks.iter().all(|it| *it == 1.0 || (20.0..=110.0).contains(it)),
+        "{ticks:?}"
     );
 }
 
@@ -263,15 +322,15 @@ fn a_sweep_is_charted_against_its_parameter_and_answered_in_the_terminal() {
     assert_says(
         &said,
         &[
-            "by number of ears — Fastest: 4 (10.0 ns). Slowest: 1 (30.0 ns",
-            "Least: 1 (1 kB). Most: 16 (16 kB",
+            "by number of ears — 4 is fastest (10.0 ns). 1 is slowest (30.0 ns",
+            "1 needs least (1 kB). 16 needs most (16 kB",
         ],
     );
     assert!(!said.contains("recommendation"), "{said}");
     for chart in ["time", "memory"] {
         assert_says(
             &saved.read(&format!("charts/sweep-{chart}.svg")),
-            &[">number of ears<", ">16<"],
+            &["\nnumber of ears\n", "\n16\n"],
         );
     }
 }

@@ -127,7 +127,7 @@ fn every_pause_counts_with_its_size_unless_the_table_stays_smaller() {
         &["Use fox", "Ruled out hare: a pause of 9 ms at 1,000,000 names"],
     );
     let up_to = |names| saved.report(&["--max-pause", "1ms", "--max-names", names]);
-    assert_says(&up_to("100000"), &["Use hare", "a longest pause of 900 µs at 100,000 names"]);
+    assert_says(&up_to("100000"), &["Use hare", "Its longest pause was 900 µs at 100,000 names"]);
     assert_says(&up_to("100001"), &["Use fox"]);
     assert_says(&up_to("5000000"), &["Use fox", "measured only up to 1,000,000 names"]);
 }
@@ -154,7 +154,7 @@ fn must_free_is_judged_on_traces_with_releases_and_not_on_a_declaration() {
             "Use snail",
             "Ruled out leveret: does not free names",
             "Ruled out hare: does not free names",
-            "1.50× as fast as fox",
+            "1.50× as fast as the next best, fox",
         ],
     );
 }
@@ -297,7 +297,7 @@ fn a_lead_over_a_contestant_whose_interval_overlaps_says_so() {
         row.value = row.value.map(|value| value * factor);
     }
     let said = Saved::new(run).report(&[]);
-    assert_says(&said, &["leveret, the next that qualifies, though their intervals overlap."]);
+    assert_says(&said, &["the next best, leveret, though noise could explain that."]);
 }
 
 #[test]
@@ -310,6 +310,6 @@ fn a_study_s_answer_includes_a_single_threaded_table_that_the_user_named() {
         saved.report(&[]);
         saved.read("index.html")
     };
-    assert_says(&page(&["solo"]), &["Shortest: solo ‡"]);
-    assert!(!page(&[]).contains("Shortest: solo"));
+    assert_says(&page(&["solo"]), &["solo ‡ stalls least"]);
+    assert!(!page(&[]).contains("solo ‡ stalls least"));
 }

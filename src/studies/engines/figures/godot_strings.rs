@@ -19,9 +19,9 @@ pub fn comparison(run: &Cells) -> Option<Figure> {
         let time =
             |cells: &Cells, variant, metric| Some(duration(cells.get(variant, metric)?.value));
         Some(format!(
-            "Equal texts of {} characters compare in {} as two names, {} as two strings and {} as a \
-             name and a string; at {} characters names take {}, and strings {} if they differ at \
-             the start or {} if at the end.",
+            "Comparing equal texts of {} characters takes {} as two names, {} as two strings and {} as a name \
+             and a string.\nAt {} characters, two names take {}. Two strings take {} if their first \
+             characters differ, and {} if only their last do.",
             number(typical),
             time(&usual, NAME_WITH_NAME, EQUAL_NS)?,
             time(&usual, STRING_WITH_STRING, EQUAL_NS)?,
@@ -32,12 +32,12 @@ pub fn comparison(run: &Cells) -> Option<Figure> {
             time(&long, STRING_WITH_STRING, LATE_DIFFERENCE_NS)?,
         ))
     };
-    let chart = plot::overlaid(&cells, By::Metric, By::Variant, By::X);
+    let chart = plot::grid(&cells, By::Metric, by_design);
     figure(
         "engines-comparison",
         "Godot: what does a name save in a comparison, and what does comparing it with a string cost?",
         answer,
-        Some(chart.note("Strings are UTF-32. The texts have equal lengths and are in the cache.")),
+        Some(chart.note("A name is a StringName, and a string is Godot's UTF-32 String. The texts have equal lengths and are in the cache.")),
         table(&cells),
     )
 }
@@ -68,7 +68,7 @@ pub fn map_keys(run: &Cells) -> Option<Figure> {
             None => "never pays for itself".to_owned(),
         };
         Some(format!(
-            "With keys of {} characters a look-up takes {} by name and {} by string, so interning {verdict}.",
+            "With keys of {} characters a look-up takes {} by name, which carries its hash, and {} by string. So interning {verdict}.",
             number(length),
             duration(usual.get(NAME_KEYS, MAP_KEY_NS)?.value),
             duration(usual.get(STRING_KEYS, MAP_KEY_NS)?.value),
@@ -78,11 +78,11 @@ pub fn map_keys(run: &Cells) -> Option<Figure> {
     break_even.y.label = "look-ups".to_owned();
     let chart = Chart::new(vec![
         Panel::new("a look-up", by_design(&cells.metric(MAP_KEY_NS))),
-        Panel::new("uses that pay for interning", break_even),
+        Panel::new("look-ups that pay for interning", break_even),
     ]);
     figure(
         "engines-map-keys",
-        "Godot: what does the cached hash save in a map, and after how many uses has interning paid for itself?",
+        "Godot: how much faster is a map with names as keys, and after how many look-ups has interning paid for itself?",
         answer,
         Some(chart.note("The cost of interning includes dropping the name.")),
         table(&cells),
@@ -104,8 +104,8 @@ pub fn utf32(run: &Cells) -> Option<Figure> {
         let time = |cells: &Cells, metric| Some(duration(cells.metric(metric).value()?));
         let clones = |length, cells: &Cells| {
             Some(format!(
-                "At {} characters, sharing a string takes {}, copying it as UTF-32 {}, and copying \
-                 the same text as UTF-8 {}.",
+                "Cloning a string of {} characters takes {} by sharing its buffer, {} by copying it as \
+                 UTF-32, and {} by copying the same text as UTF-8.",
                 number(length),
                 time(cells, SHARED_CLONE_NS)?,
                 time(cells, UTF32_COPY_NS)?,
@@ -113,7 +113,7 @@ pub fn utf32(run: &Cells) -> Option<Figure> {
             ))
         };
         Some(format!(
-            "At {} characters, UTF-32 takes {} the bytes of UTF-8 in Latin text and {} in Chinese. \
+            "At {} characters, UTF-32 takes {} as many bytes as UTF-8 in Latin text and {} in Chinese. \
              Reading a character by its position takes {} in UTF-32 and {} in UTF-8.\n{} {}",
             number(length),
             ratio(LATIN)?,
@@ -138,7 +138,7 @@ pub fn utf32(run: &Cells) -> Option<Figure> {
         "Godot: what does UTF-32 cost in bytes and gain in indexing, and what does copy-on-write save?",
         answer,
         Some(chart.note(
-            "Times are geometric means over the scripts. A UTF-32 buffer has a 16-byte header, and its \
+            "Times are geometric means over the four kinds of text. A UTF-32 buffer has a 16-byte header, and its \
              text is rounded up to a power of two.",
         )),
         table(&cells),

@@ -30,8 +30,8 @@ pub fn djb2_spread(run: &Cells) -> Option<Figure> {
         let shares =
             real.valued().map(|(set, share)| format!("{} on {}", percent(share.value), set.key));
         Some(format!(
-            "Of the buckets that a random function would fill, djb2 fills {}, and {} on {}, \
-             while {} make a chain of {} in which a hit takes {}.",
+            "Godot's hash function, djb2, fills this share of the buckets that a random function would: {}. \
+             It fills {} on {}.\nThe {} make one chain of {}, in which a hit takes {}.",
             list(shares),
             percent(filled.variant(NUMBERED).value()?),
             NUMBERED.label,
@@ -72,13 +72,13 @@ pub fn fixed_buckets(run: &Cells) -> Option<Figure> {
             hits(*names).is_some_and(|(fixed, ample)| fixed.value > TOO_SLOW * ample.value)
         };
         let verdict = match cells.xs().into_iter().rev().take_while(is_slow).last() {
-            Some(names) => format!("From {} names a hit takes over", number(names)),
+            Some(names) => format!("From {} names on, a hit takes over", number(names)),
             None => "Even at the largest size a hit takes at most".to_owned(),
         };
         let (fixed, ample) = hits(most)?;
         Some(format!(
-            "{verdict} {} as long as with one bucket per name; at {} names it reads {} entries and takes \
-             {}, or {}.",
+            "{verdict} {} as long as with one bucket per name. At {} names it reads {} entries and takes \
+             {}, which is {}.",
             times(TOO_SLOW),
             number(most),
             number(largest.get(FIXED_BUCKETS, HIT_ENTRY_READS_PER_OP)?.value),
@@ -91,8 +91,8 @@ pub fn fixed_buckets(run: &Cells) -> Option<Figure> {
         "engines-buckets",
         "Godot: when do 65,536 fixed buckets stop being enough?",
         answer,
-        Some(plot::panels(&passes, By::Metric, by_design).note(
-            "Random names, all inserts in the first pass and all hits in the second. Up to 65,536 \
+        Some(plot::grid(&passes, By::Metric, by_design).note(
+            "Random names, which the first pass inserts and the repeat pass finds. Up to 65,536 \
              names the two tables are the same.",
         )),
         table(&cells),
@@ -114,7 +114,7 @@ pub fn throw_away_names(run: &Cells) -> Option<Figure> {
         };
         Some(format!(
             "After {} names are made and dropped, each has left {} {kind} bytes behind in Godot's \
-             table, and {} in one that retains them.",
+             table, and {} in one that never frees them.",
             number(names),
             kept(FREED)?,
             kept(RETAINED)?,

@@ -5,19 +5,20 @@ mod godot_table;
 mod unreal;
 
 use crate::analysis::memory::held_bytes;
-use crate::analysis::{By, Cells, Estimate};
-use crate::chart::say::{self, FASTEST, LEAST};
+use crate::analysis::{By, Cells, Estimate, Scores};
+use crate::chart::say::{self, FASTEST, LEAST, SHORTEST};
 use crate::chart::text::{number, times};
-use crate::chart::{Chart, Figure, Lines, Panel, Section, Table, plot};
+use crate::chart::{Chart, Figure, Lines, Panel, Section, Table, labels, plot, table};
 use crate::results::judged::{FOOTPRINT, PASSES, PAUSES};
 use crate::results::metrics::PASS_METRICS;
 use crate::results::{ContestantInfo, Metric, Origin, Variant};
 
 pub(super) const SECTION: Section = Section {
     title: "Game engines",
-    introduction: "Godot's StringName is the classic table behind one lock, and Unreal's FName the classic \
-        sharded one. Each question changes one thing in our models of them, which keep the engines' \
-        layouts and locking. The engines themselves were not timed.",
+    introduction: "Godot's StringName is the classic table behind one lock. Unreal's FName pool is the classic \
+        sharded one: it is split into shards, each with a lock of its own. Both call a symbol a name. A hit \
+        is a look-up that finds its name, and a miss one that does not. Each question below changes one thing \
+        in our models, which keep the engines' layouts and locking. The engines themselves were not timed.",
     questions: &[
         head_to_head,
         godot_strings::comparison,
@@ -45,21 +46,45 @@ fn head_to_head(run: &Cells) -> Option<Figure> {
         .map(|it| (format!("Time on {}", say::name(&it, By::Threads)), it, FASTEST))
         .collect();
     let bytes = held_bytes(&run.experiment(FOOTPRINT)).threads_near(1).per_name();
-    measures.push(("Bytes per name".to_owned(), bytes, LEAST));
+    measures.push(("Bytes per name".to_owned(), bytes.clone(), LEAST));
     let pauses = run.experiment(PAUSES);
     let longest = pauses
         .groups(By::Contestant)
         .into_iter()
         .filter_map(|own| Some(own.failure().or(own.greatest().map(|it| it.0))?.at(None)));
     let title = format!("Longest pause up to {} names", number(pauses.xs().pop().unwrap_or(0.0)));
-    measures.push((title, run.with(longest), ["Shortest", "Longest"]));
+    measures.push((title, run.with(longest), SHORTEST));
 
-    let (mut answers, mut panels) = (Vec::new(), Vec::new());
+    let best = |cells: &Cells| {
+        let scores = Scores::of(&cells.contestants(is_model), By::Contestant);
+        let is_clear = scores.valued().count() > 1 && scores.leaders().count() == 1;
+        scores.best().filter(|_| is_clear).map(|(score, _)| score.key.clone())
+    };
+    let mut answers = Vec::from_iter(match (best(&times), best(&bytes)) {
+        (Some(fast), Some(small)) if fast == small => {
+            Some(format!("{fast} is both faster and smaller."))
+        }
+        (Some(fast), Some(small)) => Some(format!("{fast} is faster, and {small} smaller.")),
+        (Some(fast), None) => Some(format!("{fast} is faster.")),
+        (None, small) => {
+            small.map(|small| format!("{small} is smaller, and neither is clearly faster."))
+        }
+    });
+    let (mut panels, mut table) =
+        (Vec::new(), Table::new(&["measure", "contestant", "unit"], &["value"]));
     for (title, cells, words) in measures {
         let Some(models) = cells.contestants(is_model).measured() else { continue };
         answers.push(format!("{title} — {}", say::extremes(&models, By::Contestant, words)));
         let cells = models.and(&cells.contestants(|who| who.is_default));
         panels.push(Panel::new(&title, plot::dots(&cells, By::Contestant).linear()));
+        let unit = if words == LEAST { "bytes" } else { "ns" };
+        for own in cells.groups(By::Contestant) {
+            let who = labels::of(&own, By::Contestant, 0);
+            table.push_tagged(
+                who.tags,
+                [title.clone(), who.text, unit.to_owned(), table::entry(&own)],
+            );
+        }
     }
     Some(Figure {
         id: "engines-head-to-head",
@@ -67,12 +92,9 @@ fn head_to_head(run: &Cells) -> Option<Figure> {
         answer: answers.join("\n"),
         chart: Some(
             Chart::new(panels)
-                .note("Geometric means over the workloads. DefaultInterner is shown for scale."),
+                .note("Times and bytes are geometric means over the workloads. This project's DefaultInterner is shown for scale."),
         ),
-        table: Table::of(
-            &times.contestants(|who| is_model(who) || who.is_default),
-            &[By::Contestant, By::Threads],
-        ),
+        table,
     })
 }
 
@@ -90,7 +112,7 @@ fn figure(
 
 /// How `varied` compares with `base`: `1.30× as long`.
 fn as_long(varied: Estimate, base: Estimate) -> String {
-    let tie = if varied.ties(base) { " (a tie)" } else { "" };
+    let tie = if varied.ties(base) { " (within noise)" } else { "" };
     format!("{} as long{tie}", times(varied.value / base.value))
 }
 

@@ -2,7 +2,7 @@
 
 use super::{Quote, as_long, by_design, figure, table};
 use crate::analysis::{By, Cell, Cells};
-use crate::chart::text::{duration, number, percent, times};
+use crate::chart::text::{count, duration, number, percent, times};
 use crate::chart::{Chart, Figure, Panel, Table, plot, say};
 use crate::results::metrics::*;
 use crate::results::{Metric, Unit};
@@ -25,9 +25,9 @@ pub fn hash_bits(run: &Cells) -> Option<Figure> {
             Some(format!("from {} to {}", number(from?.value), number(to?.value)))
         };
         Some(format!(
-            "At {} load, the hash bits in the slot change the number of entries read {} in a miss, \
-             and {} in a hit. Adding those in the header changes the number of texts compared {} in \
-             a miss, and {} in a hit.",
+            "With {} of the slots in use, a few bits of the hash in each slot take the entries read {} on a \
+             miss, and {} on a hit. More bits in each entry's header then take the texts compared {} on a \
+             miss, and {} on a hit.",
             percent(load),
             change(MISS_ENTRY_READS_PER_OP, HEADER_BITS)?,
             change(HIT_ENTRY_READS_PER_OP, HEADER_BITS)?,
@@ -46,11 +46,12 @@ pub fn hash_bits(run: &Cells) -> Option<Figure> {
     ]);
     figure(
         "engines-hash-bits",
-        "Unreal: how many entry reads do the slot's hash bits save, and how many text comparisons the header's?",
+        "Unreal: what does it save to keep bits of the hash in each slot and in each entry?",
         answer,
         Some(chart.note(
-            "Looking for absent names, as every insert does. The header's bits cannot save reading \
-             the entry, so on the left the lines coincide in pairs. A header always holds the length.",
+            "Looking for absent names, as every insert does. A slot of the table points to an entry, which is a \
+             header and the text. Bits in the header cannot save reading the entry, so the lines for entries \
+             read coincide in pairs. A header always holds the length.",
         )),
         table(&cells),
     )
@@ -88,9 +89,9 @@ pub fn slot_size(run: &Cells) -> Option<Figure> {
     let shown = bytes.and(&cells.metrics(&[MAX_NS, FIRST_PASS_NS, REPEAT_PASS_NS]));
     figure(
         "engines-slot-size",
-        "Unreal: is an 8-byte slot that keeps the hash worth it?",
+        "Unreal: would 8-byte slots that keep the hash be better than its 4-byte slots?",
         answer,
-        Some(chart.note("The answer's bytes are the mean over the last doubling.")),
+        Some(chart.note("Bytes per name jump at each resize, so the answer gives their mean over the last doubling of the names.")),
         table(&shown),
     )
 }
@@ -100,64 +101,74 @@ fn on<'a>(cells: &Cells<'a>, workload: &'a str) -> Cells<'a> {
     cells.with(cells.iter().map(|cell| Cell { workload, ..cell.clone() }))
 }
 
-pub fn shards(run: &Cells) -> Option<Figure> {
+pub fn shards<'a>(run: &Cells<'a>) -> Option<Figure> {
     const ENGINE_SHARDS: f64 = 16.0;
-    /// A number of shards is enough if it is this close to the best.
+    /// Times within this factor count as the same.
     const CLOSE: f64 = 1.1;
+    const SLOW_HIT_NS: &Metric =
+        &Metric::new("slow_hit_ns", "upper quartile", Unit::NanosecondsPerOperation);
     let [many, hot] = [SHARDS, SHARDS_HOT].map(|experiment| run.experiment(experiment));
-    let shown = on(&many, "many names").and(&on(&hot, "two names"));
-    let shown =
-        shown.metrics(&[REPEAT_PASS_NS, HOTTEST_SHARD_SHARE, LOCK_WAITS_PER_OP]).measured()?;
+    let both = on(&many, "10,000 names").and(&on(&hot, "2 names")).measured()?;
+    // A contended time jumps between two levels as the system moves the threads between near and
+    // far cores, and the median of a few rounds jumps with it. The upper quartile stays put.
+    let hits = |cells: &Cells<'a>| cells.metric(REPEAT_PASS_NS).quantile(0.75).named(SLOW_HIT_NS);
+    let (many, hot) = (hits(&many), hits(&hot));
     let answer = || {
-        let hit = |shards| many.at(shards).get(WRITE_LOCK, REPEAT_PASS_NS).map(|time| time.value);
+        let hit = |shards| many.at(shards).variant(WRITE_LOCK).value();
         let best = many.xs().into_iter().filter_map(hit).reduce(f64::min)?;
-        let is_enough = |shards: &f64| hit(*shards).is_some_and(|time| time <= CLOSE * best);
+        let enough =
+            many.xs().into_iter().find(|it| hit(*it).is_some_and(|time| time <= CLOSE * best))?;
+        let usual = many.near(ENGINE_SHARDS)?.0;
         let against_unreal = |variant, change| {
             let time = |cells: &Cells| {
-                let usual = cells.near(ENGINE_SHARDS)?.1;
-                Some(as_long(
-                    usual.get(variant, REPEAT_PASS_NS)?,
-                    usual.get(WRITE_LOCK, REPEAT_PASS_NS)?,
+                let time = |variant| cells.at(usual).variant(variant).value();
+                let ratio = time(variant)? / time(WRITE_LOCK)?;
+                let is_close = (CLOSE.recip()..CLOSE).contains(&ratio);
+                Some(format!(
+                    "{} as long",
+                    if is_close { "about".to_owned() } else { times(ratio) }
                 ))
             };
             Some(format!(
-                "\nWith {} shards, {change} makes a hit take {} on many names, and {} on two.",
-                number(many.near(ENGINE_SHARDS)?.0),
+                "\nWith {} shards, {change} makes a hit take {} on 10,000 names, and {} on 2 names.",
+                number(usual),
                 time(&many)?,
                 time(&hot)?,
             ))
         };
-        let enough = many.xs().into_iter().find(is_enough)?;
         Some(format!(
-            "On {} and many names, hits are within {} of their best time with {} shard{}.{}{}",
+            "On {} and 10,000 names, it takes {} to bring a hit within {} of its best time.{}{}",
             say::name(&many, By::Threads),
+            count(enough as usize, "shard"),
             percent(CLOSE - 1.0),
-            number(enough),
-            if enough == 1.0 { "" } else { "s" },
-            against_unreal(READ_FIRST, "searching under the read lock first")?,
-            against_unreal(UNCOUNTED_HITS, "not writing to the pool-wide count")
+            against_unreal(READ_FIRST, "trying the read lock before the write lock")?,
+            against_unreal(UNCOUNTED_HITS, "not updating the counter that all shards share")
                 .unwrap_or_default(),
         ))
     };
-    let hits = |cells: &Cells| by_design(&cells.metric(REPEAT_PASS_NS)).linear();
-    let chart = Chart::new(vec![
-        Panel::new("many names", hits(&many)),
-        Panel::new("two names", hits(&hot)),
-    ]);
+    let chart = plot::panels(&hits(&both), By::Workload, |cells| {
+        let mut lines = by_design(cells).linear();
+        lines.y.label = "ns per hit".to_owned();
+        lines
+    });
     // Runs of format 1 lack this variant, and gave every shard the same slots.
     let slots = match many.variant(UNCOUNTED_HITS).measured() {
         Some(_) => "The pool has the same total of slots for every number of shards.",
         None => {
-            "In this run more shards also had more slots, so part of their gain is a lower load."
+            "In this run more shards also had more slots, so part of their gain is a lower load factor."
         }
     };
     let note = format!(
-        "Wall time on {}, divided by the hits of all threads. {slots} More cores may need more shards.",
-        say::name(&shown, By::Threads)
+        "Wall time on {}, divided by the hits of all threads. Each point is the upper quartile of its \
+         repeated measurements, which depends less than the median on where the system puts the threads. \
+         {slots} More cores may need more shards.",
+        say::name(&both, By::Threads)
     );
+    let shown =
+        hits(&both).and(&both.metrics(&[REPEAT_PASS_NS, HOTTEST_SHARD_SHARE, LOCK_WAITS_PER_OP]));
     figure(
         "engines-shards",
-        "Unreal: how many shards are enough, and what do a hit's write lock and shared count cost?",
+        "Unreal: how many shards are enough, and what do the write lock and the shared counter cost a hit?",
         answer,
         Some(chart.note(&note)),
         Table::of(&shown, &[By::Workload, By::Variant, By::X]),
@@ -178,7 +189,7 @@ pub fn numbers(run: &Cells) -> Option<Figure> {
             |cells: &Cells, pass| Some(as_long(cells.get(SPLIT, pass)?, cells.get(WHOLE, pass)?));
         Some(format!(
             "{} names from Actor_0 up take {} bytes each with the number split off, and {} without. \
-             With the split, adding them takes {}; on Godot's API, where numbers are rare, a hit takes {}.",
+             With the split, adding them takes {}. On the names of Godot's API, where numbers are rare, a hit takes {}.",
             number(numbered.greatest_x()?.0),
             number(numbered.get(SPLIT, BYTES_PER_NAME)?.value),
             number(numbered.get(WHOLE, BYTES_PER_NAME)?.value),
@@ -186,7 +197,8 @@ pub fn numbers(run: &Cells) -> Option<Figure> {
             compared(&rare, REPEAT_PASS_NS)?,
         ))
     };
-    let question = "Unreal: what does splitting the number save?";
+    let question =
+        "Unreal: what does it save to store Actor_12 as the text Actor and the number 12?";
     figure(
         "engines-numbers",
         question,
@@ -229,7 +241,7 @@ pub fn case(run: &Cells) -> Option<Figure> {
     ]);
     figure(
         "engines-case",
-        "Unreal: what does preserving case cost?",
+        "Unreal: what does it cost to preserve the case of each spelling?",
         answer,
         Some(chart.note(
             "The passes are over Godot's API, and the memory is for random names. A preserving pool \
