@@ -2,19 +2,19 @@
 //! of a job runs in a fresh process and yields rows.
 
 mod case;
-pub mod contention;
-pub mod engines;
-pub mod hashing;
+mod contention;
+mod engines;
+mod hashing;
 mod jobs;
-pub mod latency;
-pub mod lifetimes;
-pub mod memory;
+mod latency;
+mod lifetimes;
+mod memory;
 mod plan;
-pub mod replay;
+mod replay;
 mod round;
 mod schedule;
-pub mod scorecard;
-pub mod sweep;
+pub(crate) mod scorecard;
+pub(crate) mod sweep;
 
 pub use case::Case;
 pub use jobs::{Job, Jobs};

@@ -1,18 +1,14 @@
 //! The `engines` study, from the command line to its answers.
 
 use std::fs;
-use std::path::Path;
 
-use assert_cmd::Command;
+use assert_cmd::prelude::*;
 use internlab::results::{Failure, Row, Run, RunWriter, Status};
 use tempfile::TempDir;
 
-const UNANSWERED: &str = "is missing or failed";
+use crate::internlab;
 
-fn internlab(folder: &Path, line: &str) {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_internlab"));
-    command.current_dir(folder).args(line.split_whitespace()).assert().success();
-}
+const UNANSWERED: &str = "is missing or failed";
 
 /// The page of `run` with each row put through `change`.
 fn page_of(run: &Run, change: impl Fn(&Row) -> Option<Row>) -> String {
@@ -20,7 +16,7 @@ fn page_of(run: &Run, change: impl Fn(&Row) -> Option<Row>) -> String {
     let mut writer = RunWriter::create(folder.path(), run.info.clone()).unwrap();
     writer.append(run.rows.iter().filter_map(change).collect::<Vec<_>>()).unwrap();
     writer.finish(false).unwrap();
-    internlab(folder.path(), "report .");
+    internlab(folder.path(), "report .").assert().success();
     fs::read_to_string(folder.path().join("index.html")).unwrap()
 }
 
@@ -32,7 +28,7 @@ fn questions(page: &str) -> usize {
 fn all_twelve_questions_are_answered_from_the_rows() {
     let folder = TempDir::new().unwrap();
     let line = "run --quick --out out --studies engines --strategies godot uniform:ops=3000";
-    internlab(folder.path(), line);
+    internlab(folder.path(), line).assert().success();
     let run = Run::read(&folder.path().join("out")).unwrap();
     let page = fs::read_to_string(folder.path().join("out/index.html")).unwrap();
 

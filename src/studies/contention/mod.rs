@@ -25,7 +25,6 @@ pub const SHARED: &Variant = &Variant::new("", "shared");
 pub const UNSHARED: &Variant = &Variant::new("unshared", "one per thread");
 const SHARING: Variants = Variants::of("table", &[SHARED, UNSHARED]);
 
-/// Time against the number of threads, up to more than there are cores.
 pub const SCALING: &Experiment = &Experiment::new(
     NAME,
     "scaling",
@@ -34,35 +33,30 @@ pub const SCALING: &Experiment = &Experiment::new(
 .variants(SHARING)
 .metrics(PASS_METRICS);
 
-/// Time as a few names take more of the operations.
 pub const SKEW: &Experiment =
     &Experiment::new(NAME, "skew", "Time as a few names take more of the operations.")
         .x(Dimension::linear("Zipf exponent"))
         .variants(SHARING)
         .metrics(PASS_METRICS);
 
-/// Time when there are only a few distinct names.
 pub const HOT_NAMES: &Experiment =
     &Experiment::new(NAME, "hot-names", "Time when there are only a few distinct names.")
         .x(DISTINCT_NAMES)
         .variants(SHARING)
         .metrics(PASS_METRICS);
 
-/// Time as the threads have more names in common.
 pub const OVERLAP: &Experiment =
     &Experiment::new(NAME, "overlap", "Time as the threads have more names in common.")
         .x(Dimension::linear("share of operations on common names"))
         .variants(SHARING)
         .metrics(PASS_METRICS);
 
-/// Time as more operations bring a new name.
 pub const NEW_NAMES: &Experiment =
     &Experiment::new(NAME, "new-names", "Time as more operations bring a new name.")
         .x(Dimension::linear("share of operations with a new name"))
         .variants(SHARING)
         .metrics(PASS_METRICS);
 
-/// Event counts over a first pass, for the contestants that have an observer.
 pub const EVENTS: &Experiment = &Experiment::new(
     NAME,
     "events",

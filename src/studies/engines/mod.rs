@@ -210,7 +210,6 @@ const LOCKING: Variants = Variants::of("locking", &[WRITE_LOCK, READ_FIRST, UNCO
 const NUMBERING: Variants = Variants::of("number", &[SPLIT, WHOLE]);
 const SPELLINGS: Variants = Variants::of("case", &[FIRST_SPELLING, PRESERVING]);
 
-/// What does a name save in a comparison?
 pub const COMPARISON: &Experiment =
     &Experiment::new(NAME, "comparison", "What does a name save in a comparison?")
         .x(CHARACTERS)
@@ -220,14 +219,12 @@ pub const COMPARISON: &Experiment =
         ))
         .metrics(&[EQUAL_NS, EARLY_DIFFERENCE_NS, LATE_DIFFERENCE_NS]);
 
-/// When has interning paid for itself in a map?
 pub const MAP_KEYS: &Experiment =
     &Experiment::new(NAME, "map-keys", "When has interning paid for itself in a map?")
         .x(CHARACTERS)
         .variants(Variants::of("keys", &[STRING_KEYS, NAME_KEYS]))
         .metrics(&[MAP_KEY_NS, KNOWN_NAME_NS, NEW_NAME_NS]);
 
-/// What do UTF-32 and copy-on-write cost and gain?
 pub const UTF32: &Experiment =
     &Experiment::new(NAME, "utf32", "What do UTF-32 and copy-on-write cost and gain?")
         .x(CHARACTERS)
@@ -243,41 +240,35 @@ pub const UTF32: &Experiment =
             UTF8_COPY_NS,
         ]);
 
-/// Does djb2 spread identifiers well?
 pub const DJB2_SPREAD: &Experiment =
     &Experiment::new(NAME, "djb2-spread", "Does djb2 spread identifiers well?")
         .x(DISTINCT_NAMES)
         .variants(Variants::open("names", &[NUMBERED, COLLIDING]))
         .metrics(CHAIN_METRICS);
 
-/// When are 65,536 buckets too few?
 pub const BUCKETS: &Experiment =
     &Experiment::new(NAME, "buckets", "When are 65,536 buckets too few?")
         .x(DISTINCT_NAMES)
         .variants(Variants::of("table", &[FIXED_BUCKETS, AMPLE_BUCKETS]))
         .metrics(CHAIN_METRICS);
 
-/// Do throw-away names leak?
 pub const THROW_AWAY: &Experiment =
     &Experiment::new(NAME, "throw-away", "Do throw-away names leak?")
         .x(Dimension::linear("names dropped"))
         .variants(Variants::of("entries", &[FREED, RETAINED]))
         .metrics(MEMORY_METRICS);
 
-/// What does a static name save?
 pub const STATIC_NAME: &Experiment =
     &Experiment::new(NAME, "static-name", "What does a static name save?")
         .variants(Variants::of("call site", &[KEPT, FROM_LITERAL, BUILT]))
         .metrics(&[CALL_NS]);
 
-/// What does a stored path save?
 pub const STORED_PATH: &Experiment =
     &Experiment::new(NAME, "stored-path", "What does a stored path save?")
         .x(Dimension::logarithmic("names in the path"))
         .variants(Variants::of("call site", &[KEPT, BUILT]))
         .metrics(&[CALL_NS]);
 
-/// What do the hash bits save?
 pub const HASH_BITS: &Experiment =
     &Experiment::new(NAME, "hash-bits", "What do the hash bits save?")
         .x(Dimension::linear("load factor"))
@@ -289,7 +280,6 @@ pub const HASH_BITS: &Experiment =
             MISS_TEXT_COMPARISONS_PER_OP,
         ]);
 
-/// Is an 8-byte slot worth it?
 pub const SLOT_SIZE: &Experiment =
     &Experiment::new(NAME, "slot-size", "Is an 8-byte slot worth it?")
         .x(DISTINCT_NAMES)
@@ -305,7 +295,6 @@ pub const SLOT_SIZE: &Experiment =
             WORST_BATCH_NS,
         ]);
 
-/// How many shards are enough for 10,000 names, and what does the write lock cost?
 pub const SHARDS: &Experiment = &Experiment::new(
     NAME,
     "shards",
@@ -315,14 +304,12 @@ pub const SHARDS: &Experiment = &Experiment::new(
 .variants(LOCKING)
 .metrics(SHARD_METRICS);
 
-/// Do shards help when there are only two names?
 pub const SHARDS_HOT: &Experiment =
     &Experiment::new(NAME, "shards-hot", "Do shards help when there are only two names?")
         .x(SHARD_COUNT)
         .variants(LOCKING)
         .metrics(SHARD_METRICS);
 
-/// What does splitting the number save on names from `Actor_0` up?
 pub const NUMBERS: &Experiment = &Experiment::new(
     NAME,
     "numbers",
@@ -332,7 +319,6 @@ pub const NUMBERS: &Experiment = &Experiment::new(
 .variants(NUMBERING)
 .metrics(TIME_AND_MEMORY);
 
-/// What does it cost on Godot's API, whose names seldom end in a number?
 pub const NUMBERS_RARE: &Experiment = &Experiment::new(
     NAME,
     "numbers-rare",
@@ -342,7 +328,6 @@ pub const NUMBERS_RARE: &Experiment = &Experiment::new(
 .variants(NUMBERING)
 .metrics(TIME_AND_MEMORY);
 
-/// What does preserving case cost on Godot's API?
 pub const CASE: &Experiment =
     &Experiment::new(NAME, "case", "What does preserving case cost on Godot's API?")
         .x(DISTINCT_NAMES)
@@ -357,7 +342,6 @@ pub const CASE: &Experiment =
             SYMBOL_BYTES,
         ]);
 
-/// What does preserving case cost as new names are added?
 pub const CASE_GROWTH: &Experiment =
     &Experiment::new(NAME, "case-growth", "What does preserving case cost as new names are added?")
         .x(DISTINCT_NAMES)

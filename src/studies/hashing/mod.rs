@@ -46,27 +46,23 @@ pub const ORDINARY_NS: &Metric =
 pub const IDEAL: &Variant = &Variant::new("ideal", "ideal");
 const HASHERS: Variants = Variants::open("hash function", &[]);
 
-/// Hashing speed on names of one length.
 pub const BY_LENGTH: &Experiment =
     &Experiment::new(NAME, "by-length", "Hashing speed on names of one length.")
         .x(Dimension::logarithmic("name length in bytes"))
         .variants(HASHERS)
         .metrics(&[HASH_NS]);
 
-/// Hashing speed on a workload's own mix of lengths.
 pub const ON_WORKLOAD: &Experiment =
     &Experiment::new(NAME, "on-workload", "Hashing speed on a workload's own mix of lengths.")
         .variants(HASHERS)
         .metrics(&[HASH_NS]);
 
-/// Colliding pairs among a workload's distinct names.
 pub const COLLISIONS: &Experiment =
     &Experiment::new(NAME, "collisions", "Colliding pairs among a workload's distinct names.")
         .x(DISTINCT_NAMES)
         .variants(Variants::open("hash function", &[IDEAL]))
         .metrics(&[COLLISIONS_64_PAIRS, COLLISIONS_32_PAIRS]);
 
-/// How evenly some bits of the hash share out a workload's distinct names.
 pub const SPREAD: &Experiment = &Experiment::new(
     NAME,
     "spread",
@@ -76,20 +72,17 @@ pub const SPREAD: &Experiment = &Experiment::new(
 .variants(HASHERS)
 .metrics(&[LOW_BITS_Z, HIGH_BITS_Z]);
 
-/// How each input byte moves each output bit.
 pub const AVALANCHE: &Experiment =
     &Experiment::new(NAME, "avalanche", "How each input byte moves each output bit.")
         .x(Dimension::linear("64 × input byte + output bit"))
         .variants(HASHERS)
         .metrics(&[BIAS_SHARE]);
 
-/// The time of each of our tables with each hasher.
 pub const MATRIX: &Experiment =
     &Experiment::new(NAME, "matrix", "The time of each of our tables with each hasher.")
         .variants(HASHERS)
         .metrics(PASS_METRICS);
 
-/// Names crafted to collide against ordinary ones, for the hashers that are easy to collide.
 pub const FLOODING: &Experiment = &Experiment::new(
     NAME,
     "flooding",

@@ -5,7 +5,7 @@ mod jobs;
 
 use super::{Study, Tasks};
 use crate::results::Experiment;
-pub use crate::results::judged::{CALLS, FRAME, PAUSES};
+use crate::results::judged::{CALLS, FRAME, PAUSES};
 use crate::results::metrics::*;
 
 const NAME: &str = "latency";
@@ -19,7 +19,6 @@ pub(super) const STUDY: Study = Study {
     figures: figures::SECTION,
 };
 
-/// The same as `calls` with no call between the clock readings.
 pub const TIMER: &Experiment =
     &Experiment::new(NAME, "timer", "The same as `calls` with no call between the clock readings.")
         .metrics(CALL_METRICS);

@@ -4,7 +4,7 @@ mod figures;
 mod jobs;
 
 use super::{Study, Tasks};
-pub use crate::results::judged::{RELEASES, TIMELINE};
+use crate::results::judged::{RELEASES, TIMELINE};
 
 const NAME: &str = "lifetimes";
 

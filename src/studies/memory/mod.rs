@@ -5,7 +5,7 @@ mod jobs;
 
 use super::{Study, Tasks};
 use crate::results::judged::DISTINCT_NAMES;
-pub use crate::results::judged::FOOTPRINT;
+use crate::results::judged::FOOTPRINT;
 use crate::results::metrics::*;
 use crate::results::{Dimension, Experiment};
 pub(super) use jobs::{add_empty, add_footprints, growth_axis, series};
@@ -21,13 +21,11 @@ pub(super) const STUDY: Study = Study {
     figures: figures::SECTION,
 };
 
-/// Memory as new names are added, several times per doubling.
 pub const GROWTH: &Experiment =
     &Experiment::new(NAME, "growth", "Memory as new names are added, several times per doubling.")
         .x(DISTINCT_NAMES)
         .metrics(&[LIVE_BYTES, PEAK_BYTES, ALLOCATIONS_COUNT, RESIDENT_BYTES, TEXT_BYTES]);
 
-/// Memory of a new table, and after the first name, which is when a process-wide table is set up.
 pub const EMPTY: &Experiment = &Experiment::new(
     NAME,
     "empty",

@@ -33,7 +33,6 @@ pub const STR_DEPENDENT: &Variant = &Variant::new("str-dependent", "&str, depend
 /// A handle's `intern(&str)`, in the `loop` pattern.
 pub const STR_LOOP: &Variant = &Variant::new("str-loop", "&str, loop");
 
-/// The same passes through the calls other than `intern_range`.
 pub const WAYS_OF_CALLING: &Experiment = &Experiment::new(
     NAME,
     "ways-of-calling",
@@ -42,7 +41,6 @@ pub const WAYS_OF_CALLING: &Experiment = &Experiment::new(
 .variants(Variants::of("call", &[STR_LEXER, STR_DEPENDENT, STR_LOOP, PLAIN, BATCH, COLUMN]))
 .metrics(PASS_METRICS);
 
-/// Making a handle, using it once and dropping it.
 pub const HANDLE: &Experiment =
     &Experiment::new(NAME, "handle", "Making a handle, using it once and dropping it.")
         .metrics(&[HANDLE_NS]);

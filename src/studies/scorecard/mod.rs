@@ -24,7 +24,6 @@ pub(super) const STUDY: Study = Study {
     figures: figures::SECTION,
 };
 
-/// Both passes over new names, from ten thousand to fifty million.
 pub const SCALE: &Experiment = &Experiment::new(
     NAME,
     "scale",
@@ -33,7 +32,6 @@ pub const SCALE: &Experiment = &Experiment::new(
 .x(DISTINCT_NAMES)
 .metrics(PASS_METRICS);
 
-/// The times of single calls on the way to 2 and to 20 million names.
 pub const LONGEST_CALL: &Experiment = &Experiment::new(
     NAME,
     "longest-call",
@@ -42,7 +40,6 @@ pub const LONGEST_CALL: &Experiment = &Experiment::new(
 .x(DISTINCT_NAMES)
 .metrics(CALL_METRICS);
 
-/// Memory after a workload that was interned with no handle, and so with no cache.
 pub const TABLE_ALONE: &Experiment = &Experiment::new(
     NAME,
     "table-alone",

@@ -21,14 +21,12 @@ pub(super) const STUDY: Study = Study {
 
 const VALUE: Dimension = Dimension::logarithmic("value of the parameter");
 
-/// Both passes over a workload, at each value of the parameter.
 pub const SWEEP_TIME: &Experiment =
     &Experiment::new(NAME, "time", "Both passes over a workload, at each value of the parameter.")
         .x(VALUE)
         .variants(Pattern::VARIANTS)
         .metrics(PASS_METRICS);
 
-/// Memory after a workload, at each value of the parameter.
 pub const SWEEP_MEMORY: &Experiment =
     &Experiment::new(NAME, "memory", "Memory after a workload, at each value of the parameter.")
         .x(VALUE)

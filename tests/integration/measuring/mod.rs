@@ -8,18 +8,11 @@ mod results;
 mod runs;
 
 use std::path::Path;
-use std::process::Command;
 
 use assert_cmd::prelude::*;
 use internlab::results::Run;
 
-/// The command with the words of `line` as its arguments. It works in `folder`, and keeps its
-/// temporary files there.
-fn internlab(folder: &Path, line: &str) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_internlab"));
-    command.current_dir(folder).env("TMPDIR", folder).args(line.split_whitespace());
-    command
-}
+use crate::internlab;
 
 /// A quick run of one round into `folder/out`.
 fn run(folder: &Path, options: &str) -> Run {

@@ -9,10 +9,11 @@ use internlab::Registry;
 use internlab::results::judged::{FOOTPRINT, PASSES, RELEASES};
 use internlab::results::metrics::*;
 use internlab::results::{Experiment, Metric, Row, Run, Status};
-use internlab::studies::{hashing, memory};
+
 use tempfile::TempDir;
 
 use super::{entries, internlab, run};
+use crate::experiment;
 
 fn rows_of<'r>(
     run: &'r Run,
@@ -87,8 +88,9 @@ fn one_tiny_run_fills_every_experiment_and_answers_every_question() {
         (text..100.0 * text).contains(&live) && live <= value(&run, FOOTPRINT, PEAK_BYTES, "mutex")
     );
 
+    let avalanche = experiment("hashing", "avalanche");
     let worst_bias = |hasher: &str| {
-        let biases = rows_of(&run, hashing::AVALANCHE, hashing::BIAS_SHARE, "");
+        let biases = rows_of(&run, avalanche, avalanche.metrics[0], "");
         biases
             .filter(|row| row.variant == hasher)
             .filter_map(|row| row.value)
@@ -120,8 +122,8 @@ fn memory_that_the_counter_cannot_see_is_not_reported_as_small() {
         folder.path(),
         "new:names=2000 --threads 1 --studies memory --strategies ustr,lasso,godot",
     );
-    let last =
-        |metric, contestant| rows_of(&run, memory::GROWTH, metric, contestant).last().unwrap();
+    let growth = experiment("memory", "growth");
+    let last = |metric, contestant| rows_of(&run, growth, metric, contestant).last().unwrap();
     assert_eq!(last(LIVE_BYTES, "ustr").status, Status::Unsupported);
     for (metric, contestant) in
         [(RESIDENT_BYTES, "ustr"), (LIVE_BYTES, "lasso"), (LIVE_BYTES, "godot")]

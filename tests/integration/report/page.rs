@@ -5,12 +5,10 @@ use std::fs;
 
 use internlab::results::metrics::*;
 use internlab::results::{Failure, Family, Origin, Row, Run, Status, SweepInfo};
-use internlab::studies::contention::SKEW;
-use internlab::studies::memory::GROWTH;
-use internlab::studies::sweep::{SWEEP_MEMORY, SWEEP_TIME};
 use internlab::workload::HotName;
 
 use super::sample::{Saved, assert_says, row, steady, who, without};
+use crate::experiment;
 
 pub const HOSTILE: &str = "=<!--<script>alert(1)</script>\"'&\x1b[2J\u{202e}";
 
@@ -94,7 +92,7 @@ fn memory_that_the_counter_cannot_see_is_never_called_small() {
     let mut run = steady();
     for (name, live, resident) in [("hare", 40.0, 42.0), ("fox", 17.0, 52.0), ("snail", 0.0, 60.0)]
     {
-        let reading = row(GROWTH, name, "").at(1e6);
+        let reading = row(experiment("memory", "growth"), name, "").at(1e6);
         let totals = [
             (LIVE_BYTES, live),
             (PEAK_BYTES, live),
@@ -187,7 +185,7 @@ fn every_contestant_has_a_colour_of_its_own() {
 fn a_bar_reaches_no_further_than_the_rounds() {
     let mut run = steady();
     for (round, time) in [(0, 10.0), (1, 20.0), (2, 40.0)] {
-        let timed = Row { round, threads: 2, ..row(SKEW, "hare", "") };
+        let timed = Row { round, threads: 2, ..row(experiment("contention", "skew"), "hare", "") };
         run.rows.push(timed.at(1.0).with(REPEAT_PASS_NS.key, time));
     }
     let saved = Saved::new(run);
@@ -312,10 +310,14 @@ fn a_sweep_is_charted_against_its_parameter_and_answered_in_the_terminal() {
     let (strategy, parameter, label) = ("hare".into(), "ears".into(), "number of ears".into());
     run.info.plan.sweeps = vec![SweepInfo { strategy, parameter, label, values: vec![1, 4, 16] }];
     for (ears, time) in [(1.0, 30.5), (4.0, 10.5), (16.0, 20.5)] {
-        let timed = Row { variant: "loop".into(), ..row(SWEEP_TIME, "hare", "alpha") };
+        let timed =
+            Row { variant: "loop".into(), ..row(experiment("sweep", "time"), "hare", "alpha") };
         run.rows.push(timed.at(ears).with(FIRST_PASS_NS.key, time));
-        run.rows
-            .push(row(SWEEP_MEMORY, "hare", "alpha").at(ears).with(RESIDENT_BYTES.key, ears * 1e3));
+        run.rows.push(
+            row(experiment("sweep", "memory"), "hare", "alpha")
+                .at(ears)
+                .with(RESIDENT_BYTES.key, ears * 1e3),
+        );
     }
     let saved = Saved::new(run);
     let said = saved.report(&[]);
