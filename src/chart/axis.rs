@@ -90,8 +90,9 @@ impl<'a> Extents<'a> {
         let most = most.max(2) as usize;
         let is_wide = logarithmic && range.end > 4.0 * range.start;
         let round = is_wide.then(|| round_multiples(&range, most)).filter(|ticks| ticks.len() > 1);
-        let ticks =
-            round.unwrap_or_else(|| RangedCoordf64::from(range.clone()).key_points(most + 1));
+        // Evenly spaced ticks crowd together at the high end of a logarithmic axis.
+        let even = if logarithmic { (most * 3 / 4).max(3) } else { most + 1 };
+        let ticks = round.unwrap_or_else(|| RangedCoordf64::from(range.clone()).key_points(even));
         Scale { axis: Axis { logarithmic, ..axis.clone() }, range, ticks }
     }
 }

@@ -75,11 +75,6 @@ fn describe(
     let valued: Vec<_> = scores.valued().collect();
     let Some((&(winner, best), rest)) = valued.split_first() else { return lacking(scores) };
     let (who, size) = (called(winner), amount(winner, best));
-    if rest.is_empty() {
-        return format!("Only {who} has a result ({size}). {}", lacking(scores))
-            .trim_end()
-            .to_owned();
-    }
     // Counts have no interval, but a difference that rounds away is no lead.
     let alike = rest.iter().take_while(|(score, value)| amount(score, *value) == size).count();
     let (level, behind) = rest.split_at(alike.max(scores.leaders().count() - 1));
@@ -109,10 +104,13 @@ fn describe(
         format!("{} {worst_words} ({}{gap}).", called(score), amount(score, worst))
     });
     let sentences = [
-        Some(format!(
-            "{who} {best_words} ({size}){}.",
-            few(&tied, ", tied with").unwrap_or_default()
-        )),
+        Some(match rest {
+            [] => format!("The result for {who} is {size}."),
+            _ => format!(
+                "{who} {best_words} ({size}){}.",
+                few(&tied, ", tied with").unwrap_or_default()
+            ),
+        }),
         few(&unclear, "Noise could explain its lead over").map(|sentence| sentence + "."),
         rival.map(|rival| format!("The best rival is {}.", shown(rival))),
         worst,

@@ -64,6 +64,11 @@ impl Table {
         table
     }
 
+    /// What the signs after the contestants' names mean.
+    pub(crate) fn signs(&self) -> String {
+        labels::explain_signs(self.rows.iter().flat_map(|row| &row.cells).map(String::as_str))
+    }
+
     /// Adds a row.
     pub fn push(&mut self, cells: impl IntoIterator<Item = String>) {
         self.push_tagged(Tags::default(), cells);

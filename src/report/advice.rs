@@ -51,9 +51,14 @@ impl Advice {
                 let time = |entry: Option<&Entry>| entry?.time_ns;
                 let times_of_both = time(winner).zip(time(ranking.entry(lead.over)));
                 let overlap = times_of_both.is_some_and(|(own, other)| own.ties(other));
+                let next = if found.tied_with.is_empty() {
+                    "the next best"
+                } else {
+                    "the best of the rest"
+                };
                 let doubt = if overlap { ", though noise could explain that" } else { "" };
                 format!(
-                    "It is {} as fast as the next best, {}{doubt}.",
+                    "It is {} as fast as {next}, {}{doubt}.",
                     times(lead.ratio.value),
                     lead.over
                 )
@@ -68,6 +73,10 @@ impl Advice {
                 .as_ref()
                 .zip(winner)
                 .map(|(it, winner)| worth(it, winner.name, &workloads(ranking))),
+            // Without code to adopt, its name alone would not say what to use.
+            winner
+                .filter(|it| it.who.adoption.is_empty() && !it.who.summary.is_empty())
+                .map(|it| format!("The design of {}: {}.", it.name, it.who.summary)),
             winner.and_then(|winner| limits(winner.who, criteria)),
         ];
         let ruled_out = found.ruled_out.iter().map(|it| {

@@ -45,12 +45,9 @@ impl Exhibit {
         Ok(())
     }
 
-    /// What the signs after the contestants' names mean.
-    fn signs(&self) -> String {
-        let cells = self.figure.table.rows.iter().flat_map(|row| &row.cells);
-        let texts =
-            cells.chain([&self.figure.answer]).chain(self.drawn.iter().map(|it| &it.panels));
-        labels::explain_signs(texts.map(String::as_str))
+    /// What the signs in the answer and in its chart mean.
+    fn signs(&self, drawn: &Rendered) -> String {
+        labels::explain_signs([&*self.figure.answer, &drawn.panels])
     }
 
     fn into_files(self) -> impl Iterator<Item = File> {

@@ -76,7 +76,6 @@ impl Standings {
                 bar,
             });
         }
-        let names: Vec<_> = table.rows.iter().map(|row| &*row.cells[1]).collect();
         let has_unranked = ranking.entries.iter().any(|entry| entry.who.role != Role::Contender);
         let mut times = ranking.entries.iter().filter_map(|entry| entry.time_ns);
         let has_intervals = times.any(|time| time.low < time.high);
@@ -100,10 +99,13 @@ impl Standings {
             only_if(has_pauses, PAUSES)
                 + &only_if(ranking.entries.iter().any(is_cut_short), CUT_SHORT),
             RIVALS.to_owned() + &only_if(has_unranked, UNRANKED),
-            labels::explain_signs(names.iter().copied()),
+            table.signs(),
         ];
         Self {
-            notes: notes.into_iter().filter(|note| !note.is_empty() && !names.is_empty()).collect(),
+            notes: notes
+                .into_iter()
+                .filter(|note| !note.is_empty() && !table.rows.is_empty())
+                .collect(),
             table,
         }
     }
@@ -112,7 +114,10 @@ impl Standings {
 /// How each contestant that the user brought stands against the leader of `ranking`.
 pub(super) fn of_users<'r>(ranking: &'r Ranking) -> impl Iterator<Item = (&'r Entry<'r>, String)> {
     ranking.placed().filter(|(entry, _)| entry.who.is_brought()).filter_map(|(entry, time)| {
-        let others = ranking.placed().filter(|(other, _)| other.name != entry.name);
+        let others = ranking.placed().filter(|(other, _)| {
+            other.name != entry.name
+                && other.who.abilities.ignores_case <= entry.who.abilities.ignores_case
+        });
         let (best, default) =
             (others.clone().next(), others.clone().find(|(other, _)| other.who.is_default));
         let against = best

@@ -8,7 +8,7 @@ use super::advice::{Advice, if_freeing};
 use super::standings::{Standings, single_threaded};
 use super::{Findings, appendix};
 use crate::analysis::{Cell, Cells};
-use crate::chart::{Figure, Table, labels, say};
+use crate::chart::{Figure, Table, say};
 use crate::printable::printable;
 use crate::results::{ContestantInfo, Status};
 use crate::studies::Study;
@@ -116,10 +116,9 @@ fn ranking(run: &Findings) -> String {
     let alone =
         run.one_thread_ranking.as_ref().filter(|_| run.has_own_single_threaded()).map(|alone| {
             let alone = Standings::of(alone, run.cells.info).table;
-            let names: Vec<_> = alone.rows.iter().map(|row| &*row.cells[1]).collect();
             paragraph(["On one thread, with the single-threaded tables:"])
                 + &table(&alone)
-                + &paragraph(Some(labels::explain_signs(names)).filter(|it| !it.is_empty()))
+                + &paragraph(Some(alone.signs()).filter(|it| !it.is_empty()))
                 + &paragraph(
                     standings.table.rows.first().map(|_| "Among those that threads can share:"),
                 )

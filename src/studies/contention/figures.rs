@@ -68,7 +68,7 @@ fn throughput(run: &Cells) -> Option<Figure> {
     let gains = gains(run).interchangeable().0.on_all_cores().filter(|cell| cell.threads > 1);
     let mut verdicts = [
         ("Faster than on one thread", Vec::new()),
-        ("No clear change", Vec::new()),
+        ("Within the noise", Vec::new()),
         ("Slower than on one thread", Vec::new()),
     ];
     for (score, gain) in Scores::of(&gains, By::Contestant).valued() {

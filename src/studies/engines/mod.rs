@@ -260,7 +260,7 @@ pub const THROW_AWAY: &Experiment =
 
 pub const STATIC_NAME: &Experiment =
     &Experiment::new(NAME, "static-name", "What does a static name save?")
-        .variants(Variants::of("call site", &[KEPT, FROM_LITERAL, BUILT]))
+        .variants(Variants::of("call site", &[KEPT, BUILT, FROM_LITERAL]))
         .metrics(&[CALL_NS]);
 
 pub const STORED_PATH: &Experiment =

@@ -86,8 +86,9 @@ fn shards(planner: &mut Planner<'_>) -> Result<()> {
         &[1, 4, 16, 256],
         &[1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024],
     );
-    // Contended times scatter widely, so they get more rounds than the study's other timings.
-    let rounds = planner.plan.rounds(planner.timed_rounds() * 3 / 2);
+    // Contended times scatter widely, so by default the time goes to rounds, not to points.
+    let rounds =
+        planner.plan.rounds(if host::is_optimized() { planner.kind.pick(3, 7, 10) } else { 1 });
     for (experiment, names) in [(SHARDS, 10_000), (SHARDS_HOT, 2)] {
         let names = Uniform { names, ops, ..Uniform::default() }.generate(planner.plan.seed)?;
         let names = planner.jobs.prepare(&names)?;

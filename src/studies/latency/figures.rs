@@ -83,7 +83,7 @@ fn calls(run: &Cells) -> Option<Figure> {
         id: "latency-calls",
         question: "How long do a typical call and the slowest calls take while a table fills?",
         answer,
-        chart: Some(chart),
+        chart: Some(chart.note("The vertical line is the same measurement with no call in it: the cost of the clock and of the system's interruptions.")),
         table: Table::of(&all, &[By::Contestant, By::Threads]),
     })
 }

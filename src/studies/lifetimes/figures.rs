@@ -82,7 +82,7 @@ fn bytes(run: &Cells) -> Option<Figure> {
     let mut answer = match &freeing.iter().map(|who| &*who.name).collect::<Vec<_>>()[..] {
         [] => "None frees unused names.".to_owned(),
         names => {
-            format!("These free unused names, and their memory levels off: {}.", names.join(", "))
+            format!("These free unused names — {}.", names.join(", "))
         }
     };
     if !failing.is_empty() {
@@ -144,7 +144,7 @@ fn pauses(run: &Cells) -> Option<Figure> {
         answer: by_workload(run, &all.metric(MAX_NS), SHORTEST, size),
         chart: over_the_run(
             &run.experiment(TIMELINE).metric(MAX_NS).greatest_so_far(),
-            "The longest up to each point of the run.",
+            "The longest up to each point of the run. It was measured apart from the answer, so the two differ by noise.",
         ),
         table: Table::of(&all, &[By::Contestant, By::Workload, By::Threads]),
     })

@@ -177,6 +177,8 @@ fn ways_of_calling(run: &Cells) -> Option<Figure> {
         &["contestant", "pattern", "method"],
         &[&labels::quantity(&all.added_to(&floors), None)],
     );
+    // Runs of format 1 timed their passes through `intern`.
+    let usual = if run.info.format_version == 1 { "intern" } else { "intern_range" };
     let (mut answers, mut panels) = (Vec::new(), Vec::new());
     for own in all.groups(By::Contestant) {
         let who = labels::of(&own, By::Contestant, 0);
@@ -189,8 +191,7 @@ fn ways_of_calling(run: &Cells) -> Option<Figure> {
             let others = WAYS.iter().filter(|(_, timed_in, _)| *timed_in == pattern);
             let others =
                 others.map(|(way, _, method)| (*method, called(&own, way).added_to(&floors)));
-            let ways =
-                [("intern_range", by_range.variant(pattern.variant()))].into_iter().chain(others);
+            let ways = [(usual, by_range.variant(pattern.variant()))].into_iter().chain(others);
             let ways: Vec<_> =
                 ways.filter_map(|(way, cells)| Some((way, cells.estimate()?))).collect();
             let pattern = pattern.variant().label;
@@ -274,16 +275,18 @@ fn controls(run: &Cells) -> Option<Figure> {
         let Some(ratio) = added.contestant(&who.name).ratio_to(&added.contestant(original)) else {
             continue;
         };
+        let doubt = if ratio.low < 1.0 && 1.0 < ratio.high { " (within noise)" } else { "" };
         sentences.extend(match who.role {
             Role::Duplicate => Some(format!(
                 "The same code entered twice differs by {}, so smaller gaps are noise.",
                 percent((ratio.value - 1.0).abs())
             )),
-            Role::Portable => {
-                Some(format!("Without AVX-512, {original} takes {} as long.", times(ratio.value)))
-            }
+            Role::Portable => Some(format!(
+                "Without AVX-512, {original} takes {} as long{doubt}.",
+                times(ratio.value)
+            )),
             Role::AsShipped => Some(format!(
-                "With its own defaults, {original} takes {} as long.",
+                "With its own defaults, {original} takes {} as long{doubt}.",
                 times(ratio.value)
             )),
             _ => None,

@@ -67,6 +67,7 @@ fn the_menus_change_the_recommendation_and_the_url_brings_the_view_back() {
             assert_eq!(browser.shown(".advice h2"), [verdict], "{menu} {value}");
         }
         assert_eq!(browser.shown("#replay-patterns svg").len(), 1);
+        assert!(browser.shown(".unchosen").is_empty());
         browser.click("#latency-frame summary a");
         let url = browser.evaluate("location.href").as_str().unwrap().to_owned();
         assert!(url.ends_with("?workload=beta&threads=2&pattern=lexer#latency-frame"), "{url}");
@@ -114,6 +115,9 @@ fn chosen_contestants_are_shown_together_and_an_empty_chart_says_why() {
             browser.shown("#latency-pauses figure > .empty"),
             ["This chart has no measurement of contestant nothing."]
         );
+        let after =
+            "getComputedStyle(document.querySelector('.standings .scroll'), '::after').content";
+        assert_says(browser.evaluate(after).as_str().unwrap(), &["No row of this table"]);
     });
 }
 
@@ -172,7 +176,7 @@ fn the_page_suits_a_phone_a_dark_screen_and_paper() {
     visit(sample(), 380, |browser, url, _| {
         assert_eq!(browser.evaluate("document.documentElement.scrollWidth <= innerWidth"), true);
         assert_eq!(browser.shown(".standings th").len(), 5);
-        assert!(fits_across(browser, ".view td"));
+        assert!(fits_across(browser, ".view td, .large svg"));
 
         let style = |browser: &mut Browser, selector, property| {
             browser.evaluate(&format!(

@@ -106,7 +106,7 @@ fn memory_that_the_counter_cannot_see_is_never_called_small() {
     assert_says(
         &answer(&saved, "memory-growth-each"),
         &[
-            "live bytes — Only hare has a result (40 bytes). No result for fox and snail (allocator bypassed).",
+            "live bytes — The result for hare is 40 bytes. No result for fox and snail (allocator bypassed).",
             "snail needs most (60 bytes",
         ],
     );
