@@ -40,7 +40,7 @@ pub fn panels<P: Into<Plot>>(cells: &Cells, by: By, plot: impl Fn(&Cells) -> P) 
 }
 
 /// The interval of a few rounds can be far wider than the rounds themselves, and would fill the axis.
-fn cut_to_rounds(estimate: Estimate, cells: &Cells) -> Estimate {
+pub(crate) fn cut_to_rounds(estimate: Estimate, cells: &Cells) -> Estimate {
     let [least, most] =
         [0.0, 1.0].map(|share| cells.quantile(share).value().unwrap_or(estimate.value));
     let (low, high) = (estimate.low.max(least), estimate.high.min(most));

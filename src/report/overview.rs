@@ -3,20 +3,21 @@
 use super::Findings;
 use super::standings::{Standings, basis, bytes_kind, label, time_heading};
 use crate::analysis::ranking::Entry;
+use crate::chart::plot::cut_to_rounds;
 use crate::chart::tags::Tags;
 use crate::chart::text::{duration, list, number, times, with_interval};
 use crate::chart::{Axis, Chart, Dot, Dots, Figure, Panel, Scatter, Section, Spot, Table, say};
 
 pub(super) const SECTION: Section = Section {
     title: "Overview",
-    introduction: "The ranking as charts, for the whole run.",
+    introduction: "This section draws the ranking over all workloads, thread counts and call patterns that were judged.",
     questions: &[],
 };
 
 fn dots(run: &Findings) -> Dots {
     let dot = |entry: &Entry| {
         let time = entry.time_ns.ok_or_else(|| entry.unranked.map(say::gap).unwrap_or_default());
-        Dot::new(label(entry, run.cells.info), time)
+        Dot::new(label(entry, run.cells.info), time.map(|it| cut_to_rounds(it, &entry.times)))
     };
     Dots::new(Axis::log(time_heading(&run.ranking)), run.ranking.entries.iter().map(dot))
 }
@@ -48,7 +49,7 @@ pub(super) fn speed_against_memory(run: &Findings) -> Option<Figure> {
         Some(Spot {
             label: label(entry, run.cells.info),
             x: entry.bytes_per_name?.value,
-            y,
+            y: cut_to_rounds(y, &entry.times),
             on_front: false,
         })
     };
@@ -67,11 +68,12 @@ pub(super) fn speed_against_memory(run: &Findings) -> Option<Figure> {
     let (time, bytes) =
         (time_heading(&run.ranking), format!("bytes per name ({})", bytes_kind(&run.ranking)));
     let mut table = Table::new(&["contestant", "on the Pareto front"], &[time, &bytes]);
-    for Spot { label, x, y, on_front } in &spots {
+    for Spot { label, x, on_front, .. } in &spots {
+        let time = run.ranking.entry(label.tags.contestant.as_deref()?)?.time_ns?;
         let on_front = if *on_front { "yes" } else { "no" }.to_owned();
         table.push_tagged(
             label.tags.clone(),
-            [label.text.clone(), on_front, with_interval(*y), number(*x)],
+            [label.text.clone(), on_front, with_interval(time), number(*x)],
         );
     }
     let scatter =

@@ -49,15 +49,19 @@ fn against_targets(run: &Cells) -> Option<Figure> {
         .filter(|it| it.reach.is_some() || it.aim.is_some())
         .partition(|it| it.figure.is_some() && it.reach.is_some());
     let met = measured.iter().filter(|it| it.reach.is_some_and(|bar| bar.met)).count();
+    let unmeasured = match unmeasured.len() {
+        0 => String::new(),
+        more => format!(" It was not measured against {more} more."),
+    };
     Some(Figure {
         id: "scorecard-targets",
         question: "Does DefaultInterner reach its targets?",
         answer: format!(
-            "It reaches {met} of the {} targets that were measured, out of {} in all. The column called reach holds each target, and the one called aim a more ambitious one.\n\
+            "It reaches {met} of {} targets.{unmeasured}\n\
+             The column called reach holds each target, and the one called aim a more ambitious one.\n\
              A result of 2× is twice as good as the best rival of each case, as a geometric mean over the cases.\n\
              The lexer and dependent patterns count added time, on short names; the loop pattern counts the whole time.",
             measured.len(),
-            measured.len() + unmeasured.len()
         ),
         chart: None,
         table,
