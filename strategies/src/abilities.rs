@@ -18,7 +18,7 @@ pub enum Resolve {
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Abilities {
-    /// All values share one table, which lives as long as the process.
+    /// All instances of the type share one table, which lives as long as the process.
     pub process_wide: bool,
     /// A name's memory is given back once its last symbol is dropped.
     pub frees_unused: bool,
@@ -40,7 +40,7 @@ pub struct Abilities {
 }
 
 impl Abilities {
-    /// A table that is a value, keeps every name exactly, and does everything in the trait.
+    /// A table that has its own names, keeps each exactly, and does everything in the trait.
     pub const ORDINARY: Self = Self {
         process_wide: false,
         frees_unused: false,

@@ -1,4 +1,4 @@
-//! Open addressing over buckets of eight 4-byte slots, for `lock-free` and the one-thread table.
+//! Open addressing over buckets of sixteen 4-byte slots, for `lock-free` and the one-thread table.
 //!
 //! ```text
 //! hash:             │ tag                          │ bucket │ unused │
@@ -17,7 +17,7 @@
 use std::hint::select_unpredictable;
 
 use crate::Symbol;
-use crate::cpu::{Bucket, Cpu, SLOTS, Slots};
+use crate::cpu::{Bucket, Cpu, SLOTS, SlotSet, Slots};
 use crate::symbol::Candidate;
 use crate::sync::atomic::AtomicU32;
 use crate::sync::atomic::Ordering::{Acquire, Relaxed};
@@ -28,6 +28,8 @@ const DISPLACED: u32 = 1 << MAX_BITS;
 /// Values from here up mark slots that hold no name. No symbol is high enough to make one.
 pub(crate) const FIRST_MARKER: u32 = !63;
 pub(crate) const EMPTY: u32 = u32::MAX;
+/// The key and mask that match every marker.
+const VACANT: (u32, u32) = (FIRST_MARKER, !FIRST_MARKER);
 
 /// The bits of a hash that an index uses.
 #[derive(Clone, Copy)]
@@ -52,7 +54,7 @@ impl Hash {
 
     /// The likeliest symbol in the home bucket.
     #[inline(always)]
-    pub(crate) fn candidate(self, cpu: Cpu, home: &Bucket, symbol_mask: u32) -> Candidate {
+    pub(crate) fn candidate(self, cpu: Cpu, home: &Bucket, symbol_mask: &u32) -> Candidate {
         Candidate(cpu.pick(home, self.0, symbol_mask))
     }
 }
@@ -86,8 +88,8 @@ impl Vacancy<'_> {
 
 /// One bit for each slot with no name.
 #[inline(always)]
-pub(crate) fn vacant(slots: Slots) -> u8 {
-    slots.matching(FIRST_MARKER, !FIRST_MARKER)
+pub(crate) fn vacant(slots: Slots) -> SlotSet {
+    slots.matching(VACANT.0, VACANT.1)
 }
 
 /// Searches from bucket `home` for a symbol that `is` the name's. `visit` is told of each bucket.
@@ -127,16 +129,6 @@ pub(crate) fn probe(
     }
 }
 
-/// Whether bucket `home` and the next show that no name has this hash. Reading both spares a
-/// branch on whether the first is full, which could not be predicted.
-#[inline(always)]
-pub(crate) fn rules_out(buckets: &[Bucket], home: usize, (hash, symbol_mask): (Hash, u32)) -> bool {
-    let Some([first, second]) = buckets.get(home..home + 2) else { return false };
-    let (first, second) = (Slots::load(first), Slots::load(second));
-    let displaced = second.matching(hash.0 | DISPLACED, symbol_mask) & !vacant(second);
-    (first.matching(hash.0, symbol_mask) | displaced == 0) & (vacant(first) | vacant(second) != 0)
-}
-
 /// Adds a name that is not there, to buckets that no other thread writes. Fails if they are full.
 #[inline]
 pub(crate) fn place(buckets: &[Bucket], home: usize, key: (Hash, u32), symbol: Symbol) -> bool {
@@ -150,23 +142,28 @@ pub(crate) fn place(buckets: &[Bucket], home: usize, key: (Hash, u32), symbol: S
 impl Bucket {
     /// The vacancy in this home bucket, if it has one and no candidate for `hash`.
     #[inline(always)]
-    pub(crate) fn clear_vacancy(&self, hash: Hash, symbol_mask: u32) -> Option<Vacancy<'_>> {
-        let slots = Slots::load(self);
-        let slot = self.0.get(vacant(slots).trailing_zeros() as usize)?;
-        (slots.matching(hash.0, symbol_mask) == 0).then_some(Vacancy { slot, key: hash.0 })
+    pub(crate) fn clear_vacancy(
+        &self,
+        cpu: Cpu,
+        hash: Hash,
+        symbol_mask: u32,
+    ) -> Option<Vacancy<'_>> {
+        let [vacant, candidates] = cpu.matching(self, [VACANT, (hash.0, symbol_mask)]);
+        let slot = self.0.get(vacant.trailing_zeros() as usize)?;
+        (candidates == 0).then_some(Vacancy { slot, key: hash.0 })
     }
 
     /// One bit for each name that is at home and has `half` in the hash bit `bit`.
     #[inline(always)]
-    pub(crate) fn at_home(slots: Slots, bit: u32, half: usize) -> u8 {
+    pub(crate) fn at_home(slots: Slots, bit: u32, half: usize) -> SlotSet {
         // With the most bits there are none left to split by, and every name stays in half 0.
         slots.matching(bit * half as u32, !(DISPLACED | bit))
-            * u8::from(half == 0 || bit < DISPLACED)
+            * SlotSet::from(half == 0 || bit < DISPLACED)
     }
 
     /// Overwrites this bucket with the slots of `old` that are `chosen`, and then with `empty`.
     #[inline(always)]
-    pub(crate) fn refill(&self, old: &Bucket, chosen: u8, empty: u32) {
+    pub(crate) fn refill(&self, old: &Bucket, chosen: SlotSet, empty: u32) {
         self.0.iter().for_each(|slot| slot.store(empty, Relaxed));
         let mut len = 0;
         for (place, slot) in old.0.iter().enumerate() {

@@ -36,7 +36,7 @@ impl InternError {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum BuildError {
-    /// Two of the first names are the same name.
+    /// Two of the initial names are the same name.
     #[error("the name {name} is listed twice, at index {first} and at index {second}")]
     Duplicate {
         /// The second of the two, as `Debug` prints it.
@@ -46,7 +46,7 @@ pub enum BuildError {
         /// The index of the second.
         second: usize,
     },
-    /// The first names pass a limit.
+    /// The initial names pass a limit.
     #[error(transparent)]
     Refused(#[from] InternError),
     /// An option is too small or too large.

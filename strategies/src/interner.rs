@@ -27,7 +27,7 @@ pub trait Interner {
     /// The symbol for `name`, if it has one. Never inserts.
     fn find(&self, name: &str) -> Option<Self::Symbol>;
 
-    /// Hands the text of `symbol` to `read`. Not every design has UTF-8 that it could lend.
+    /// Hands the text of `symbol` to `read`. It takes a closure because some tables do not store UTF-8.
     ///
     /// # Panics
     /// May panic if `symbol` came from another table.
@@ -59,7 +59,7 @@ pub trait Interner {
         symbols.extend(names.iter().map(|name| self.intern(name)));
     }
 
-    /// One thread's own handle: its cache, arena cursor or guard.
+    /// A handle for one thread, which may keep a cache or other state between calls.
     #[inline]
     fn local(&self) -> impl Local<Symbol = Self::Symbol> {
         Direct(self)

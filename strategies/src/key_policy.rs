@@ -159,15 +159,12 @@ impl<T: Key + ?Sized, const IGNORE_CASE: bool, const PORTABLE: bool> KeyPolicy<T
 
     #[inline]
     fn hash(&self, name: &T) -> u64 {
-        match self.cpu.loading_whole(name) {
-            Some(cpu) => self.table_hash(cpu, name),
-            None => self.cpu.run(
-                self,
-                name,
-                #[inline(always)]
-                |cpu, keys, name| keys.table_hash(cpu, name),
-            ),
-        }
+        self.cpu.specialize(
+            &self.seed,
+            name,
+            #[inline(always)]
+            |cpu, seed, name| cpu.hash(seed, name, IGNORE_CASE),
+        )
     }
 
     #[inline(always)]

@@ -41,7 +41,7 @@ impl Event {
     ];
 }
 
-/// Is told of a table's [`Event`]s, as they happen and on the thread where they happen.
+/// Receives a table's [`Event`]s, as they happen and on the thread where they happen.
 pub trait Observer {
     /// False where reports are thrown away, so that a table can skip the work of making them.
     const ACTIVE: bool = true;
@@ -73,7 +73,7 @@ impl Observer for Unobserved {
     fn record(&self, _: Event, _: usize) {}
 }
 
-/// An observer that counts every event. It slows the table, so time a table without it.
+/// An observer that counts every event. It slows the table, so do not use it for timing.
 #[derive(Debug, Default)]
 pub struct Counting {
     totals: [AtomicU64; Event::ALL.len()],

@@ -20,7 +20,7 @@ use std::hint::select_unpredictable;
 
 use crossbeam_utils::CachePadded;
 
-use crate::cpu::{Cpu, prefetch};
+use crate::cpu::{Access, Cpu, prefetch};
 use crate::error::Full;
 use crate::raw::Doubling;
 use crate::store::Writer;
@@ -143,8 +143,8 @@ impl Index for Shards {
     }
 
     #[inline(always)]
-    fn prefetch(&self, hash: u64) {
-        prefetch(self.home(hash));
+    fn prefetch(&self, hash: u64, access: Access) {
+        prefetch(self.home(hash), access);
     }
 
     #[inline(always)]
@@ -173,7 +173,7 @@ impl Index for Shards {
             Err(empty) => empty,
         };
         let staged = query.stage(writer)?;
-        empty.store(query.hash() << 32 | u64::from(staged.symbol.bits()), Release);
+        empty.store(query.hash() << 32 | u64::from(staged.symbol().bits()), Release);
         let symbol = staged.commit();
         *len += 1;
         if *len > shard.pairs.len() {

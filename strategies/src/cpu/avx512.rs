@@ -12,7 +12,7 @@ use std::arch::asm;
 use std::arch::x86_64::*;
 use std::mem::transmute;
 
-use super::{Bucket, Seed, Text, Words};
+use super::{Bucket, Seed, SlotSet, Text, Words};
 
 /// The bytes of a register. A short name is loaded into the end of one.
 pub(super) const WIDTH: usize = 32;
@@ -189,16 +189,15 @@ impl Avx512 {
     }
 
     #[inline(always)]
-    pub(super) fn pick(self, bucket: &Bucket, key: u32, mask: u32) -> u32 {
+    pub(super) fn pick(self, bucket: &Bucket, key: u32, mask: &u32) -> u32 {
         let picked;
         // SAFETY: `self` proves the features. The load is atomic as that of `Slots::load` is.
         unsafe {
             asm!(
-                "vpbroadcastd ymm16, {key:e}",
-                "vpbroadcastd ymm17, {mask:e}",
-                "vpxord ymm16, ymm16, [{bucket}]",
-                "vpcmpleud k1, ymm16, ymm17",
-                "vpcompressd ymm17 {{k1}} {{z}}, ymm16",
+                "vpbroadcastd zmm16, {key:e}",
+                "vpxord zmm16, zmm16, [{bucket}]",
+                "vpcmpleud k1, zmm16, dword ptr [{mask}] {{1to16}}",
+                "vpcompressd zmm17 {{k1}} {{z}}, zmm16",
                 "vmovd {picked:e}, xmm17",
                 bucket = in(reg) bucket,
                 key = in(reg) key,
@@ -209,6 +208,31 @@ impl Avx512 {
             );
         }
         picked
+    }
+
+    #[inline(always)]
+    pub(super) fn matching(self, bucket: &Bucket, wanted: [(u32, u32); 2]) -> [SlotSet; 2] {
+        #[target_feature(enable = "avx512f")]
+        #[inline]
+        fn with_features(bucket: &Bucket, wanted: [(u32, u32); 2]) -> [SlotSet; 2] {
+            let slots;
+            // SAFETY: the load is atomic as that of `Slots::load` is.
+            unsafe {
+                asm!(
+                    "vmovdqa32 {slots}, [{bucket}]",
+                    bucket = in(reg) bucket,
+                    slots = out(zmm_reg) slots,
+                    options(nostack, preserves_flags),
+                );
+            }
+            let matching = |(key, mask): (u32, u32)| {
+                let rest = _mm512_xor_si512(slots, _mm512_set1_epi32(key as i32));
+                _mm512_cmple_epu32_mask(rest, _mm512_set1_epi32(mask as i32))
+            };
+            [matching(wanted[0]), matching(wanted[1])]
+        }
+        // SAFETY: `self` proves the features.
+        unsafe { with_features(bucket, wanted) }
     }
 }
 

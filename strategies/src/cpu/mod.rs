@@ -6,14 +6,20 @@
 #[cfg(target_arch = "x86_64")]
 mod avx512;
 mod portable;
+mod prefetch;
 mod seed;
 #[cfg_attr(all(target_arch = "x86_64", not(any(loom, miri))), path = "slots_sse2.rs")]
+#[cfg_attr(
+    all(target_arch = "aarch64", target_feature = "neon", not(any(loom, miri))),
+    path = "slots_neon.rs"
+)]
 mod slots;
 #[cfg(all(test, not(loom)))]
 mod tests;
 mod text;
 
 use crate::sync::atomic::AtomicU32;
+pub(crate) use prefetch::{Access, prefetch};
 pub(crate) use seed::Seed;
 pub(crate) use slots::Slots;
 pub(crate) use text::{Loaded, PADDING, Padded, SHORT, Text, Words, last_words};
@@ -21,13 +27,16 @@ pub(crate) use text::{Loaded, PADDING, Padded, SHORT, Text, Words, last_words};
 /// Every back end reads a longer name in a loop.
 pub(crate) const LONG: usize = 32;
 
-/// The slots in a bucket. Eight would give loom too many mixtures of old and new values to try.
-pub(crate) const SLOTS: usize = if cfg!(loom) { 2 } else { 8 };
+/// The slots in a bucket. Sixteen would give loom too many mixtures of old and new values to try.
+pub(crate) const SLOTS: usize = if cfg!(loom) { 2 } else { 16 };
 
-/// Slots of an index that are matched at once: half a cache line.
+/// Slots of an index that are matched at once: one cache line.
 #[repr(C)]
-#[cfg_attr(not(loom), repr(align(32)))]
+#[cfg_attr(not(loom), repr(align(64)))]
 pub(crate) struct Bucket(pub(crate) [AtomicU32; SLOTS]);
+
+/// One bit for each slot of a bucket.
+pub(crate) type SlotSet = u16;
 
 /// The back end that a table hashes and compares with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -82,6 +91,61 @@ impl Cpu {
             }
         }
         None
+    }
+
+    /// Calls `body` with the back end and the name's range of lengths known to the compiler, so that
+    /// each usual case gets a copy with no branch on either. Only the shortest copy is inlined.
+    /// `body` should be as for [`run`](Self::run).
+    #[inline(always)]
+    pub(crate) fn specialize<A, N: Text, R>(
+        self,
+        a: A,
+        name: N,
+        body: impl Fn(Self, A, Loaded<N>) -> R,
+    ) -> R {
+        #[inline(never)]
+        fn apart<A, N: Text, R>(
+            a: A,
+            name: N,
+            cpu: Cpu,
+            body: impl Fn(Cpu, A, Loaded<N>) -> R,
+        ) -> R {
+            if name.bytes().len() > LONG {
+                cpu.run(
+                    a,
+                    name,
+                    #[inline(always)]
+                    move |cpu, a, name| {
+                        assert!(name.bytes().len() > LONG);
+                        body(cpu, a, Loaded::later(name))
+                    },
+                )
+            } else if cpu == Cpu::PORTABLE && name.bytes().len() <= SHORT {
+                short(a, name, body)
+            } else {
+                rare(a, name, cpu, body)
+            }
+        }
+        #[inline(never)]
+        fn short<A, N: Text, R>(a: A, name: N, body: impl Fn(Cpu, A, Loaded<N>) -> R) -> R {
+            body(Cpu::PORTABLE, a, Loaded::now(name))
+        }
+        #[inline(never)]
+        fn rare<A, N: Text, R>(
+            a: A,
+            name: N,
+            cpu: Cpu,
+            body: impl Fn(Cpu, A, Loaded<N>) -> R,
+        ) -> R {
+            body(cpu, a, Loaded::later(name))
+        }
+        match self.loading_whole(name) {
+            Some(cpu) => body(cpu, a, Loaded::later(name)),
+            None => {
+                cold_path();
+                apart(a, name, self, body)
+            }
+        }
     }
 
     /// Calls `body` out of line, compiled for this back end. It should be `#[inline(always)]` and
@@ -143,42 +207,52 @@ impl Cpu {
         }
     }
 
-    /// Copies `name` to `target`.
+    /// Copies `name` to `target`, and may overwrite the rest of the [`SHORT`] bytes there.
     ///
     /// # Safety
-    /// `target` must be valid for writing `name.len()` bytes that nothing else is using.
+    /// `target` must be valid for writing that many bytes, which nothing else is using.
     #[inline(always)]
-    pub(crate) unsafe fn copy(self, name: &[u8], target: *mut u8) {
-        match self.0 {
-            #[cfg(target_arch = "x86_64")]
-            // SAFETY: the name is short, and the caller vouches for the target.
-            BackEnd::Avx512(vector) if avx512::loads_whole(name) => unsafe {
-                vector.copy_short(name, target);
-            },
-            // SAFETY: the caller gives bytes that nothing else, `name` included, is using.
-            _ => unsafe { target.copy_from_nonoverlapping(name.as_ptr(), name.len()) },
+    pub(crate) unsafe fn copy(self, name: impl Text, target: *mut u8) {
+        let bytes = name.bytes();
+        // SAFETY: each length is checked, and the caller gives bytes that nothing else, `name`
+        // included, is using.
+        unsafe {
+            match self.0 {
+                #[cfg(target_arch = "x86_64")]
+                BackEnd::Avx512(vector) if avx512::loads_whole(name) => {
+                    vector.copy_short(bytes, target);
+                }
+                BackEnd::Portable if bytes.len() <= SHORT => {
+                    target.cast::<[u8; SHORT]>().write(text::from_start(name.words(), bytes.len()));
+                }
+                _ => target.copy_from_nonoverlapping(bytes.as_ptr(), bytes.len()),
+            }
         }
     }
 
-    /// `slot ^ key` for the slot in which that is at most `mask`, or 0 if there is none. If there
-    /// are several, the result is any number up to `mask`.
+    /// `slot ^ key` for the slot in which that is at most `mask`. If there is none, the result is 0
+    /// or above `mask`. If there are several, it is that of one of them.
     #[inline(always)]
-    pub(crate) fn pick(self, bucket: &Bucket, key: u32, mask: u32) -> u32 {
+    pub(crate) fn pick(self, bucket: &Bucket, key: u32, mask: &u32) -> u32 {
         match self.0 {
-            BackEnd::Portable => Slots::load(bucket).pick(key, mask),
+            BackEnd::Portable => Slots::pick(bucket, key, *mask),
             #[cfg(target_arch = "x86_64")]
             BackEnd::Avx512(vector) => vector.pick(bucket, key, mask),
         }
     }
-}
 
-/// Starts bringing `target` into the cache, where the processor has a stable way to ask.
-#[inline(always)]
-pub(crate) fn prefetch<T>(_target: *const T) {
-    #[cfg(target_arch = "x86_64")]
-    // SAFETY: a prefetch reads nothing and cannot fault, and every x86-64 has it.
-    unsafe {
-        std::arch::x86_64::_mm_prefetch(_target.cast(), std::arch::x86_64::_MM_HINT_T0);
+    /// [`Slots::matching`] for two pairs of a key and a mask, on one copy of the bucket. Each mask
+    /// is a run of low bits.
+    #[inline(always)]
+    pub(crate) fn matching(self, bucket: &Bucket, wanted: [(u32, u32); 2]) -> [SlotSet; 2] {
+        match self.0 {
+            BackEnd::Portable => {
+                let slots = Slots::load(bucket);
+                [slots.matching(wanted[0].0, wanted[0].1), slots.matching(wanted[1].0, wanted[1].1)]
+            }
+            #[cfg(target_arch = "x86_64")]
+            BackEnd::Avx512(vector) => vector.matching(bucket, wanted),
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! Matching a bucket's slots in plain code.
 
-use super::{Bucket, SLOTS};
+use super::{Bucket, SLOTS, SlotSet};
 use crate::sync::atomic::Ordering::Acquire;
 
 /// A copy of a bucket. Each slot is read atomically, but not all at the same moment.
@@ -13,16 +13,16 @@ impl Slots {
         Self(bucket.0.each_ref().map(|slot| slot.load(Acquire)))
     }
 
-    /// One bit for each slot that equals `key` outside the bits of `mask`.
+    /// The slots that equal `key` outside the bits of `mask`.
     #[inline(always)]
-    pub(crate) fn matching(self, key: u32, mask: u32) -> u8 {
-        self.0.iter().rev().fold(0, |bits, slot| bits << 1 | u8::from((slot ^ key) & !mask == 0))
+    pub(crate) fn matching(self, key: u32, mask: u32) -> SlotSet {
+        let matches = |slot: &u32| SlotSet::from((slot ^ key) & !mask == 0);
+        self.0.iter().rev().fold(0, |set, slot| set << 1 | matches(slot))
     }
 
     /// As [`Cpu::pick`](super::Cpu::pick).
     #[inline(always)]
-    pub(super) fn pick(self, key: u32, mask: u32) -> u32 {
-        let least = self.0.iter().fold(u32::MAX, |least, slot| least.min(slot ^ key));
-        if least <= mask { least } else { 0 }
+    pub(super) fn pick(bucket: &Bucket, key: u32, _mask: u32) -> u32 {
+        Self::load(bucket).0.iter().fold(u32::MAX, |least, slot| least.min(slot ^ key))
     }
 }

@@ -73,12 +73,14 @@ fn ignoring_case_merges_exactly_the_ascii_letters() {
 }
 
 #[test]
-fn a_copy_writes_the_name_and_nothing_else() {
+fn a_copy_writes_the_name_and_nothing_past_its_slack() {
     for (cpu, len) in back_ends().into_iter().flat_map(|cpu| lengths().map(move |len| (cpu, len))) {
+        let name: Vec<_> = (0..len).map(|place| b'a' + place as u8 % 26).collect();
         let mut target = vec![b'.'; len + 40];
-        // SAFETY: the target has `len` bytes after its first.
-        unsafe { cpu.copy(&vec![b'x'; len], target[1..].as_mut_ptr()) };
-        assert_eq!(target, format!(".{}{}", "x".repeat(len), ".".repeat(39)).as_bytes());
+        // SAFETY: the target has more than `len` bytes, and than `SHORT`, after its first.
+        unsafe { cpu.copy(&name[..], target[1..].as_mut_ptr()) };
+        assert_eq!((target[0], &target[1..=len]), (b'.', &name[..]));
+        assert!(target[1 + len.max(SHORT)..].iter().all(|&byte| byte == b'.'));
     }
 }
 
@@ -87,19 +89,19 @@ proptest! {
 
     #[test]
     fn slot_operations_agree_with_plain_code(
-        plain in prop::array::uniform8((0..4u32, 0..256u32).prop_map(|(tag, low)| tag << 30 | low)),
-        key in (0..4u32, 0..256u32).prop_map(|(tag, low)| tag << 30 | low),
+        plain in prop::array::uniform16((0..16u32, 0..256u32).prop_map(|(tag, low)| tag << 28 | low)),
+        key in (0..16u32, 0..256u32).prop_map(|(tag, low)| tag << 28 | low),
     ) {
         let bucket = Bucket(plain.map(AtomicU32::new));
-        let matches = |slot: u32| slot >> 30 == key >> 30;
-        let bits: u8 = (0..8).map(|place| u8::from(matches(plain[place])) << place).sum();
-        prop_assert_eq!(Slots::load(&bucket).matching(key, 0xFF), bits);
+        let set = |key: u32| (0..SLOTS).map(|place| SlotSet::from(plain[place] ^ key <= 0xFF) << place).sum();
+        prop_assert_eq!(Slots::load(&bucket).matching(key, 0xFF), set(key));
         for cpu in back_ends() {
-            let picked = cpu.pick(&bucket, key, 0xFF);
-            match plain.into_iter().filter(|&slot| matches(slot)).collect::<Vec<_>>()[..] {
-                [] => prop_assert_eq!(picked, 0),
-                [slot] => prop_assert_eq!(picked, slot ^ key),
-                _ => prop_assert!(picked <= 0xFF),
+            prop_assert_eq!(cpu.matching(&bucket, [(key, 0xFF), (0, 0xFF)]), [set(key), set(0)]);
+            let picked = cpu.pick(&bucket, key, &0xFF);
+            if set(key) == 0 {
+                prop_assert!(picked == 0 || picked > 0xFF);
+            } else {
+                prop_assert!(picked <= 0xFF && plain.contains(&(picked ^ key)));
             }
         }
     }

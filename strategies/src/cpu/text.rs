@@ -42,6 +42,13 @@ pub(crate) fn last_words(window: &[u8; SHORT], len: usize) -> Words {
     masked([word(window, 0), word(window, 8), word(window, 16)], len)
 }
 
+/// The name of `len` bytes that `words` hold, followed by zeros.
+#[inline(always)]
+pub(super) fn from_start(words: Words, len: usize) -> [u8; SHORT] {
+    let bytes = [words.map(u64::to_le_bytes), [[0; 8]; 3]];
+    bytes.as_flattened().as_flattened()[SHORT - len..][..SHORT].try_into().expect("that many")
+}
+
 /// The words of `name`, reading nothing outside it.
 #[inline(always)]
 fn exact_words(name: &[u8]) -> Words {
@@ -173,14 +180,22 @@ impl<T: Key + ?Sized> Text for Padded<'_, T> {
     }
 }
 
-/// A short name whose words have been read, so that they are not read again.
+/// A name whose words may have been read already, so that they are not read again.
 #[derive(Clone, Copy)]
-pub(crate) struct Loaded<N>(N, Words);
+pub(crate) struct Loaded<N> {
+    pub(crate) name: N,
+    words: Option<Words>,
+}
 
 impl<N: Text> Loaded<N> {
     #[inline(always)]
-    pub(crate) fn new(name: N) -> Self {
-        Self(name, name.words())
+    pub(crate) fn now(name: N) -> Self {
+        Self { name, words: Some(name.words()) }
+    }
+
+    #[inline(always)]
+    pub(crate) fn later(name: N) -> Self {
+        Self { name, words: None }
     }
 }
 
@@ -191,11 +206,14 @@ impl<N: Text> Text for Loaded<N> {
 
     #[inline(always)]
     fn key(&self) -> &N::Key {
-        self.0.key()
+        self.name.key()
     }
 
     #[inline(always)]
     fn words(&self) -> Words {
-        self.1
+        match self.words {
+            Some(words) => words,
+            None => self.name.words(),
+        }
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! ```text
 //! hash:       │ tag │ segment │ bucket │ unused │
-//! directory ──► segment: 256 buckets of eight 4-byte slots, laid out as `buckets` describes
+//! directory ──► segment: 128 buckets of sixteen 4-byte slots, laid out as `buckets` describes
 //! ```
 //!
 //! - **A hit** reads one bucket and one text, and writes nothing.
@@ -21,9 +21,9 @@ mod tests;
 mod tree;
 
 use crate::buckets::{Hash, MAX_BITS, Probe, Vacancy};
-use crate::cpu::{Cpu, cold_path, prefetch};
+use crate::cpu::{Access, Cpu, cold_path, prefetch};
 use crate::error::Full;
-use crate::raw::Pool;
+use crate::raw::{OnceBox, Pool};
 use crate::store::{BLOCK_NAMES, Writer};
 use crate::symbol::Candidate;
 use crate::sync::{Step, checkpoint};
@@ -39,7 +39,7 @@ pub type LockFreeInterner<K = Exact, O = Unobserved> = Table<LockFree, K, O>;
 pub struct LockFree {
     tree: Tree,
     /// The pages of segments that have been split.
-    spares: Pool<Vec<Page>>,
+    spares: OnceBox<Pool<Vec<Page>>>,
 }
 
 impl Index for LockFree {
@@ -47,11 +47,11 @@ impl Index for LockFree {
         // A second writer's block of symbols may be in use too.
         let bits = bits_for(settings.capacity + BLOCK_NAMES).unwrap_or(MAX_BITS);
         let tree = if settings.capacity == 0 { Tree::empty() } else { Tree::with_bits(bits) };
-        Self { tree, spares: Pool::new() }
+        Self { tree, spares: OnceBox::empty() }
     }
 
     fn memory_bytes(&self) -> usize {
-        self.tree.memory_bytes() + self.spares.memory_bytes()
+        self.tree.memory_bytes() + self.spares.get().map_or(0, Pool::memory_bytes)
     }
 
     #[inline(always)]
@@ -62,17 +62,17 @@ impl Index for LockFree {
     }
 
     #[inline(always)]
-    fn prefetch(&self, hash: u64) {
+    fn prefetch(&self, hash: u64, access: Access) {
         if let Some((home, _)) = self.tree.likely_home(Hash::new(hash)) {
-            prefetch(home);
+            prefetch(home, access);
         }
     }
 
     #[inline(always)]
     fn find(&self, query: impl Query) -> Option<Symbol> {
         match self.tree.cached_segment(Hash::new(query.hash())) {
-            Some(segment) if segment.rules_out(query) => None,
-            _ => self.find_in_any_case(query),
+            Some(segment) if segment.clear_vacancy(query).is_some() => None,
+            _ => self.find_in_any_case(query.general()),
         }
     }
 
@@ -85,7 +85,8 @@ impl Index for LockFree {
         {
             return Ok(symbol);
         }
-        self.intern_in_any_case(query, writer)
+        cold_path();
+        self.intern_in_any_case(query.general(), writer)
     }
 }
 
@@ -106,14 +107,14 @@ fn add(
 ) -> Result<Symbol, Setback> {
     let staged = query.stage(writer).map_err(Setback::Refused)?;
     checkpoint(Step::Staged);
-    if !segment.takes(staged.symbol) {
+    if !segment.takes(staged.symbol()) {
         cold_path();
-        return Err(Setback::NoRoom(staged.symbol));
+        return Err(Setback::NoRoom(staged.symbol()));
     }
-    if let Err(sealed) = segment.fill(vacancy, staged.symbol) {
+    if let Err(sealed) = segment.fill(vacancy, staged.symbol()) {
         cold_path();
         query.record(Event::CasRetry);
-        return Err(if sealed { Setback::NoRoom(staged.symbol) } else { Setback::LostRace });
+        return Err(if sealed { Setback::NoRoom(staged.symbol()) } else { Setback::LostRace });
     }
     checkpoint(Step::Indexed);
     Ok(staged.commit())
@@ -169,6 +170,10 @@ impl LockFree {
     #[inline(never)]
     fn split(&self, segment: &Segment, query: impl Query, symbol: Symbol) {
         self.tree.widen(bits_for(symbol.index() + 1).unwrap_or(MAX_BITS));
-        segment.split(query, &mut self.spares.lease_first(), &self.tree.bytes);
+        segment.split(
+            query,
+            &mut self.spares.get_or_init(Pool::new).lease_first(),
+            &self.tree.bytes,
+        );
     }
 }

@@ -1,13 +1,13 @@
 //! The names whose hashes share some bits, and how they are split between two successors.
 
 use crate::buckets::{self, EMPTY, FIRST_MARKER, Hash, MAX_BITS, Probe, Vacancy};
-use crate::cpu::{Bucket, SLOTS, Slots};
+use crate::cpu::{Access, Bucket, SLOTS, Slots, prefetch};
 use crate::raw::{OnceBox, SharedBuckets};
 use crate::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
 use crate::sync::atomic::{AtomicUsize, fence};
 use crate::sync::{Step, checkpoint};
 use crate::table::Query;
-use crate::{Event, Observer, Symbol};
+use crate::{Event, Symbol};
 
 /// A segment has 2^`SEGMENT_BITS` home slots, in 8 KiB.
 pub(super) const SEGMENT_BITS: u32 = if cfg!(loom) { 2 } else { 11 };
@@ -56,6 +56,7 @@ pub(super) struct Segment {
     page: Page,
     /// An index made of such segments has 2^`bits` slots, and a symbol has that many bits.
     pub(super) bits: u32,
+    symbol_mask: u32,
     last_symbol: u32,
     /// Once this is set the page may be reused, so nothing that is read from it counts.
     pub(super) halves: OnceBox<[Segment; 2]>,
@@ -72,19 +73,21 @@ impl Segment {
     pub(super) fn new(page: Page, bits: u32, prefix: u32) -> Self {
         let [last_symbol, highest] =
             [0, 4].map(|more| buckets::last_symbol(bits, LOWEST_LOAD + more));
-        let number = (prefix & (u32::MAX >> (32 - bits))) >> SEGMENT_BITS;
+        let symbol_mask = (1 << bits) - 1;
+        let number = (prefix & symbol_mask) >> SEGMENT_BITS;
         let later = (u64::from(highest - last_symbol) * u64::from(number.reverse_bits())) >> 32;
-        Self { page, bits, last_symbol: last_symbol + later as u32, halves: OnceBox::empty() }
+        Self {
+            page,
+            bits,
+            symbol_mask,
+            last_symbol: last_symbol + later as u32,
+            halves: OnceBox::empty(),
+        }
     }
 
     #[inline(always)]
     pub(super) fn buckets(&self) -> &[Bucket] {
         &self.page.buckets
-    }
-
-    #[inline(always)]
-    fn symbol_mask(&self) -> u32 {
-        (1 << self.bits) - 1
     }
 
     #[inline(always)]
@@ -104,7 +107,7 @@ impl Segment {
         let probe = buckets::probe(
             self.buckets(),
             hash.home(HOME_MASK),
-            (hash, self.symbol_mask()),
+            (hash, self.symbol_mask),
             #[inline(always)]
             || query.record(Event::Probe),
             #[inline(always)]
@@ -113,22 +116,12 @@ impl Segment {
         (matches!(probe, Probe::Found(_)) || current()).then_some(probe)
     }
 
-    /// Whether a glance shows that the name is absent.
-    #[inline(always)]
-    pub(super) fn rules_out(&self, query: impl Query) -> bool {
-        let hash = Hash::new(query.hash());
-        let absent =
-            buckets::rules_out(self.buckets(), hash.home(HOME_MASK), (hash, self.symbol_mask()))
-                && self.halves.get().is_none();
-        query.observer().record(Event::Probe, 2 * usize::from(absent));
-        absent
-    }
-
     /// What [`probe`](Self::probe) would find, if that is room at home with no text to compare.
     #[inline(always)]
     pub(super) fn clear_vacancy(&self, query: impl Query) -> Option<Vacancy<'_>> {
         let hash = Hash::new(query.hash());
-        let vacancy = self.buckets()[hash.home(HOME_MASK)].clear_vacancy(hash, self.symbol_mask());
+        let vacancy =
+            self.buckets()[hash.home(HOME_MASK)].clear_vacancy(query.cpu(), hash, self.symbol_mask);
         vacancy.filter(|_| self.halves.get().is_none()).inspect(|_| query.record(Event::Probe))
     }
 
@@ -161,9 +154,10 @@ impl Segment {
         let (bit, bits) = (1 << self.bits, MAX_BITS.min(self.bits + 1));
         let (mut symbols, mut names) = (Vec::with_capacity(HOME_BUCKETS), [0; 2]);
         let mut at_home = [[0; 2]; HOME_BUCKETS];
+        self.buckets().iter().for_each(|bucket| prefetch(bucket, Access::Write));
         for (number, bucket) in self.buckets().iter().enumerate() {
             let slots = self.seal(bucket);
-            bucket.list_displaced(slots, self.symbol_mask(), &mut symbols);
+            bucket.list_displaced(slots, self.symbol_mask, &mut symbols);
             if let Some(at_home) = at_home.get_mut(number) {
                 *at_home = [0, 1].map(|half| Bucket::at_home(slots, bit, half));
             }

@@ -45,7 +45,8 @@ impl Directory {
 
     #[inline(always)]
     fn entry(&self, hash: Hash) -> &Entry {
-        let offset = (hash.bits() >> SEGMENT_BITS) as usize * size_of::<Entry>();
+        let offset =
+            ((u64::from(hash.bits()) * size_of::<Entry>() as u64) >> SEGMENT_BITS) as usize;
         // SAFETY: the entries and their size are powers of two, so the mask leaves an entry's offset.
         unsafe { &*self.entries.as_ptr().byte_add(offset & self.last) }
     }
@@ -85,28 +86,30 @@ impl Tree {
 
     /// What is probably the home bucket of `hash`, and a mask that covers the symbols in it.
     #[inline(always)]
-    pub(super) fn likely_home(&self, hash: Hash) -> Option<(&Bucket, u32)> {
+    pub(super) fn likely_home(&self, hash: Hash) -> Option<(&Bucket, &u32)> {
         let directory = self.directories.current();
         let buckets = ptr::NonNull::new(directory.entry(hash).buckets.load(Acquire))?;
         // SAFETY: the pointer is to a whole page, which has every home bucket and which its
         // segment keeps for as long as the tree lives.
-        Some((unsafe { buckets.add(hash.home(HOME_MASK)).as_ref() }, directory.mask))
+        Some((unsafe { buckets.add(hash.home(HOME_MASK)).as_ref() }, &directory.mask))
     }
 
-    /// The directory's segment for `hash`, unless its entry is incomplete. It may be out of date.
+    /// The directory's segment for `hash`. It may be out of date.
     #[inline(always)]
     pub(super) fn cached_segment(&self, hash: Hash) -> Option<&Segment> {
         let entry = self.directories.current().entry(hash);
         // SAFETY: the pointer is null or to a segment, and those live as long as the tree.
-        let segment = unsafe { entry.segment.load(Acquire).as_ref() }?;
-        ptr::eq(entry.buckets.load(Relaxed), segment.buckets().as_ptr()).then_some(segment)
+        unsafe { entry.segment.load(Acquire).as_ref() }
     }
 
     /// The segment for `hash`, which may have been replaced by now.
     #[inline(always)]
     pub(super) fn segment(&self, hash: Hash) -> Option<&Segment> {
-        let cached = self.cached_segment(hash).filter(|segment| segment.halves.get().is_none());
-        cached.or_else(|| self.descend(hash))
+        let buckets = self.directories.current().entry(hash).buckets.load(Relaxed);
+        let is_right = |segment: &&Segment| {
+            segment.halves.get().is_none() && ptr::eq(buckets, segment.buckets().as_ptr())
+        };
+        self.cached_segment(hash).filter(is_right).or_else(|| self.descend(hash))
     }
 
     #[cold]

@@ -15,47 +15,63 @@
 use std::ops::Range;
 
 use crate::Symbol;
-use crate::cpu::{Cpu, GOLDEN, PADDING, SHORT, Text, Words, fold_multiply, last_words};
+use crate::cpu::{Cpu, PADDING, SHORT, Text, Words, fold_multiply, last_words};
 
 #[derive(Clone, Copy)]
 #[repr(C, align(32))]
 struct Line {
-    /// Zero in an unused line. The empty name is never cached.
     len: u32,
     symbol: Symbol,
     name: Words,
 }
 
-const UNUSED: Line = Line { len: 0, symbol: Symbol::FIRST, name: [0; 3] };
+/// With most multipliers, some runs of numbered names (`t1`, `t2`, ...) collide twice as often as
+/// random ones. This one was picked from random ones for spreading such runs evenly.
+const MULTIPLIER: u64 = 0x3AF8_C115_7A99_6723;
+
+/// It matches nothing, since the words of the empty name are zeros.
+const UNUSED: Line = Line { len: 0, symbol: Symbol::FIRST, name: [1; 3] };
 
 pub(super) struct Cache {
     lines: Vec<Line>,
     /// The offset of the last line in bytes, which is also the mask that wraps an offset.
     last: usize,
-    /// The longest name that is looked up: none while the cache is closed, or has no lines.
-    longest: usize,
+    /// Shorter names are looked up: none while the cache is closed, or has no lines.
+    limit: usize,
     /// The same for [`read_masked`](Self::read_masked), which needs AVX-512.
-    longest_masked: usize,
-    /// Constants of the hash. Read from here, they take no register in the caller's loop.
-    keys: [u64; 2],
+    masked_limit: usize,
+    /// The hash's constant. Read from here, it takes no register in the caller's loop.
+    multiplier: u64,
 }
 
-/// What a name's line holds. The symbol is the name's only if `hit` is set.
+/// A name, and the line that it belongs in.
 #[derive(Clone, Copy)]
-pub(super) struct Reading {
-    pub(super) hit: bool,
-    pub(super) symbol: Symbol,
+pub(super) struct Reading<'a> {
+    line: &'a Line,
+    words: Words,
+    len: u32,
+}
+
+impl Reading<'_> {
+    /// The name's symbol, if the line has it. A branch for each word takes the fewest instructions.
+    #[inline(always)]
+    pub(super) fn hit(self) -> Option<Symbol> {
+        let same = |place: usize| self.line.name[place] == self.words[place];
+        let same = same(2) && same(1) && same(0) && self.line.len == self.len;
+        same.then_some(self.line.symbol)
+    }
+
+    /// The line's symbol and whether it is the name's, with no branch.
+    #[inline(always)]
+    pub(super) fn symbol_and_hit(self) -> (Symbol, bool) {
+        let ([a, b, c], [x, y, z]) = (self.words, self.line.name);
+        (self.line.symbol, a ^ x | b ^ y | c ^ z | u64::from(self.line.len ^ self.len) == 0)
+    }
 }
 
 impl Cache {
     pub(super) const fn closed() -> Self {
-        Self {
-            lines: Vec::new(),
-            last: 0,
-            longest: 0,
-            longest_masked: 0,
-            keys: [GOLDEN, GOLDEN.swap_bytes()],
-        }
+        Self { lines: Vec::new(), last: 0, limit: 0, masked_limit: 0, multiplier: 0 }
     }
 
     pub(super) fn memory_bytes(&self) -> usize {
@@ -63,11 +79,11 @@ impl Cache {
     }
 
     pub(super) fn is_open(&self) -> bool {
-        self.longest > 0
+        self.limit > 0
     }
 
     pub(super) fn close(&mut self) {
-        (self.longest, self.longest_masked) = (0, 0);
+        (self.limit, self.masked_limit) = (0, 0);
     }
 
     /// Opens the cache with at least `lines` lines, a power of two.
@@ -82,84 +98,85 @@ impl Cache {
                 self.lines.extend_from_within(..);
             }
         }
-        (self.last, self.longest) = ((self.lines.len() - 1) * size_of::<Line>(), SHORT);
-        self.longest_masked = if cpu == Cpu::PORTABLE { 0 } else { SHORT };
+        (self.last, self.multiplier) = ((self.lines.len() - 1) * size_of::<Line>(), MULTIPLIER);
+        (self.limit, self.masked_limit) =
+            (SHORT + 1, if cpu == Cpu::PORTABLE { 0 } else { SHORT + 1 });
     }
 
-    /// Whether a name of `len` bytes is looked up.
+    /// Whether a name of `len` units of `unit` bytes is looked up.
     #[inline(always)]
-    fn takes(longest: usize, len: usize) -> bool {
-        let takes = len.wrapping_sub(1) < longest;
-        // SAFETY: `longest` is never more than this.
-        unsafe { std::hint::assert_unchecked(!takes || (1..=SHORT).contains(&len)) };
+    fn takes(limit: usize, len: usize, unit: usize) -> bool {
+        let takes = len < limit.div_ceil(unit);
+        // SAFETY: no limit is more than one above this.
+        unsafe { std::hint::assert_unchecked(!takes || len <= SHORT / unit) };
         takes
     }
 
     #[inline(always)]
     fn offset(&self, [_, b, c]: Words) -> usize {
-        fold_multiply(c ^ self.keys[0], b ^ self.keys[1]) as usize & self.last
+        fold_multiply(c.wrapping_add(b << 3), self.multiplier) as usize & self.last
     }
 
     /// # Safety
     /// The cache must be open.
     #[inline(always)]
-    unsafe fn read_words(&self, words: Words, len: usize) -> Reading {
+    unsafe fn read_words(&self, words: Words, len: usize) -> Reading<'_> {
         // SAFETY: an open cache has lines, and the mask leaves the offset of one.
         let line = unsafe { &*self.lines.as_ptr().byte_add(self.offset(words)) };
-        let ([a, b, c], [x, y, z]) = (words, line.name);
-        let difference = a ^ x | b ^ y | c ^ z | u64::from(line.len ^ len as u32);
-        Reading { hit: difference == 0, symbol: line.symbol }
+        Reading { line, words, len: len as u32 }
     }
 
     /// Looks up the `range` of `source`, which counts units of `unit` bytes and may be invalid.
     ///
     /// A hit proves that the range is a whole name. That holds for UTF-8 too, in which one valid
-    /// text matches part of another only between characters.
+    /// text matches part of another only between characters, unless it is empty.
     #[inline(always)]
     pub(super) fn read_range(
         &self,
         source: &[u8],
         range: Range<usize>,
         unit: usize,
-    ) -> Option<Reading> {
+    ) -> Option<Reading<'_>> {
         let (end, len) = (range.end, range.end.wrapping_sub(range.start));
         // Both ends of the window are tested at once, against a limit that a loop can hoist.
         let ends = (source.len() / unit).saturating_sub(PADDING / unit - 1);
-        if !Self::takes(self.longest / unit, len) || end.wrapping_sub(PADDING / unit) >= ends {
+        if !Self::takes(self.limit, len, unit) || end.wrapping_sub(PADDING / unit) >= ends {
             return None;
         }
         // SAFETY: the range ends in `source`, after at least the padding's bytes.
         let window = unsafe { &*source.as_ptr().add(end * unit - SHORT).cast() };
-        // SAFETY: `takes` has shown this.
-        unsafe { std::hint::assert_unchecked(len * unit <= SHORT) };
         // SAFETY: only an open cache takes a name.
         Some(unsafe { self.read_words(last_words(window, len * unit), len * unit) })
     }
 
     /// Looks up a name whose surroundings may not be read.
     #[inline(always)]
-    pub(super) fn read(&self, cpu: Cpu, name: impl Text) -> Option<Reading> {
+    pub(super) fn read(&self, cpu: Cpu, name: impl Text) -> Option<Reading<'_>> {
         let len = name.bytes().len();
+        if !Self::takes(self.limit, len, 1) {
+            return None;
+        }
         // SAFETY: only an open cache takes a name.
-        Self::takes(self.longest, len).then(|| unsafe { self.read_words(cpu.words(name), len) })
+        Some(unsafe { self.read_words(cpu.words(name), len) })
     }
 
     /// As [`read`](Self::read), if that takes few enough instructions to be inlined.
     #[inline(always)]
-    pub(super) fn read_masked(&self, name: impl Text) -> Option<Reading> {
+    pub(super) fn read_masked(&self, name: impl Text) -> Option<Reading<'_>> {
         let len = name.bytes().len();
-        if !Self::takes(self.longest_masked, len) {
+        if !Self::takes(self.masked_limit, len, 1) {
             return None;
         }
         // SAFETY: `open` saw that the processor has AVX-512, and only an open cache takes a name.
         unsafe { Some(self.read_words(Cpu::assume_avx512().loading_whole(name)?.words(name), len)) }
     }
 
-    /// Puts a name into its line, if the cache takes it.
+    /// Puts a name into its line, if the cache takes it. The empty name is left out, since a hit
+    /// on it would not prove a range valid.
     #[inline(always)]
     pub(super) fn write(&mut self, cpu: Cpu, name: impl Text, symbol: Symbol) {
         let len = name.bytes().len();
-        if Self::takes(self.longest, len) {
+        if Self::takes(self.limit, len, 1) && len > 0 {
             let words = cpu.words(name);
             let line = Line { len: len as u32, symbol, name: words };
             // SAFETY: as in `read_words`.

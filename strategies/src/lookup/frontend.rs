@@ -6,7 +6,7 @@ use super::cache::{Cache, Reading};
 use super::tuner::{Stakes, Tuner};
 use super::{Backend, KeyOf, Lookup};
 use crate::Symbol;
-use crate::cpu::{Cpu, LONG, Loaded, Padded, SHORT, Text, cold_path};
+use crate::cpu::{Cpu, Padded, Text, cold_path};
 use crate::error::Full;
 use crate::key::AsBytes;
 
@@ -48,8 +48,8 @@ impl<B: Backend> Frontend<B> {
             Stakes { hit: if B::HITS_LOCK { 12 } else { 3 }, miss: if batched { 3 } else { 6 } };
         let backend = &self.backend;
         match self.tuner.review(
-            backend.cache_size(),
-            backend.table_names(),
+            backend.table().cache_size(),
+            backend.table().rough_len(),
             backend.added(),
             stakes,
         ) {
@@ -60,8 +60,8 @@ impl<B: Backend> Frontend<B> {
 
     /// Only a hit in the cache is inlined into the caller, whose loop then stays small.
     #[inline(always)]
-    fn hit(&mut self, reading: Option<Reading>) -> Option<Symbol> {
-        let Some(Reading { hit: true, symbol }) = reading else {
+    fn hit(&mut self, symbol: Option<Symbol>) -> Option<Symbol> {
+        let Some(symbol) = symbol else {
             cold_path();
             return None;
         };
@@ -72,17 +72,13 @@ impl<B: Backend> Frontend<B> {
     /// The symbol of `name`, if the first and fastest step has it.
     #[inline(always)]
     pub(crate) fn try_cache(&mut self, name: &KeyOf<B>) -> Option<Symbol> {
-        if B::CACHED { self.hit(self.cache.read_masked(name)) } else { None }
+        if B::CACHED { self.hit(self.cache.read_masked(name).and_then(Reading::hit)) } else { None }
     }
 
     /// Interns a name for which [`try_cache`](Self::try_cache) gave nothing.
     #[inline(always)]
     pub(crate) fn intern_rest(&mut self, name: &KeyOf<B>) -> Result<Symbol, Full> {
-        if B::CACHED {
-            return self.intern_missed(name);
-        }
-        let (symbol, hash) = self.backend.table().first_try(name);
-        symbol.map_or_else(|| self.backend.search_or_add(name, hash), Ok)
+        if B::CACHED { self.intern_missed(name) } else { self.ask_table(name) }
     }
 
     #[inline(never)]
@@ -95,61 +91,54 @@ impl<B: Backend> Frontend<B> {
         self.ask_table(name)
     }
 
-    /// Each usual case has its own copy of the steps, and ends with at most a jump. So none needs
-    /// a branch on which case it is, or a stack frame.
+    /// Each step ends with at most a jump, so that a hit needs no stack frame.
     #[inline(always)]
-    fn ask_table(&mut self, name: impl Text<Key = KeyOf<B>>) -> Result<Symbol, Full> {
-        let cpu = self.backend.table().cpu();
-        match cpu.loading_whole(name) {
-            Some(cpu) => self.ask_table_on(cpu, name),
-            None if name.bytes().len() > LONG => cpu.run(
-                self,
-                name.key(),
-                #[inline(always)]
-                |cpu, frontend, name| {
-                    assert!(name.bytes().len() > LONG);
-                    frontend.ask_table_on(cpu, name)
-                },
-            ),
-            None if cpu == Cpu::PORTABLE && name.bytes().len() <= SHORT => self.ask_portably(name),
-            None => self.ask_rarely(name.key()),
-        }
-    }
-
-    #[inline(never)]
-    fn ask_portably<N: Text<Key = KeyOf<B>>>(&mut self, name: N) -> Result<Symbol, Full> {
-        let name = Loaded::new(name);
-        // Without padding or masked loads, reading the cache is too long to have been inlined.
-        if !N::PADDED
-            && let Some(Reading { hit: true, symbol }) = self.cache.read(Cpu::PORTABLE, name)
-        {
-            self.count_hits(1);
-            return Ok(symbol);
-        }
-        self.ask_table_on(Cpu::PORTABLE, name)
-    }
-
-    #[inline(never)]
-    fn ask_rarely(&mut self, name: &KeyOf<B>) -> Result<Symbol, Full> {
-        self.ask_table_on(self.backend.table().cpu(), name)
+    fn ask_table<N: Text<Key = KeyOf<B>>>(&mut self, name: N) -> Result<Symbol, Full> {
+        self.backend.table().cpu().specialize(
+            self,
+            name,
+            #[inline(always)]
+            |cpu, frontend, name| {
+                // Without padding or a masked load, reading the cache is too long to have been inlined.
+                if B::CACHED
+                    && !N::PADDED
+                    && cpu.loading_whole(name).is_none()
+                    && let Some(symbol) = frontend.cache.read(cpu, name).and_then(Reading::hit)
+                {
+                    frontend.count_hits(1);
+                    return Ok(symbol);
+                }
+                match frontend.backend.table().first_try(cpu, name) {
+                    (Some(symbol), _) => frontend.remember(cpu, name, symbol),
+                    (None, hash) => frontend.search_or_add(cpu, name.name, hash),
+                }
+            },
+        )
     }
 
     #[inline(always)]
-    fn ask_table_on(&mut self, cpu: Cpu, name: impl Text<Key = KeyOf<B>>) -> Result<Symbol, Full> {
-        match self.backend.table().first_try_on(cpu, name) {
-            (Some(symbol), _) => self.remember(cpu, name, symbol),
-            (None, hash) => self.search_or_add(name.key(), hash),
-        }
-    }
-
-    #[inline(never)]
-    fn search_or_add(&mut self, name: &KeyOf<B>, hash: u64) -> Result<Symbol, Full> {
-        let symbol = self.backend.search_or_add(name, hash)?;
-        self.remember(self.backend.table().cpu(), name, symbol)
+    fn search_or_add(
+        &mut self,
+        cpu: Cpu,
+        name: impl Text<Key = KeyOf<B>>,
+        hash: u64,
+    ) -> Result<Symbol, Full> {
+        cpu.run(
+            (self, hash),
+            name,
+            #[inline(always)]
+            |cpu, (frontend, hash), name| {
+                let symbol = frontend.backend.search_or_add(cpu, name, hash)?;
+                frontend.remember(cpu, name, symbol)
+            },
+        )
     }
 
     #[inline(always)]
     fn remember(&mut self, cpu: Cpu, name: impl Text, symbol: Symbol) -> Result<Symbol, Full> {
+        if !B::CACHED {
+            return Ok(symbol);
+        }
         self.cache.write(cpu, name, symbol);
         if self.tuner.miss(1) { self.review_and_return(symbol) } else { Ok(symbol) }
     }
@@ -175,7 +164,11 @@ where
         range: Range<usize>,
     ) -> Option<Symbol> {
         if B::CACHED {
-            self.hit(self.cache.read_range(source.key_bytes(), range, <KeyOf<B>>::UNIT))
+            self.hit(
+                self.cache
+                    .read_range(source.key_bytes(), range, <KeyOf<B>>::UNIT)
+                    .and_then(Reading::hit),
+            )
         } else {
             None
         }
@@ -200,9 +193,24 @@ where
         source: &KeyOf<B>,
         range: Range<usize>,
     ) -> Result<Symbol, Full> {
-        match Padded::slice(source, range) {
-            Ok(name) => self.ask_table(name),
-            Err(name) => self.intern(name),
+        // Inside the source, slicing needs fewer checks.
+        if 0 < range.start
+            && range.start <= range.end
+            && range.end < source.key_bytes().len() / <KeyOf<B>>::UNIT
+            && let Ok(name) = Padded::slice(source, range.clone())
+        {
+            return self.ask_table(name);
         }
+        self.intern_outer_range(source, range)
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn intern_outer_range(
+        &mut self,
+        source: &KeyOf<B>,
+        range: Range<usize>,
+    ) -> Result<Symbol, Full> {
+        self.intern(&source[range])
     }
 }

@@ -10,7 +10,7 @@ mod frontend;
 mod methods;
 mod tuner;
 
-use crate::cpu::{Cpu, Loaded, SHORT, Text, cold_path};
+use crate::cpu::{Access, Cpu, Text};
 use crate::error::Full;
 use crate::symbol::Candidate;
 use crate::{Key, Symbol};
@@ -24,10 +24,21 @@ pub(crate) trait Lookup {
 
     fn cpu(&self) -> Cpu;
 
+    /// How many names it has, roughly.
+    fn rough_len(&self) -> usize;
+
+    fn cache_size(&self) -> CacheSize;
+
     fn hash(&self, cpu: Cpu, name: impl Text<Key = Self::Key>) -> u64;
 
     /// Starts loading what `candidate` will read.
-    fn prefetch(&self, hash: u64);
+    fn prefetch_candidate(&self, hash: u64, access: Access);
+
+    /// Starts loading what says where the candidate's text is.
+    fn prefetch_span(&self, candidate: Candidate);
+
+    /// Starts loading the candidate's text.
+    fn prefetch_text(&self, candidate: Candidate);
 
     /// The likeliest symbol for a name with this hash, found with no lock, loop or call.
     fn candidate(&self, cpu: Cpu, hash: u64) -> Option<Candidate>;
@@ -41,49 +52,41 @@ pub(crate) trait Lookup {
     ) -> Option<Symbol>;
 
     /// The full search.
-    fn search(&self, name: &Self::Key, hash: u64) -> Option<Symbol>;
+    fn search(&self, cpu: Cpu, name: &Self::Key, hash: u64) -> Option<Symbol>;
 
     /// The symbol of `name` if the candidate is right, and its hash for the search if not.
     #[inline(always)]
-    fn first_try_on(&self, cpu: Cpu, name: impl Text<Key = Self::Key>) -> (Option<Symbol>, u64) {
+    fn first_try(&self, cpu: Cpu, name: impl Text<Key = Self::Key>) -> (Option<Symbol>, u64) {
         let hash = self.hash(cpu, name);
         let Some(candidate) = self.candidate(cpu, hash) else { return (None, hash) };
         (self.verify(cpu, candidate, name), hash)
     }
 
-    /// For a user's call site, where only the back end with the least code is inlined.
-    #[inline(always)]
-    fn first_try(&self, name: impl Text<Key = Self::Key>) -> (Option<Symbol>, u64) {
-        match self.cpu().loading_whole(name) {
-            Some(cpu) => self.first_try_on(cpu, name),
-            None => self.first_try_apart(name),
-        }
-    }
-
-    #[inline(always)]
-    fn first_try_apart(&self, name: impl Text<Key = Self::Key>) -> (Option<Symbol>, u64) {
-        cold_path();
+    #[inline(never)]
+    fn search_apart(&self, name: &Self::Key, hash: u64) -> Option<Symbol> {
         self.cpu().run(
-            self,
+            (self, hash),
             name,
             #[inline(always)]
-            |cpu, table, name| {
-                if cpu == Cpu::PORTABLE && name.bytes().len() <= SHORT {
-                    return table.first_try_on(cpu, Loaded::new(name));
-                }
-                table.first_try_on(cpu, name)
-            },
+            |cpu, (table, hash), name| table.search(cpu, name, hash),
         )
     }
 
     #[inline(always)]
     fn find(&self, name: &Self::Key) -> Option<Symbol> {
-        let (symbol, hash) = self.first_try(name);
-        symbol.or_else(|| self.search(name, hash))
+        self.cpu().specialize(
+            self,
+            name,
+            #[inline(always)]
+            |cpu, table, name| {
+                let (symbol, hash) = table.first_try(cpu, name);
+                symbol.or_else(|| table.search_apart(name.name, hash))
+            },
+        )
     }
 }
 
-pub(crate) type KeyOf<B> = <<B as Backend>::Table as Lookup>::Key;
+type KeyOf<B> = <<B as Backend>::Table as Lookup>::Key;
 
 /// A table, as one thread that adds names to it sees it.
 pub(crate) trait Backend {
@@ -93,19 +96,21 @@ pub(crate) trait Backend {
     const CACHED: bool;
     /// Whether the table takes a lock even for a name that it has.
     const HITS_LOCK: bool = false;
+    /// Whether the names are known to be new.
+    const ALL_NEW: bool = false;
 
     fn table(&self) -> &Self::Table;
 
     /// The full search, which adds the name if it is new.
-    fn search_or_add(&mut self, name: &KeyOf<Self>, hash: u64) -> Result<Symbol, Full>;
+    fn search_or_add(
+        &mut self,
+        cpu: Cpu,
+        name: impl Text<Key = KeyOf<Self>>,
+        hash: u64,
+    ) -> Result<Symbol, Full>;
 
     /// How many names this thread has added, wrapping round.
     fn added(&self) -> usize;
-
-    /// How many names the table has, roughly.
-    fn table_names(&self) -> usize;
-
-    fn cache_size(&self) -> CacheSize;
 
     #[inline(always)]
     fn record_cache_hits(&self, _hits: usize) {}

@@ -8,7 +8,7 @@ const MIN_LINES: usize = 512;
 const MAX_LINES: usize = 8192;
 /// A cache that works has at most one line for this many of the table's names.
 const NAMES_PER_LINE: usize = 2;
-/// One that fails may have this many lines per name, if that holds the whole table.
+/// One that misses often may have this many lines per name, if that holds the whole table.
 const LINES_PER_NAME: usize = 4;
 /// The most reviews for which a cache is bypassed before it is tried again.
 const MAX_REST: usize = 256;
@@ -84,6 +84,7 @@ impl Tuner {
         let hits = std::mem::take(&mut self.hits);
         let misses = self.window + self.misses_left.unsigned_abs();
         let new = added.wrapping_sub(std::mem::replace(&mut self.added, added)).min(misses);
+        let could_fit = table_names <= MAX_LINES / 2;
         self.window = self.lines;
         if !self.active {
             self.active = true;
@@ -95,16 +96,17 @@ impl Tuner {
             // Doubling costs about a miss per line, and a short job should keep the smallest cache.
             if self.avoidable_misses >= 2 * (self.lines + 2 * MIN_LINES) {
                 // A table that has stopped growing will not call for another size later.
-                while self.double(table_names / NAMES_PER_LINE) && new < misses / 16 {}
+                let settled = new < misses / 16;
+                while self.double(table_names / NAMES_PER_LINE) && settled {}
+                if settled && could_fit && misses > hits / 6 {
+                    self.double(table_names * LINES_PER_NAME);
+                }
             }
         } else {
             // A few hits show that the names are short and are used again, and earlier rests that
             // the handle lives long enough to gain.
-            let could_fit = self.rest > 4
-                && table_names <= MAX_LINES / 2
-                && hits > misses / 16
-                && new < misses / 2;
-            if !(could_fit && self.double(table_names * LINES_PER_NAME)) {
+            let promising = self.rest > 4 && hits > misses / 16 && new < misses / 2;
+            if !(promising && could_fit && self.double(table_names * LINES_PER_NAME)) {
                 (self.active, self.window) = (false, self.lines * self.rest);
                 self.rest = MAX_REST.min(2 * self.rest);
             }

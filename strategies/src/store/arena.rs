@@ -6,7 +6,7 @@
 use std::ptr;
 
 use super::spans::{BLOCK_NAMES, LONG, MAX_DIRECT, Pointer, Spans, Trailer};
-use crate::cpu::{Cpu, PADDING};
+use crate::cpu::{Cpu, PADDING, SHORT, Text};
 use crate::raw::Chunk;
 
 const MIN_CHUNK: usize = 2 << 10;
@@ -58,7 +58,7 @@ impl Default for Arena {
 /// A name that is in place, but whose symbol and bytes go to the next name unless it is kept.
 #[derive(Clone, Copy)]
 pub(super) struct Placed {
-    pub(super) index: usize,
+    pub(super) index: u32,
     pub(super) code: u8,
     end: usize,
 }
@@ -154,57 +154,75 @@ impl Arena {
         self.chunks[self.chunks.len() - 1].start()
     }
 
+    /// Whether [`place`](Self::place) takes a name of `len` bytes.
+    #[inline(always)]
+    pub(super) fn has_room(&self, len: usize) -> bool {
+        !self.is_full() && len <= MAX_DIRECT && self.used + len + SHORT <= self.room
+    }
+
     /// Puts `name` in place under the open block's next symbol.
     ///
     /// # Safety
-    /// The block must not be full, and a name that was placed before must have been kept or taken
+    /// There must be room for it, and a name that was placed before must have been kept or taken
     /// back, with no reader able to commit it.
     #[inline(always)]
-    pub(super) unsafe fn place(&mut self, cpu: Cpu, name: &[u8]) -> Placed {
-        let index = self.first + self.unused.trailing_zeros() as usize;
+    pub(super) unsafe fn place(&mut self, cpu: Cpu, name: impl Text) -> Placed {
+        let len = name.bytes().len();
         // SAFETY: the bytes after `used` are in the chunk, and no committed span describes them.
-        // No offset passes 16 bits, because of `LONG_TEXTS_END`.
         unsafe {
-            let (code, bytes) = if name.len() <= MAX_DIRECT {
-                cpu.copy(name, self.reserve(name.len()));
-                (name.len() as u8, name.len())
-            } else {
-                (LONG, self.place_long(name))
-            };
-            let end = self.used + bytes;
-            (*self.spans).set_end(index, end as u16);
-            Placed { index, code, end }
+            let (target, placed) = (self.base.add(self.used), self.describe(len as u8, len));
+            cpu.copy(name, target);
+            placed
         }
     }
 
-    /// The address of the next `bytes` bytes of the open block.
+    /// As [`place`](Self::place), for a name of any length, in a new chunk if need be.
+    ///
+    /// # Safety
+    /// As there, but the block need only not be full.
+    pub(super) unsafe fn place_in_any_case(&mut self, cpu: Cpu, name: &[u8]) -> Placed {
+        // SAFETY: the caller's promise, and room is reserved.
+        unsafe {
+            if name.len() > MAX_DIRECT {
+                let bytes = self.place_long(name);
+                return self.describe(LONG, bytes);
+            }
+            self.reserve(name.len() + SHORT);
+            self.place(cpu, name)
+        }
+    }
+
+    /// Gives the block's next `bytes` bytes to its next symbol.
+    ///
+    /// # Safety
+    /// As for [`place_in_any_case`](Self::place_in_any_case).
+    #[inline(always)]
+    unsafe fn describe(&mut self, code: u8, bytes: usize) -> Placed {
+        // No offset passes 16 bits, because of `LONG_TEXTS_END`.
+        let (index, end) = (self.first + self.unused.trailing_zeros() as usize, self.used + bytes);
+        // SAFETY: this arena is the block's one writer, and the symbol is unused.
+        unsafe { (*self.spans).set_end(index, end as u16) };
+        Placed { index: index as u32, code, end }
+    }
+
+    /// The address of the next `bytes` bytes of the open block, which moves if they do not fit.
     ///
     /// # Safety
     /// A block must be open.
-    #[inline(always)]
     unsafe fn reserve(&mut self, bytes: usize) -> *mut u8 {
         if self.used + bytes > self.room {
-            // SAFETY: the caller has a block open.
-            unsafe { self.move_to_new_chunk(bytes) };
+            let old = self.base;
+            self.add_chunk(bytes);
+            // SAFETY: the caller has a block open, whose bytes were at the old base.
+            unsafe { self.move_block(old) };
         }
         self.base.wrapping_add(self.used)
-    }
-
-    /// # Safety
-    /// A block must be open.
-    #[cold]
-    unsafe fn move_to_new_chunk(&mut self, more: usize) {
-        let old = self.base;
-        self.add_chunk(more);
-        // SAFETY: the caller has a block open, whose bytes were at the old base.
-        unsafe { self.move_block(old) };
     }
 
     /// Places a name that has the code [`LONG`], and gives the bytes that it takes in the block.
     ///
     /// # Safety
-    /// As for [`place`](Self::place).
-    #[inline(never)]
+    /// As for [`place_in_any_case`](Self::place_in_any_case).
     unsafe fn place_long(&mut self, name: &[u8]) -> usize {
         let fits = self.used + name.len() + size_of::<Trailer>() <= LONG_TEXTS_END;
         let (bytes, trailer) =
@@ -230,10 +248,10 @@ impl Arena {
     /// `name` must be what was last placed, and not taken back.
     #[inline(always)]
     pub(super) unsafe fn keep(&mut self, name: Placed) {
-        // SAFETY: the name is in place, and the arena now passes its bytes.
-        unsafe { (*self.spans).commit(name.index, name.code) };
         self.unused &= self.unused - 1;
         self.used = name.end;
+        // SAFETY: the name is in place, and the arena has passed its bytes.
+        unsafe { (*self.spans).commit(name.index as usize, name.code) };
     }
 
     /// Frees the allocation of a name of `len` bytes that is not kept, if it had its own.

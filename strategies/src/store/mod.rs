@@ -23,7 +23,7 @@ use crossbeam_utils::CachePadded;
 use crate::Symbol;
 use crate::cpu::Padded;
 use crate::error::Full;
-use crate::raw::{Directory, Pool};
+use crate::raw::{Directory, OnceBox, Pool};
 use crate::sync::atomic::AtomicUsize;
 use crate::sync::atomic::Ordering::Relaxed;
 use arena::Arena;
@@ -38,9 +38,10 @@ const MAX_BLOCKS: usize = u32::MAX as usize / BLOCK_NAMES;
 
 pub(crate) struct Store {
     spans: Directory<Spans>,
-    /// The arenas own the text. Those of the second pool only ever fill whole blocks, and so leave
-    /// the numbering of the first alone.
-    arenas: [Pool<Arena, Status>; 2],
+    /// The arenas own the text.
+    arenas: Pool<Arena, Status>,
+    /// Arenas that only ever fill whole blocks, and so leave the numbering of the others alone.
+    fillers: OnceBox<Pool<Arena, Status>>,
     budget: Option<Box<Budget>>,
     /// The blocks that the store was loaded with, and those of them that have gaps to fill.
     loaded_blocks: usize,
@@ -55,7 +56,8 @@ impl Store {
     pub(crate) fn new(budget: Option<Budget>) -> Self {
         Self {
             spans: Directory::new(),
-            arenas: [Pool::new(), Pool::new()],
+            arenas: Pool::new(),
+            fillers: OnceBox::empty(),
             budget: budget.map(Box::new),
             loaded_blocks: 0,
             reusable_blocks: Box::default(),
@@ -63,8 +65,12 @@ impl Store {
         }
     }
 
+    fn pools(&self) -> impl Iterator<Item = &Pool<Arena, Status>> {
+        std::iter::once(&self.arenas).chain(self.fillers.get())
+    }
+
     fn statuses(&self) -> impl Iterator<Item = &Status> {
-        self.arenas.iter().flat_map(Pool::statuses)
+        self.pools().flat_map(Pool::statuses)
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -73,7 +79,7 @@ impl Store {
 
     pub(crate) fn memory_bytes(&self) -> usize {
         let text: usize = self.statuses().map(|status| status.bytes.load(Relaxed)).sum();
-        let pools: usize = self.arenas.iter().map(Pool::memory_bytes).sum();
+        let pools: usize = self.pools().map(Pool::memory_bytes).sum();
         let spans =
             (0..self.index_bound().div_ceil(SPANS)).filter_map(|number| self.spans.get(number));
         let spans: usize = spans.map(size_of_val).sum();
@@ -81,6 +87,7 @@ impl Store {
     }
 
     /// A number above every index given out so far.
+    #[inline]
     pub(crate) fn index_bound(&self) -> usize {
         let new = self.blocks_taken.load(Relaxed).saturating_sub(self.reusable_blocks.len());
         (self.loaded_blocks + new).min(MAX_BLOCKS) * BLOCK_NAMES
@@ -92,11 +99,18 @@ impl Store {
         self.spans.peek(index / SPANS)?.get_with_len(index, len)
     }
 
-    /// Starts loading the text at `index`.
+    /// Starts loading what [`prefetch_text`](Self::prefetch_text) will read.
     #[inline(always)]
-    pub(crate) fn prefetch(&self, index: usize) {
+    pub(crate) fn prefetch_span(&self, index: usize) {
         if let Some(spans) = self.spans.peek(index / SPANS) {
-            spans.prefetch(index);
+            spans.prefetch_span(index);
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn prefetch_text(&self, index: usize) {
+        if let Some(spans) = self.spans.peek(index / SPANS) {
+            spans.prefetch_text(index);
         }
     }
 

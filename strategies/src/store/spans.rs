@@ -1,8 +1,9 @@
 //! Where the texts of 1,024 consecutive symbols lie, in three bytes each.
 
+use std::hint::select_unpredictable;
 use std::ptr;
 
-use crate::cpu::{Padded, prefetch};
+use crate::cpu::{Access, Padded, cold_path, prefetch};
 use crate::sync::Witness;
 use crate::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use crate::sync::atomic::{AtomicPtr, AtomicU8, AtomicU16};
@@ -60,54 +61,65 @@ impl Spans {
         self.ends[index % SPANS].load(Relaxed).into()
     }
 
-    /// # Safety
-    /// `code` must be what was read at `index`, and not a gap.
+    /// Where the text or trailer at `index` ends, once its code has been read and is not a gap.
     #[inline(always)]
-    unsafe fn text(&self, index: usize, code: usize) -> Padded<'_, [u8]> {
+    fn end(&self, index: usize) -> *const u8 {
         self.witnesses[index % SPANS].read();
-        let end = self.base(index).wrapping_add(self.offset(index));
-        // SAFETY: the type's invariant. A long text is its own padding.
-        unsafe {
-            if code <= MAX_DIRECT {
-                return Padded::ending_at(end, code);
-            }
-            let end = end.cast::<Trailer>().sub(1);
-            if let len @ 1.. = end.read_unaligned() {
-                return Padded::ending_at(end.cast(), len.into());
-            }
-            let text = end.cast::<Pointer>().sub(1).read_unaligned();
-            Padded::ending_at(text.cast::<u8>().add(text.len()), text.len())
-        }
+        self.base(index).wrapping_add(self.offset(index))
     }
 
     #[inline(always)]
     pub(super) fn get(&self, index: usize) -> Option<Padded<'_, [u8]>> {
         let code = self.code(index);
-        if usize::from(code) > MAX_DIRECT {
-            crate::cpu::cold_path();
-            // SAFETY: the code was just read, and is not a gap.
-            return (code != GAP).then(|| unsafe { self.text(index, code.into()) });
+        // SAFETY: the type's invariant. A long text is its own padding.
+        unsafe {
+            if usize::from(code) <= MAX_DIRECT {
+                return Some(Padded::ending_at(self.end(index), code.into()));
+            }
+            cold_path();
+            let end = (code == LONG).then(|| self.end(index))?.cast::<Trailer>().sub(1);
+            if let len @ 1.. = end.read_unaligned() {
+                return Some(Padded::ending_at(end.cast(), len.into()));
+            }
+            let text = end.cast::<Pointer>().sub(1).read_unaligned();
+            Some(Padded::ending_at(text.cast::<u8>().add(text.len()), text.len()))
         }
-        // SAFETY: as above.
-        Some(unsafe { self.text(index, code.into()) })
     }
 
-    /// The text at `index`, unless its code shows that it does not have `len` bytes.
+    /// The text at `index` if it has `len` bytes, unless it lies outside its block.
     #[inline(always)]
     pub(super) fn get_with_len(&self, index: usize, len: usize) -> Option<Padded<'_, [u8]>> {
-        let code = len.min(LONG.into());
-        // SAFETY: the code was just read, and is not a gap.
-        (self.code(index) == code as u8).then(|| unsafe { self.text(index, code) })
+        if self.code(index) != len.min(LONG.into()) as u8 {
+            return None;
+        }
+        let (end, is_long) = (self.end(index), len > MAX_DIRECT);
+        // SAFETY: the type's invariant. The trailer is read even if it is only padding or text,
+        // since a branch on whether a long name has one could not be predicted.
+        unsafe {
+            let trailer = end.cast::<Trailer>().sub(1);
+            let stored_len = select_unpredictable(is_long, trailer.read_unaligned().into(), len);
+            let end = select_unpredictable(is_long, trailer.cast(), end);
+            (stored_len == len).then(|| Padded::ending_at(end, len))
+        }
     }
 
     #[inline(always)]
-    pub(super) fn prefetch(&self, index: usize) {
-        prefetch(&self.codes[index % SPANS]);
-        prefetch(self.base(index).wrapping_add(self.offset(index)).wrapping_sub(1));
+    pub(super) fn prefetch_span(&self, index: usize) {
+        prefetch(&self.ends[index % SPANS], Access::Read);
+        prefetch(&self.bases[index % SPANS / BLOCK_NAMES], Access::Read);
+    }
+
+    #[inline(always)]
+    pub(super) fn prefetch_text(&self, index: usize) {
+        prefetch(&self.codes[index % SPANS], Access::Read);
+        prefetch(self.base(index).wrapping_add(self.offset(index)).wrapping_sub(1), Access::Read);
     }
 
     /// One bit for each gap in the block that starts at `first`.
     pub(super) fn gaps(&self, first: usize) -> u64 {
+        if self.base(first).is_null() {
+            return u64::MAX >> (64 - BLOCK_NAMES);
+        }
         let is_gap = |place| u64::from(self.code(first + place) == GAP);
         (0..BLOCK_NAMES).fold(0, |gaps, place| gaps | is_gap(place) << place)
     }

@@ -5,9 +5,9 @@ use std::mem::ManuallyDrop;
 use super::arena::{Arena, Placed};
 use super::{BLOCK_NAMES, Block, MAX_BLOCKS, Store};
 use crate::Symbol;
-use crate::cpu::Cpu;
+use crate::cpu::{Cpu, Text, cold_path};
 use crate::error::Full;
-use crate::raw::{Lease, Ref};
+use crate::raw::{Lease, Pool, Ref};
 use crate::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
 use crate::sync::atomic::{AtomicU64, AtomicUsize};
 
@@ -22,6 +22,11 @@ pub(super) struct Status {
 
 /// A reader has found the staged name in the index, so it can no longer be taken back.
 const CONFIRMED: u64 = 1 << 8;
+
+#[inline(always)]
+fn staged_word(name: Placed) -> u64 {
+    u64::from(name.index + 1) << 32 | u64::from(name.code)
+}
 
 impl Status {
     /// The length code of `symbol`, if this arena has staged it.
@@ -47,22 +52,71 @@ impl<'a> Writer<'a> {
 
     /// Gives `name` a symbol, which stands only if the result is committed.
     #[inline(always)]
-    pub(crate) fn stage(&mut self, cpu: Cpu, name: &[u8]) -> Result<Staged<'_, 'a>, Full> {
+    pub(crate) fn stage(&mut self, cpu: Cpu, name: impl Text) -> Result<Staged<'_, 'a>, Full> {
+        let len = name.bytes().len();
+        let placed = match &mut self.arena {
+            Some(arena) if self.store.budget.is_none() && arena.has_room(len) => {
+                // SAFETY: there is room, and the last `Staged` kept its name or took it back.
+                unsafe { arena.place(cpu, name) }
+            }
+            _ => {
+                cold_path();
+                self.place_in_any_case(cpu, name.bytes())?
+            }
+        };
+        self.arena().status().staged.store(staged_word(placed), Release);
+        Ok(Staged { writer: self, placed, len })
+    }
+
+    #[inline(never)]
+    fn place_in_any_case(&mut self, cpu: Cpu, name: &[u8]) -> Result<Placed, Full> {
         let store = self.store.get();
         // Paying first means that a writer who is refused allocates nothing.
         if let Some(budget) = &store.budget {
             budget.spend(name.len())?;
         }
-        let arena = self.arena.get_or_insert_with(|| store.arenas[0].lease());
+        let arena = self.arena.get_or_insert_with(|| store.arenas.lease());
         if arena.is_full() {
             open(store, arena, store.take_block()?);
         }
-        // SAFETY: the block has room, and the last `Staged` kept its name or took it back.
-        let placed = unsafe { arena.place(cpu, name) };
-        let symbol = Symbol::from_index(placed.index).expect("`take_block` checked the number");
-        let word = u64::from(symbol.bits()) << 32 | u64::from(placed.code);
-        arena.status().staged.store(word, Release);
-        Ok(Staged { symbol, word, placed, len: name.len(), store, arena, added: &mut self.added })
+        // SAFETY: the block is not full, and the last `Staged` kept its name or took it back.
+        let placed = unsafe { arena.place_in_any_case(cpu, name) };
+        arena.status().bytes.store(arena.chunk_bytes, Relaxed);
+        Ok(placed)
+    }
+
+    /// The arena in which a name has been placed.
+    #[inline(always)]
+    fn arena(&mut self) -> &mut Lease<'a, Arena, Status> {
+        // SAFETY: this is called only once a name has been placed, and the arena is never taken away.
+        unsafe { self.arena.as_mut().unwrap_unchecked() }
+    }
+
+    #[inline(always)]
+    fn keep(&mut self, placed: Placed) {
+        self.added = self.added.wrapping_add(1);
+        let arena = self.arena();
+        let names = &arena.status().names;
+        // SAFETY: a `Staged` borrows the writer, so its name was the last to be placed.
+        unsafe { arena.keep(placed) };
+        names.store(names.load(Relaxed) + 1, Relaxed);
+    }
+
+    /// Takes a staged name of `len` bytes back, unless a reader has confirmed it.
+    #[cold]
+    #[inline(never)]
+    fn take_back(&mut self, placed: Placed, len: usize) {
+        let arena = self.arena();
+        if arena.status().staged.compare_exchange(staged_word(placed), 0, AcqRel, Acquire).is_err()
+        {
+            return self.keep(placed);
+        }
+        // SAFETY: its name was the last to be placed, and no reader can confirm it now.
+        unsafe { arena.take_back(placed, len) };
+        arena.status().bytes.store(arena.chunk_bytes, Relaxed);
+        if let Some(budget) = &self.store.budget {
+            budget.refund(len);
+        }
     }
 
     /// Makes `index` the next name's. [`Store::finish_load`] must follow the last such name.
@@ -75,30 +129,36 @@ impl<'a> Writer<'a> {
         if index / BLOCK_NAMES >= MAX_BLOCKS {
             return Err(Full::Symbols);
         }
-        let arena = self.arena.get_or_insert_with(|| store.arenas[0].lease());
+        let arena = self.arena.get_or_insert_with(|| store.arenas.lease());
         // SAFETY: there is no other writer, and the index is a gap.
         unsafe { arena.seek(store.spans_of(index), index) };
+        arena.status().bytes.store(arena.chunk_bytes, Relaxed);
         Ok(())
     }
 }
 
 #[cold]
-fn open(store: &Store, arena: &mut Arena, Block(first): Block) {
+fn open(store: &Store, arena: &mut Lease<'_, Arena, Status>, Block(first): Block) {
     // SAFETY: `take_block` gives each block out once.
     unsafe { arena.open(store.spans_of(first), first) };
+    arena.status().bytes.store(arena.chunk_bytes, Relaxed);
 }
 
 #[cfg(feature = "rayon")]
 impl<'a> Writer<'a> {
     /// A writer whose symbols do not depend on the thread that it runs on.
     pub(crate) fn repeatable(store: &'a Store) -> Self {
-        Self { arena: Some(store.arenas[0].lease_first()), ..Self::new(store) }
+        Self { arena: Some(store.arenas.lease_first()), ..Self::new(store) }
     }
 
     /// Has the next names fill `block`. A writer that does this must add names in no other way.
     pub(crate) fn fill(&mut self, block: Block) {
         let store = self.store.get();
-        open(store, self.arena.get_or_insert_with(|| store.arenas[1].lease()), block);
+        open(
+            store,
+            self.arena.get_or_insert_with(|| store.fillers.get_or_init(Pool::new).lease()),
+            block,
+        );
     }
 
     /// How many names this writer must add by itself before others may fill whole blocks: those
@@ -111,45 +171,31 @@ impl<'a> Writer<'a> {
 
 /// A name with a symbol that may be offered to the index. Dropping this takes the name back.
 pub struct Staged<'w, 'a> {
-    pub(crate) symbol: Symbol,
-    word: u64,
+    writer: &'w mut Writer<'a>,
     placed: Placed,
     len: usize,
-    store: &'a Store,
-    arena: &'w mut Lease<'a, Arena, Status>,
-    added: &'w mut usize,
 }
 
 impl Staged<'_, '_> {
+    #[inline(always)]
+    pub(crate) fn symbol(&self) -> Symbol {
+        // SAFETY: `take_block` and `seek` give out only indexes that fit a symbol.
+        unsafe { Symbol::from_bits(self.placed.index + 1).unwrap_unchecked() }
+    }
+
     /// Keeps the name, whose symbol the index has taken.
     #[inline(always)]
     pub(crate) fn commit(self) -> Symbol {
         let mut this = ManuallyDrop::new(self);
-        this.keep();
-        this.symbol
-    }
-
-    #[inline(always)]
-    fn keep(&mut self) {
-        // SAFETY: this borrows the arena, so its name was the last to be placed.
-        unsafe { self.arena.keep(self.placed) };
-        let status = self.arena.status();
-        status.names.store(status.names.load(Relaxed) + 1, Relaxed);
-        status.bytes.store(self.arena.chunk_bytes, Relaxed);
-        *self.added = self.added.wrapping_add(1);
+        let placed = this.placed;
+        this.writer.keep(placed);
+        this.symbol()
     }
 }
 
 impl Drop for Staged<'_, '_> {
     #[inline(always)]
     fn drop(&mut self) {
-        if self.arena.status().staged.compare_exchange(self.word, 0, AcqRel, Acquire).is_err() {
-            return self.keep();
-        }
-        // SAFETY: its name was the last to be placed, and no reader can confirm it now.
-        unsafe { self.arena.take_back(self.placed, self.len) };
-        if let Some(budget) = &self.store.budget {
-            budget.refund(self.len);
-        }
+        self.writer.take_back(self.placed, self.len);
     }
 }

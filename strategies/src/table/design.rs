@@ -1,7 +1,7 @@
 //! What distinguishes one of this crate's strategies from another: its index from names to symbols.
 
 use super::{Settings, Table};
-use crate::cpu::Cpu;
+use crate::cpu::{Access, Cpu};
 use crate::error::Full;
 use crate::store::{Staged, Writer};
 use crate::symbol::Candidate;
@@ -67,7 +67,7 @@ pub trait Index: Sized {
 
     /// Starts loading what `candidate` will read.
     #[inline(always)]
-    fn prefetch(&self, _hash: u64) {}
+    fn prefetch(&self, _hash: u64, _access: Access) {}
 
     /// The name's symbol, if it has one.
     fn find(&self, query: impl Query) -> Option<Symbol>;
@@ -79,6 +79,11 @@ pub trait Index: Sized {
 /// A name that is being looked up, and what an index needs from its table meanwhile.
 pub trait Query: Copy {
     fn hash(self) -> u64;
+
+    fn cpu(self) -> Cpu;
+
+    /// The same query, in one type for all ways of calling, so that rare cases are compiled once.
+    fn general(&self) -> impl Query;
 
     /// Whether `symbol`, found in the index, is this name's.
     fn is(self, symbol: Symbol) -> bool;

@@ -37,8 +37,9 @@ impl<D: Design, K: KeyPolicy<T>, O: Observer, T: Key + ?Sized> Table<D, K, O, T>
             let name = name.borrow();
             assert!(index >= bound);
             // SAFETY: the store is new, `&mut self` keeps other writers out, and the indexes rise.
-            let symbol = unsafe { writer.seek(index) }
-                .and_then(|()| self.search_or_add(&mut writer, name, self.hash(self.cpu(), name)));
+            let symbol = unsafe { writer.seek(index) }.and_then(|()| {
+                self.search_or_add_apart(&mut writer, name, self.hash(self.cpu(), name))
+            });
             BuildError::check(name, index, symbol)?;
             bound = index + 1;
         }

@@ -5,8 +5,9 @@ use std::ops::{self, Range};
 use std::sync::Arc;
 
 use super::{Design, Index, Table};
+use crate::cpu::{Cpu, Text};
 use crate::error::Full;
-use crate::lookup::{Backend, CacheSize, Frontend, Lookup, interning_methods};
+use crate::lookup::{Backend, Frontend, Lookup, interning_methods};
 use crate::raw::Ref;
 use crate::store::Writer;
 use crate::{DefaultInterner, Event, InternError, Key, KeyPolicy, Local, Observer, Symbol};
@@ -17,7 +18,7 @@ use crate::{DefaultInterner, Event, InternError, Key, KeyPolicy, Local, Observer
 /// of it, and can be stored anywhere or sent to another thread.
 ///
 /// Where the [`Interner`](crate::Interner) trait is imported, `arc.local()` calls the trait's method,
-/// whose handle has no name. `(*arc).local()` gives this one.
+/// which returns an `impl Local`. `(*arc).local()` gives this one.
 ///
 /// ```
 /// use std::sync::Arc;
@@ -59,21 +60,18 @@ impl<D: Design, K: KeyPolicy<T>, O: Observer, T: Key + ?Sized> Backend
     }
 
     #[inline(always)]
-    fn search_or_add(&mut self, name: &T, hash: u64) -> Result<Symbol, Full> {
-        self.table.search_or_add(&mut self.writer, name, hash)
+    fn search_or_add(
+        &mut self,
+        cpu: Cpu,
+        name: impl Text<Key = T>,
+        hash: u64,
+    ) -> Result<Symbol, Full> {
+        self.table.search_or_add(&mut self.writer, cpu, name, hash)
     }
 
     #[inline(always)]
     fn added(&self) -> usize {
         self.writer.added
-    }
-
-    fn table_names(&self) -> usize {
-        self.table.store.index_bound()
-    }
-
-    fn cache_size(&self) -> CacheSize {
-        self.table.settings.cache_size
     }
 
     #[inline(always)]

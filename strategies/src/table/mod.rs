@@ -25,7 +25,7 @@ pub use options::{FromOptions, Options};
 /// An interner that threads share. Use it through [`DefaultInterner`](crate::DefaultInterner) or
 /// another of the aliases.
 ///
-/// `D` is the design of its index, `K` hashes and compares names, `O` is told of the work done,
+/// `D` is the design of its hash index, `K` hashes and compares names, `O` is told of the work done,
 /// and `T` is the type of a name.
 pub struct Table<D: Design, K = Exact, O = Unobserved, T: ?Sized = str> {
     index: D::Index,
@@ -52,15 +52,21 @@ impl<D: Design, K: KeyPolicy<T>, O: Observer, T: Key + ?Sized> Table<D, K, O, T>
     /// If a new name would pass one of the table's limits. Nothing is changed.
     #[inline(always)]
     pub fn try_intern(&self, name: &T) -> Result<Symbol, InternError> {
-        match self.first_try(name) {
-            (Some(symbol), _) => Ok(symbol),
-            (None, hash) => Ok(self.search_or_add_alone(name, hash)?),
-        }
+        let interned = self.cpu().specialize(
+            self,
+            name,
+            #[inline(always)]
+            |cpu, table, name| match table.first_try(cpu, name) {
+                (Some(symbol), _) => Ok(symbol),
+                (None, hash) => table.search_or_add_alone(name.name, hash),
+            },
+        );
+        Ok(interned?)
     }
 
     #[inline(never)]
     fn search_or_add_alone(&self, name: &T, hash: u64) -> Result<Symbol, Full> {
-        self.search_or_add(&mut Writer::new(&self.store), name, hash)
+        self.search_or_add_apart(&mut Writer::new(&self.store), name, hash)
     }
 
     /// As [`intern`](Self::intern), and says whether this call added the name.
@@ -75,7 +81,7 @@ impl<D: Design, K: KeyPolicy<T>, O: Observer, T: Key + ?Sized> Table<D, K, O, T>
         Lookup::find(self, name)
     }
 
-    /// A handle for one thread, which is faster for as long as it is kept.
+    /// A handle for one thread. Keep it: its cache makes later calls faster.
     #[inline]
     pub fn local(&self) -> LocalInterner<'_, Self> {
         LocalInterner::new(self)

@@ -85,8 +85,9 @@ impl Options<'_> {
 }
 
 impl<'a, K> Options<'a, K> {
-    /// Makes the index large enough for this many names at once, or for as many as the limits
-    /// allow, so that it need not grow. Each writer past the second takes up to 64 of them.
+    /// Makes the hash index large enough for this many names at once, or for as many as the limits
+    /// allow, so that it need not grow. If more than two threads add names, allow 64
+    /// more for each.
     pub fn capacity(mut self, names: usize) -> Self {
         self.settings.capacity = names;
         self
@@ -100,7 +101,7 @@ impl<'a, K> Options<'a, K> {
 
     /// Refuses a new name that would take the total length of all names past `bytes`.
     ///
-    /// The empty name aside, each name has a byte, so this bounds the table's memory too. Both
+    /// This also bounds the number of names, and so the table's memory. Both
     /// limits also count the names that other threads are in the middle of adding, so where
     /// threads race at a limit, a new name may be refused a little early.
     pub fn byte_limit(mut self, bytes: usize) -> Self {
@@ -108,7 +109,7 @@ impl<'a, K> Options<'a, K> {
         self
     }
 
-    /// Gives a sharded table this many shards in place of 32. Other designs have none.
+    /// Gives a sharded table this many shards in place of 32. Other tables ignore it.
     pub fn shards(mut self, shards: usize) -> Self {
         self.settings.shards = shards;
         self
@@ -187,7 +188,7 @@ macro_rules! constructors {
             Self::default()
         }
 
-        /// An empty table that takes `names` names before its index grows.
+        /// An empty table that takes `names` names before its hash index grows.
         pub fn with_capacity(names: usize) -> Self {
             Options::default().capacity(names).into()
         }

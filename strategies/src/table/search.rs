@@ -1,9 +1,9 @@
 //! Joins a table's index, store and key policy into a look-up.
 
 use super::{Design, Index, Query, Table};
-use crate::cpu::{Cpu, Padded, Text, cold_path};
+use crate::cpu::{Access, Cpu, Padded, Text, cold_path};
 use crate::error::Full;
-use crate::lookup::Lookup;
+use crate::lookup::{CacheSize, Lookup};
 use crate::store::{Staged, Writer};
 use crate::symbol::Candidate;
 use crate::{Event, Key, KeyPolicy, Observer, Symbol};
@@ -28,14 +28,30 @@ impl<D: Design, K: KeyPolicy<T>, O: Observer, T: Key + ?Sized> Table<D, K, O, T>
     }
 
     /// The full search. `writer` must be this table's.
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn search_or_add(
+        &self,
+        writer: &mut Writer<'_>,
+        cpu: Cpu,
+        name: impl Text<Key = T>,
+        hash: u64,
+    ) -> Result<Symbol, Full> {
+        self.index.intern(Search { table: self, cpu, name, hash }, writer)
+    }
+
+    #[inline(always)]
+    pub(super) fn search_or_add_apart(
         &self,
         writer: &mut Writer<'_>,
         name: &T,
         hash: u64,
     ) -> Result<Symbol, Full> {
-        self.index.intern(Search { table: self, name, hash }, writer)
+        self.cpu().run(
+            (self, hash),
+            (name, writer),
+            #[inline(always)]
+            |cpu, (table, hash), (name, writer)| table.search_or_add(writer, cpu, name, hash),
+        )
     }
 }
 
@@ -47,14 +63,33 @@ impl<D: Design, K: KeyPolicy<T>, O: Observer, T: Key + ?Sized> Lookup for Table<
         self.keys.cpu
     }
 
+    #[inline]
+    fn rough_len(&self) -> usize {
+        self.store.index_bound()
+    }
+
+    fn cache_size(&self) -> CacheSize {
+        self.settings.cache_size
+    }
+
     #[inline(always)]
     fn hash(&self, cpu: Cpu, name: impl Text<Key = T>) -> u64 {
         self.keys.hash(cpu, name)
     }
 
     #[inline(always)]
-    fn prefetch(&self, hash: u64) {
-        self.index.prefetch(hash);
+    fn prefetch_candidate(&self, hash: u64, access: Access) {
+        self.index.prefetch(hash, access);
+    }
+
+    #[inline(always)]
+    fn prefetch_span(&self, candidate: Candidate) {
+        self.store.prefetch_span(candidate.index());
+    }
+
+    #[inline(always)]
+    fn prefetch_text(&self, candidate: Candidate) {
+        self.store.prefetch_text(candidate.index());
     }
 
     #[inline(always)]
@@ -75,28 +110,29 @@ impl<D: Design, K: KeyPolicy<T>, O: Observer, T: Key + ?Sized> Lookup for Table<
         Some(unsafe { Symbol::from_bits(candidate.0).unwrap_unchecked() })
     }
 
-    #[inline(never)]
-    fn search(&self, name: &T, hash: u64) -> Option<Symbol> {
-        self.index.find(Search { table: self, name, hash })
+    #[inline(always)]
+    fn search(&self, cpu: Cpu, name: &T, hash: u64) -> Option<Symbol> {
+        self.index.find(Search { table: self, cpu, name, hash })
     }
 }
 
-struct Search<'a, I, T: ?Sized> {
+struct Search<'a, I, N> {
     table: &'a I,
-    name: &'a T,
+    cpu: Cpu,
+    name: N,
     hash: u64,
 }
 
-impl<I, T: ?Sized> Clone for Search<'_, I, T> {
+impl<I, N: Copy> Clone for Search<'_, I, N> {
     fn clone(&self) -> Self {
         *self
     }
 }
 
-impl<I, T: ?Sized> Copy for Search<'_, I, T> {}
+impl<I, N: Copy> Copy for Search<'_, I, N> {}
 
-impl<D: Design, K: KeyPolicy<T>, O: Observer, T: Key + ?Sized> Query
-    for Search<'_, Table<D, K, O, T>, T>
+impl<D: Design, K: KeyPolicy<T>, O: Observer, T: Key + ?Sized, N: Text<Key = T>> Query
+    for Search<'_, Table<D, K, O, T>, N>
 {
     #[inline(always)]
     fn hash(self) -> u64 {
@@ -104,25 +140,35 @@ impl<D: Design, K: KeyPolicy<T>, O: Observer, T: Key + ?Sized> Query
     }
 
     #[inline(always)]
+    fn cpu(self) -> Cpu {
+        self.cpu
+    }
+
+    #[inline(always)]
+    fn general(&self) -> impl Query {
+        Search { table: self.table, cpu: self.cpu, name: self.name.key(), hash: self.hash }
+    }
+
+    #[inline(always)]
     fn is(self, symbol: Symbol) -> bool {
-        self.table.compare(self.table.keys.cpu, self.name, self.table.store.get_indexed(symbol))
+        self.table.compare(self.cpu, self.name, self.table.store.get_indexed(symbol))
     }
 
     #[inline(always)]
     fn stage<'w, 'a>(self, writer: &'w mut Writer<'a>) -> Result<Staged<'w, 'a>, Full> {
-        writer.stage(self.table.keys.cpu, self.name.key_bytes())
+        writer.stage(self.cpu, self.name)
     }
 
     #[inline]
     fn rehash(self, symbol: Symbol) -> u64 {
         let text = Table::<D, K, O, T>::typed(self.table.store.get_indexed(symbol));
         self.table.observer.record(Event::ByteRehashed, text.bytes().len());
-        self.table.keys.hash(self.table.keys.cpu, text)
+        self.table.keys.hash(self.cpu, text)
     }
 
     #[inline(always)]
     fn prefetch_text(self, symbol: Symbol) {
-        self.table.store.prefetch(symbol.index());
+        self.table.store.prefetch_text(symbol.index());
     }
 
     #[inline(always)]

@@ -1,16 +1,11 @@
-//! The one-thread table's memory: one buffer of text, one of offsets, and one of buckets.
+//! The one-thread table's index: one array of buckets, laid out as `buckets` describes.
 //!
-//! ```text
-//! buckets ──► ends[index], ends[index + 1] ──► │ padding │ the texts, end to end │
-//! ```
-//!
-//! Nobody else can be reading, so each buffer simply grows by reallocation. The slots have the
-//! atomic type that the shared table's have, but are only ever read and written plainly.
+//! Nobody else can be reading, so a resize simply replaces the array. The slots have the atomic
+//! type that the shared table's have, but are only ever read and written plainly.
 
-use std::marker::PhantomData;
-
+use super::texts::Texts;
 use crate::buckets::{self, EMPTY, Hash, MAX_BITS, Probe};
-use crate::cpu::{Bucket, Cpu, PADDING, Padded, SLOTS, Slots, Text, cold_path, prefetch};
+use crate::cpu::{Access, Bucket, Cpu, SLOTS, Slots, Text, cold_path, prefetch};
 use crate::error::Full;
 use crate::key_policy::Keys;
 use crate::lookup::{Backend, CacheSize, Lookup};
@@ -21,18 +16,16 @@ use crate::{Key, KeyPolicy, Symbol};
 
 const FIRST_BITS: u32 = 8;
 /// The index doubles at a load of this many 64ths.
-const LOAD: u32 = 44;
+const LOAD: u32 = 48;
 
 pub(crate) struct Flat<T: ?Sized, K> {
     buckets: SharedBuckets,
     /// One less than the number of slots.
     mask: u32,
-    /// Padding and then whole keys, in units that align any key.
-    text: Vec<u16>,
-    /// Where the padding ends and then where each name does, in bytes.
-    ends: Vec<u32>,
+    /// The names that it takes before the next resize.
+    limit: usize,
+    pub(super) texts: Texts<T>,
     pub(super) keys: Keys<K>,
-    key: PhantomData<T>,
 }
 
 fn empty_buckets(bits: u32) -> SharedBuckets {
@@ -44,20 +37,18 @@ impl<T: Key + ?Sized, K> Flat<T, K> {
         let fits = |&bits: &u32| buckets::last_symbol(bits, LOAD) as usize >= capacity;
         let bits =
             (FIRST_BITS..=MAX_BITS).find(fits).expect("the capacity is over 1.4 billion names");
-        let mut ends = Vec::with_capacity(capacity + 1);
-        ends.push(PADDING as u32);
-        let (buckets, text) = (empty_buckets(bits), vec![0; PADDING / 2]);
-        Self { buckets, mask: (1 << bits) - 1, text, ends, keys, key: PhantomData }
-    }
-
-    #[inline(always)]
-    pub(super) fn len(&self) -> usize {
-        // SAFETY: the padding's end is never removed.
-        unsafe { self.ends.len().unchecked_sub(1) }
+        let (mask, limit) = ((1 << bits) - 1, buckets::last_symbol(bits, LOAD) as usize);
+        Self {
+            buckets: empty_buckets(bits),
+            mask,
+            limit,
+            texts: Texts::with_capacity(capacity),
+            keys,
+        }
     }
 
     pub(super) fn memory_bytes(&self) -> usize {
-        size_of_val(&*self.buckets) + 2 * self.text.capacity() + 4 * self.ends.capacity()
+        size_of_val(&*self.buckets) + self.texts.memory_bytes()
     }
 
     pub(super) fn clear(&mut self) {
@@ -65,31 +56,7 @@ impl<T: Key + ?Sized, K> Flat<T, K> {
             .iter()
             .flat_map(|bucket| &bucket.0)
             .for_each(|slot| slot.store(EMPTY, Relaxed));
-        self.text.truncate(PADDING / 2);
-        self.ends.truncate(1);
-    }
-
-    #[inline(always)]
-    pub(super) fn get(&self, index: usize) -> Option<Padded<'_, T>> {
-        // SAFETY: a name has two offsets, which `push` set around a whole key after the padding.
-        (index < self.len()).then(|| unsafe {
-            let [start, end] =
-                [index, index + 1].map(|place| *self.ends.get_unchecked(place) as usize);
-            Padded::ending_at(self.text.as_ptr().cast::<u8>().add(end), end - start)
-        })
-    }
-
-    #[inline(always)]
-    fn push(&mut self, name: &[u8], end: u32) {
-        let start = end as usize - name.len();
-        let units = (end as usize).div_ceil(2);
-        if units > self.text.len() {
-            // A page at a time, so that memory is touched little before it is used.
-            self.text.resize(units + self.text.len().min(2048), 0);
-        }
-        // SAFETY: the buffer now reaches `end`, and `&mut self` keeps `name` out of it.
-        unsafe { self.keys.cpu.copy(name, self.text.as_mut_ptr().cast::<u8>().add(start)) };
-        self.ends.push(end);
+        self.texts.clear();
     }
 
     #[inline(always)]
@@ -101,16 +68,32 @@ impl<T: Key + ?Sized, K> Flat<T, K> {
 
 impl<T: Key + ?Sized, K: KeyPolicy<T>> Flat<T, K> {
     #[inline(always)]
-    fn probe(&self, name: &T, hash: u64) -> Probe<'_> {
+    fn probe<'a>(&self, buckets: &'a [Bucket], name: &T, hash: u64) -> Probe<'a> {
         let hash = Hash::new(hash);
         buckets::probe(
-            &self.buckets,
+            buckets,
             hash.home(self.mask),
             (hash, self.mask),
             || (),
             #[inline(always)]
             |symbol| self.verify(self.cpu(), Candidate(symbol.bits()), name).is_some(),
         )
+    }
+
+    #[inline(never)]
+    fn search_or_add_in_any_case(&mut self, name: &T, hash: u64) -> Result<Symbol, Full> {
+        if self.texts.len() >= self.limit {
+            self.resize()?;
+        }
+        let vacancy = match self.probe(&self.buckets, name, hash) {
+            Probe::Found(symbol) => return Ok(symbol),
+            Probe::Vacant(vacancy) => vacancy,
+            Probe::Full => unreachable!("the index is resized before it is full"),
+        };
+        self.texts.reserve(name.key_bytes().len())?;
+        let symbol = self.texts.push(self.keys.cpu, name).ok_or(Full::Symbols)?;
+        vacancy.slot.store(vacancy.value(symbol), Relaxed);
+        Ok(symbol)
     }
 
     #[cold]
@@ -128,12 +111,13 @@ impl<T: Key + ?Sized, K: KeyPolicy<T>> Flat<T, K> {
             }
         }
         let rehash = |symbol: Symbol| {
-            Some((Hash::new(self.hash(self.cpu(), self.get(symbol.index())?)), symbol))
+            Some((Hash::new(self.hash(self.cpu(), self.texts.get(symbol.index())?)), symbol))
         };
         for (hash, symbol) in displaced.into_iter().filter_map(rehash).collect::<Vec<_>>() {
             assert!(buckets::place(&new, hash.home(mask), (hash, mask), symbol));
         }
-        (self.buckets, self.mask) = (new, mask);
+        (self.buckets, self.mask, self.limit) =
+            (new, mask, buckets::last_symbol(bits, LOAD) as usize);
         Ok(())
     }
 }
@@ -146,38 +130,63 @@ impl<T: Key + ?Sized, K: KeyPolicy<T>> Lookup for Flat<T, K> {
         self.keys.cpu
     }
 
+    #[inline]
+    fn rough_len(&self) -> usize {
+        self.texts.len()
+    }
+
+    fn cache_size(&self) -> CacheSize {
+        CacheSize::Automatic
+    }
+
     #[inline(always)]
     fn hash(&self, cpu: Cpu, name: impl Text<Key = T>) -> u64 {
         self.keys.hash(cpu, name)
     }
 
     #[inline(always)]
-    fn prefetch(&self, hash: u64) {
-        prefetch(self.home(Hash::new(hash)));
+    fn prefetch_candidate(&self, hash: u64, _: Access) {
+        prefetch(self.home(Hash::new(hash)), Access::Read);
+    }
+
+    #[inline(always)]
+    fn prefetch_span(&self, candidate: Candidate) {
+        self.texts.prefetch_span(candidate.index());
+    }
+
+    #[inline(always)]
+    fn prefetch_text(&self, candidate: Candidate) {
+        if let Some(text) = self.texts.get(candidate.index()) {
+            prefetch(text.bytes().as_ptr(), Access::Read);
+        }
     }
 
     #[inline(always)]
     fn candidate(&self, cpu: Cpu, hash: u64) -> Option<Candidate> {
         let hash = Hash::new(hash);
-        Some(hash.candidate(cpu, self.home(hash), self.mask))
+        Some(hash.candidate(cpu, self.home(hash), &self.mask))
     }
 
     #[inline(always)]
     fn verify(&self, cpu: Cpu, candidate: Candidate, name: impl Text<Key = T>) -> Option<Symbol> {
-        if !self.keys.equal(cpu, name, self.get(candidate.index())?) {
+        if !self.keys.equal(cpu, name, self.texts.get(candidate.index())?) {
             cold_path();
             return None;
         }
         Symbol::from_bits(candidate.0)
     }
 
-    #[inline(never)]
-    fn search(&self, name: &T, hash: u64) -> Option<Symbol> {
+    #[inline(always)]
+    fn search(&self, cpu: Cpu, name: &T, hash: u64) -> Option<Symbol> {
         let bits = Hash::new(hash);
-        if buckets::rules_out(&self.buckets, bits.home(self.mask), (bits, self.mask)) {
+        if self.home(bits).clear_vacancy(cpu, bits, self.mask).is_some() {
             return None;
         }
-        if let Probe::Found(symbol) = self.probe(name, hash) { Some(symbol) } else { None }
+        if let Probe::Found(symbol) = self.probe(&self.buckets, name, hash) {
+            Some(symbol)
+        } else {
+            None
+        }
     }
 }
 
@@ -191,35 +200,29 @@ impl<T: Key + ?Sized, K: KeyPolicy<T>> Backend for Flat<T, K> {
         self
     }
 
-    #[inline(never)]
-    fn search_or_add(&mut self, name: &T, hash: u64) -> Result<Symbol, Full> {
-        if self.len() >= ((self.mask / 64 + 1) * LOAD) as usize {
-            self.resize()?;
+    /// Most new names find room at home, and no tag like theirs. That case is kept short.
+    #[inline(always)]
+    fn search_or_add(
+        &mut self,
+        cpu: Cpu,
+        name: impl Text<Key = T>,
+        hash: u64,
+    ) -> Result<Symbol, Full> {
+        let bits = Hash::new(hash);
+        if self.texts.len() < self.limit
+            && let Some(vacancy) =
+                self.buckets[bits.home(self.mask)].clear_vacancy(cpu, bits, self.mask)
+            && let Some(symbol) = self.texts.push(cpu, name)
+        {
+            vacancy.slot.store(vacancy.value(symbol), Relaxed);
+            return Ok(symbol);
         }
-        let vacancy = match self.probe(name, hash) {
-            Probe::Found(symbol) => return Ok(symbol),
-            Probe::Vacant(vacancy) => vacancy,
-            Probe::Full => unreachable!("the index is resized before it is full"),
-        };
-        let symbol = Symbol::from_index(self.len()).ok_or(Full::Symbols)?;
-        let end = self.ends[self.len()]
-            .checked_add(name.key_bytes().len().try_into().map_err(|_| Full::Bytes)?)
-            .ok_or(Full::Bytes)?;
-        vacancy.slot.store(vacancy.value(symbol), Relaxed);
-        self.push(name.key_bytes(), end);
-        Ok(symbol)
+        cold_path();
+        self.search_or_add_in_any_case(name.key(), hash)
     }
 
     #[inline(always)]
     fn added(&self) -> usize {
-        self.len()
-    }
-
-    fn table_names(&self) -> usize {
-        self.len()
-    }
-
-    fn cache_size(&self) -> CacheSize {
-        CacheSize::Automatic
+        self.texts.len()
     }
 }

@@ -1,6 +1,7 @@
 //! The interner for one thread.
 
 mod flat;
+mod texts;
 
 use std::borrow::Borrow;
 use std::ops::{self, Range};
@@ -41,7 +42,7 @@ impl<T: Key + ?Sized, K: KeyPolicy<T> + Default> UnsyncTable<T, K> {
         Self::with_capacity(0)
     }
 
-    /// An empty table that takes `names` names before its index grows.
+    /// An empty table that takes `names` names before its hash index grows.
     pub fn with_capacity(names: usize) -> Self {
         Self::empty(Keys::new(K::default()), names)
     }
@@ -83,7 +84,7 @@ impl<T: Key + ?Sized, K> UnsyncTable<T, K> {
     /// The text of `symbol`, or `None` if this table has not given it out.
     #[inline]
     pub fn resolve(&self, symbol: Symbol) -> Option<&T> {
-        Some(self.frontend.backend.get(symbol.index())?.get())
+        Some(self.frontend.backend.texts.get(symbol.index())?.get())
     }
 
     /// Every symbol and its text, in order of index.
@@ -94,7 +95,7 @@ impl<T: Key + ?Sized, K> UnsyncTable<T, K> {
     /// The number of names, which is above every symbol's index.
     #[inline]
     pub fn len(&self) -> usize {
-        self.frontend.backend.len()
+        self.frontend.backend.texts.len()
     }
 
     /// Whether there are no names.

@@ -10,14 +10,23 @@ fn hits(table: &Counted) -> u64 {
     table.events().unwrap().get(Event::CacheHit)
 }
 
+/// A masked load is not used for a name that ends just after the start of a page.
 #[test]
-fn it_answers_for_hot_names_singly_and_in_batches() {
-    let names: Vec<_> = ["if", "else", "self"].into_iter().cycle().take(10_000).collect();
-    let (single, batched) = (Counted::default(), Counted::default());
-    let mut local = single.local();
-    names.iter().for_each(|name| _ = local.intern(name));
-    batched.intern_batch(&names, &mut Vec::new());
-    assert!(hits(&single) > 8000 && hits(&batched) > 8000);
+fn it_answers_for_hot_names_singly_and_in_batches_wherever_they_lie() {
+    let mut text = vec![b'x'; 3 * 4096];
+    let page = text.as_ptr().align_offset(4096) + 4096;
+    text[page - 2..][..200].copy_from_slice("abcde".repeat(40).as_bytes());
+    let text = str::from_utf8(&text).unwrap();
+    for start in [page - 2, page, page + 20, page + 100] {
+        let hot = [2, 4, 7].map(|len| &text[start..start + len]);
+        let names: Vec<_> = hot.into_iter().cycle().take(10_000).collect();
+        let (single, batched) = (Counted::default(), Counted::default());
+        let mut local = single.local();
+        names.iter().for_each(|name| _ = local.intern(name));
+        batched.intern_batch(&names, &mut Vec::new());
+        let hits = [hits(&single), hits(&batched)];
+        assert!(hits.iter().all(|&hits| hits > 8000), "{hot:?}: {hits:?}");
+    }
 }
 
 #[test]

@@ -35,7 +35,9 @@ fn a_name_may_not_be_declared_twice() {
 fn a_table_does_not_grow_within_its_capacity() {
     let names = numbered(5000);
     let rehashed = |capacity| {
-        let table = LockFreeInterner::<Exact, Counting>::from(Options::new().capacity(capacity));
+        let table = LockFreeInterner::<Exact, Counting>::from(
+            Options::new().keys(Exact::with_seed(1)).capacity(capacity),
+        );
         table.intern_batch(&slices(&names), &mut Vec::new());
         table.events().unwrap().get(Event::ByteRehashed)
     };
@@ -149,6 +151,23 @@ mod parallel {
         sequential.intern_batch(&names, &mut expected);
         let pool = rayon::ThreadPoolBuilder::new().num_threads(2).build().unwrap();
         assert!(pool.install(|| table.par_intern(&names)) == Ok(expected));
+    }
+
+    /// So many names that the helpers forget their placeholders, with repeats within a share, between
+    /// shares and between rounds, and some too long for the cache.
+    #[test]
+    fn helpers_may_start_afresh() {
+        let name = |turn: usize| match turn % 8 {
+            0 => format!("hot_{}", turn % 56),
+            1 => format!("{:030}", turn / 20_000),
+            2 => format!("name_{}", turn.saturating_sub(20_003)),
+            _ => format!("name_{turn}"),
+        };
+        let names: Vec<_> = (0..220_000).map(name).collect();
+        let mut expected = Vec::new();
+        DefaultInterner::default().intern_batch(&names, &mut expected);
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(2).build().unwrap();
+        assert!(pool.install(|| DefaultInterner::default().par_intern(&names)) == Ok(expected));
     }
 
     #[test]

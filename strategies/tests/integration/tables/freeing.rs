@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use internlab_strategies::{DefaultInterner, InternError, Interner, Options, Symbol};
+use internlab_strategies::{DefaultInterner, Exact, InternError, Interner, Options, Symbol};
 use rand::prelude::*;
 
 use super::numbered;
@@ -41,7 +41,8 @@ fn survivors_keep_their_symbols_and_new_names_take_the_lowest_free_ones() {
 
 #[test]
 fn memory_and_indexes_stay_flat_under_churn() {
-    let (mut table, mut sizes) = (DefaultInterner::new(), Vec::new());
+    let (mut table, mut sizes) =
+        (DefaultInterner::from(Options::new().keys(Exact::with_seed(1))), Vec::new());
     for round in 0..40 {
         let symbols: Vec<_> =
             (0..1000).map(|row| table.intern(&format!("{round:02}/{row}"))).collect();

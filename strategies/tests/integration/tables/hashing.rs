@@ -19,19 +19,19 @@ fn cost<K: KeyPolicy>(keys: K, names: &[String]) -> f64 {
 /// Random names cost about 1.2, and a few unlucky runs of full buckets add little to that.
 const ORDINARY: f64 = 2.5;
 
-fn flooding_stays_with_one_seed<K: KeyPolicy + Default>() {
-    let keys = K::default();
+fn flooding_stays_with_one_seed<K: KeyPolicy>(with_seed: fn(u64) -> K) {
+    let keys = with_seed(1);
     let names = (0..).map(|number| format!("n{number}"));
-    // The bits that choose among a segment's 256 buckets.
-    let colliding: Vec<_> = names.filter(|name| keys.hash(name) & 0x7F8 == 0).take(300).collect();
+    // The bits that choose among a segment's 128 buckets.
+    let colliding: Vec<_> = names.filter(|name| keys.hash(name) & 0x7F0 == 0).take(600).collect();
     assert!(cost(keys, &colliding) > 4.0 * ORDINARY);
-    assert!(cost(K::default(), &colliding) < ORDINARY);
+    assert!(cost(with_seed(2), &colliding) < ORDINARY);
 }
 
 #[test]
 fn names_that_collide_in_one_table_do_not_in_another() {
-    flooding_stays_with_one_seed::<Exact>();
-    flooding_stays_with_one_seed::<Portable>();
+    flooding_stays_with_one_seed(Exact::with_seed);
+    flooding_stays_with_one_seed(Portable::with_seed);
 }
 
 #[test]
@@ -56,8 +56,8 @@ fn no_byte_is_skipped_or_cancelled() {
         twins(64),
     ];
     for names in &families {
-        assert!(cost(Exact::default(), names) < ORDINARY, "{}", names[1]);
-        assert!(cost(Portable::default(), names) < ORDINARY, "{}", names[1]);
+        assert!(cost(Exact::with_seed(1), names) < ORDINARY, "{}", names[1]);
+        assert!(cost(Portable::with_seed(1), names) < ORDINARY, "{}", names[1]);
     }
 }
 

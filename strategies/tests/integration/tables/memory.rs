@@ -75,7 +75,8 @@ fn dead_threads_leave_nothing_behind() {
     static METER: Meter = Meter::new(Duration::ZERO);
     let (table, names) = (DefaultInterner::default(), numbered(1000));
     for name in &names {
-        thread::scope(|scope| _ = scope.spawn(|| METER.watch(|| _ = table.local().intern(name))));
+        let work = || METER.watch(|| _ = table.local().intern(name));
+        thread::scope(|scope| scope.spawn(work).join().unwrap());
     }
     assert!(table.iter().map(|(symbol, _)| symbol.index()).eq(0..names.len()));
     assert!(METER.peak_bytes() < 50 * names.len(), "{}", METER.peak_bytes());

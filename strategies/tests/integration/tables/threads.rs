@@ -75,7 +75,7 @@ fn a_panic_in_the_hasher_leaves_the_table_whole() {
     for_each_design!(Table<Fuse> => {
         // From the first insert to the middle of a growth, for each design.
         for uses in [0, 5, 9, 30, 106, 110] {
-            let table = Table::from(Options::new().keys(Fuse(Exact::default(), uses.into())));
+            let table = Table::from(Options::new().keys(Fuse(Exact::with_seed(1), uses.into())));
             let mut before = Vec::new();
             let work = || names.iter().for_each(|name| before.push(table.intern(name)));
             assert!(catch_unwind(AssertUnwindSafe(work)).is_err());
@@ -89,13 +89,13 @@ fn a_panic_in_a_split_or_in_retain_loses_no_name() {
     let names = numbered(1700);
     // The first segment is split after 1,664 names, and most of them are hashed again.
     let mut table =
-        LockFreeInterner::<Fuse>::from(Options::new().keys(Fuse(Exact::default(), 1700.into())));
+        LockFreeInterner::<Fuse>::from(Options::new().keys(Fuse(Exact::with_seed(1), 1700.into())));
     assert!(catch_unwind(AssertUnwindSafe(|| table.extend(&names))).is_err());
     assert_eq!(table.len(), 1664);
     race(&table, 2, &slices(&names));
 
     let mut table =
-        LockFreeInterner::<Fuse>::from(Options::new().keys(Fuse(Exact::default(), 120.into())));
+        LockFreeInterner::<Fuse>::from(Options::new().keys(Fuse(Exact::with_seed(1), 120.into())));
     table.extend(&names[..100]);
     assert!(
         catch_unwind(AssertUnwindSafe(|| table.retain(|symbol, _| symbol.index() > 9))).is_err()
@@ -128,8 +128,8 @@ fn a_thread_locals_destructor_may_intern() {
     assert!(GlobalSymbol::find("said in a destructor").is_some());
 }
 
-fn hot_names_take_no_lock<I: Interner + Default + Sync>() {
-    let table = I::default();
+fn hot_names_take_no_lock<I: Interner + From<Options<'static, Exact>> + Sync>() {
+    let table = I::from(Options::new().keys(Exact::with_seed(1)));
     let work = || (0..1000).for_each(|turn| _ = table.intern(["hot", "hotter"][turn % 2]));
     work();
     let before = table.events().unwrap();

@@ -1,0 +1,140 @@
+//! Interning many names on all of rayon's threads, with the result that one thread would get.
+//!
+//! Threads that race give out numbers in no fixed order, so the names go in rounds, and only the
+//! first thread's share goes straight to the table. A helper looks up each other share meanwhile,
+//! and lists the names that are absent. Share by share, those that are still absent then take
+//! consecutive numbers, and whole blocks of numbers are filled side by side.
+
+mod filler;
+mod helper;
+mod leader;
+
+use rayon::prelude::*;
+
+use super::{Design, Table};
+use crate::error::Full;
+use crate::lookup::{Frontend, Lookup};
+use crate::store::BLOCK_NAMES;
+use crate::{InternError, Key, KeyPolicy, Observer, Symbol};
+use filler::Filler;
+use helper::Helper;
+use leader::Leader;
+
+/// A smaller share would take longer to merge than to intern.
+const MIN_SHARE: usize = 1 << 13;
+/// Longer inputs go in rounds, so that the helpers' lists stay in the processor's cache.
+const MAX_SHARE: usize = 1 << 14;
+/// The names that a task of the merge takes, so that it outweighs the cost of starting it.
+const TASK: usize = 8 * BLOCK_NAMES;
+
+/// A name and its hash.
+struct Name<'a, T: ?Sized>(&'a T, u64);
+
+impl<T: ?Sized> AsRef<T> for Name<'_, T> {
+    fn as_ref(&self) -> &T {
+        self.0
+    }
+}
+
+impl<D, K, O, T> Table<D, K, O, T>
+where
+    Self: Send + Sync,
+    D: Design,
+    K: KeyPolicy<T>,
+    O: Observer,
+    T: Key + Sync + ?Sized,
+{
+    /// Interns `names` in parallel. New names are numbered in order of first sight, so the symbols
+    /// are the same for any number of threads, provided that nothing else adds names meanwhile.
+    ///
+    /// Keeping that order takes extra work. Where it does not matter, a handle per thread is faster.
+    ///
+    /// ```
+    /// use internlab_strategies::DefaultInterner;
+    ///
+    /// let names = DefaultInterner::default();
+    /// let symbols = names.par_intern(&["b", "a", "b"])?;
+    /// assert!(symbols.iter().map(|symbol| symbol.index()).eq([0, 1, 0]));
+    /// # Ok::<(), internlab_strategies::InternError>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If a name would pass one of the table's limits. Some of the names before it may have been added.
+    pub fn par_intern(&self, names: &[impl AsRef<T> + Sync]) -> Result<Vec<Symbol>, InternError> {
+        let threads = rayon::current_num_threads();
+        let share = names.len().div_ceil(threads).clamp(MIN_SHARE, MAX_SHARE);
+        let mut first = Frontend::new(Leader::new(self, names.len().min(threads * share)));
+        let mut helpers: Vec<_> =
+            (1..threads.min(names.len().div_ceil(share))).map(|_| Helper::new(self)).collect();
+        let mut symbols = Vec::with_capacity(names.len());
+
+        for names in names.chunks(threads * share) {
+            let (head, tail) = names.split_at(share.min(names.len()));
+            first.backend.start_round();
+            let shares = tail.par_chunks(share).zip(&mut helpers);
+            let (direct, looked_up) = rayon::join(
+                || first.intern_batch(head, &mut symbols),
+                || shares.try_for_each(|(names, helper)| helper.look_up(names)),
+            );
+            direct.and(looked_up)?;
+            for helper in &mut helpers[..tail.len().div_ceil(share)] {
+                let merged = self.merge(&mut first, &mut helper.absent)?;
+                symbols.par_extend(helper.finish(&merged).with_min_len(MIN_SHARE));
+            }
+        }
+        Ok(symbols)
+    }
+
+    /// Finds or adds, in order, distinct `names` that were absent at some time in this round.
+    fn merge(
+        &self,
+        first: &mut Frontend<Leader<'_, Self>>,
+        names: &mut Vec<Name<'_, T>>,
+    ) -> Result<Vec<Symbol>, Full> {
+        let mut known = Vec::with_capacity(names.len());
+        names.retain(|&Name(name, hash)| {
+            let symbol =
+                if first.backend.note(hash) { self.search_apart(name, hash) } else { None };
+            known.push(symbol);
+            symbol.is_none()
+        });
+        let mut added = self.add_in_order(first, names)?.into_iter();
+        Ok(known
+            .into_iter()
+            .map(|symbol| symbol.or_else(|| added.next()).expect("found or added"))
+            .collect())
+    }
+
+    /// Adds `names`, which are all new, under the symbols that `first` alone would give them.
+    fn add_in_order(
+        &self,
+        first: &mut Frontend<Leader<'_, Self>>,
+        names: &[Name<'_, T>],
+    ) -> Result<Vec<Symbol>, Full> {
+        // `first` finishes its open block, and later opens the last, unfilled one.
+        let (head, mut rest) =
+            names.split_at(first.backend.writer.names_before_blocks().min(names.len()));
+        let mut symbols = Vec::with_capacity(names.len());
+        first.intern_batch(head, &mut symbols)?;
+        let mut tasks = Vec::new();
+        while rest.len() >= BLOCK_NAMES {
+            let (mut blocks, mut len) = (Vec::new(), 0);
+            while len < TASK && rest.len() - len >= BLOCK_NAMES {
+                let block = self.store.take_block()?;
+                let room = self.store.room_in(&block);
+                blocks.push((block, room));
+                len += room;
+            }
+            tasks.push((blocks, rest.split_off(..len).expect("that many are left")));
+        }
+        let fill = |(blocks, names): (Vec<_>, &[Name<'_, T>])| {
+            let mut symbols = Vec::new();
+            Frontend::new(Filler::new(self, blocks)).intern_batch(names, &mut symbols)?;
+            Ok(symbols)
+        };
+        let filled: Result<Vec<_>, Full> = tasks.into_par_iter().map(fill).collect();
+        filled?.iter().for_each(|task| symbols.extend(task));
+        first.intern_batch(rest, &mut symbols)?;
+        Ok(symbols)
+    }
+}
