@@ -7,7 +7,7 @@ use super::{BLOCK_NAMES, Block, MAX_BLOCKS, Store};
 use crate::Symbol;
 use crate::cpu::{Cpu, Text, cold_path};
 use crate::error::Full;
-use crate::raw::{Lease, Pool, Ref};
+use crate::raw::{Lease, Ref};
 use crate::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
 use crate::sync::atomic::{AtomicU64, AtomicUsize};
 
@@ -156,7 +156,8 @@ impl<'a> Writer<'a> {
         let store = self.store.get();
         open(
             store,
-            self.arena.get_or_insert_with(|| store.fillers.get_or_init(Pool::new).lease()),
+            self.arena
+                .get_or_insert_with(|| store.fillers.get_or_init(crate::raw::Pool::new).lease()),
             block,
         );
     }
