@@ -17,6 +17,8 @@ use crate::studies::replay::{COLUMN, PLAIN, STR_DEPENDENT, STR_LEXER};
 
 /// A lead of at least this counts as level.
 const LEVEL: f64 = 0.95;
+/// The lead to reach without AVX-512.
+const PORTABLE_LEAD: f64 = 1.7;
 
 /// Workloads whose mean name is longer stand for no lexer and no look-up.
 const SHORT_NAME_BYTES: f64 = 32.0;
@@ -130,11 +132,12 @@ fn speed(run: &Cells) -> Vec<Target> {
     add("loop, intern(&str) with no handle", lead(&through(PLAIN), &rivals), None, None);
     add("the worst single case", worst(&ours, &rivals), Some(1.1), Some(1.5));
     for pattern in Pattern::ALL.map(Pattern::variant) {
-        let with_vectors = lead(&ours.variant(pattern), &rivals).map(|lead| lead.value * LEVEL);
+        let with_vectors = lead(&ours.variant(pattern), &rivals)
+            .map(|lead| (lead.value * LEVEL).max(PORTABLE_LEAD));
         add(
             &format!("without AVX-512: {}", pattern.label),
             lead(&portable.variant(pattern), &rivals),
-            Some(1.7),
+            Some(PORTABLE_LEAD),
             with_vectors,
         );
     }
