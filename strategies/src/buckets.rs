@@ -14,10 +14,10 @@
 //! bit n tells which half a slot goes to, and only displaced names are hashed again. The idea comes
 //! from quotient filters.
 
-use std::hint::select_unpredictable;
+use std::num::NonZero;
 
 use crate::Symbol;
-use crate::cpu::{Bucket, Cpu, SLOTS, SlotSet, Slots};
+use crate::cpu::{Bucket, Cpu, SLOTS, SlotSet};
 use crate::symbol::Candidate;
 use crate::sync::atomic::AtomicU32;
 use crate::sync::atomic::Ordering::{Acquire, Relaxed};
@@ -86,15 +86,18 @@ impl Vacancy<'_> {
     }
 }
 
-/// One bit for each slot with no name.
-#[inline(always)]
-pub(crate) fn vacant(slots: Slots) -> SlotSet {
-    slots.matching(VACANT.0, VACANT.1)
+/// What a bucket holds when its index is about to double.
+pub(crate) struct Contents {
+    pub(crate) vacant: SlotSet,
+    /// The names at home, by the half of the new index that they go to.
+    pub(crate) at_home: [SlotSet; 2],
+    displaced: SlotSet,
 }
 
 /// Searches from bucket `home` for a symbol that `is` the name's. `visit` is told of each bucket.
 #[inline(always)]
 pub(crate) fn probe(
+    cpu: Cpu,
     buckets: &[Bucket],
     home: usize,
     (hash, symbol_mask): (Hash, u32),
@@ -105,9 +108,8 @@ pub(crate) fn probe(
     loop {
         visit();
         let bucket = &buckets[number];
-        let slots = Slots::load(bucket);
-        let vacant = vacant(slots);
-        let mut candidates = slots.matching(key, symbol_mask) & !vacant;
+        let [vacant, matching] = cpu.matching(bucket, [VACANT, (key, symbol_mask)]);
+        let mut candidates = matching & !vacant;
         while candidates != 0 {
             let slot = bucket.0[candidates.trailing_zeros() as usize].load(Acquire);
             match Symbol::from_bits(slot ^ key) {
@@ -115,11 +117,8 @@ pub(crate) fn probe(
                 _ => candidates &= candidates - 1,
             }
         }
-        if vacant != 0 {
-            return Probe::Vacant(Vacancy {
-                slot: &bucket.0[vacant.trailing_zeros() as usize],
-                key,
-            });
+        if let Some(slot) = bucket.first_of(vacant) {
+            return Probe::Vacant(Vacancy { slot, key });
         }
         number = if number + 1 == buckets.len() { 0 } else { number + 1 };
         if number == home {
@@ -130,9 +129,15 @@ pub(crate) fn probe(
 }
 
 /// Adds a name that is not there, to buckets that no other thread writes. Fails if they are full.
-#[inline]
-pub(crate) fn place(buckets: &[Bucket], home: usize, key: (Hash, u32), symbol: Symbol) -> bool {
-    let Probe::Vacant(vacancy) = probe(buckets, home, key, || (), |_| false) else {
+#[inline(always)]
+pub(crate) fn place(
+    cpu: Cpu,
+    buckets: &[Bucket],
+    home: usize,
+    key: (Hash, u32),
+    symbol: Symbol,
+) -> bool {
+    let Probe::Vacant(vacancy) = probe(cpu, buckets, home, key, || (), |_| false) else {
         return false;
     };
     vacancy.slot.store(vacancy.value(symbol), Relaxed);
@@ -140,6 +145,11 @@ pub(crate) fn place(buckets: &[Bucket], home: usize, key: (Hash, u32), symbol: S
 }
 
 impl Bucket {
+    #[inline(always)]
+    pub(crate) fn first_of(&self, slots: SlotSet) -> Option<&AtomicU32> {
+        Some(&self.0[NonZero::new(slots)?.trailing_zeros() as usize])
+    }
+
     /// The vacancy in this home bucket, if it has one and no candidate for `hash`.
     #[inline(always)]
     pub(crate) fn clear_vacancy(
@@ -149,39 +159,32 @@ impl Bucket {
         symbol_mask: u32,
     ) -> Option<Vacancy<'_>> {
         let [vacant, candidates] = cpu.matching(self, [VACANT, (hash.0, symbol_mask)]);
-        let slot = self.0.get(vacant.trailing_zeros() as usize)?;
+        let slot = self.first_of(vacant)?;
         (candidates == 0).then_some(Vacancy { slot, key: hash.0 })
     }
 
-    /// One bit for each name that is at home and has `half` in the hash bit `bit`.
+    /// Sorts the slots of a bucket whose symbols lie under `symbol_mask`.
     #[inline(always)]
-    pub(crate) fn at_home(slots: Slots, bit: u32, half: usize) -> SlotSet {
+    pub(crate) fn contents(&self, cpu: Cpu, symbol_mask: u32) -> Contents {
         // With the most bits there are none left to split by, and every name stays in half 0.
-        slots.matching(bit * half as u32, !(DISPLACED | bit))
-            * SlotSet::from(half == 0 || bit < DISPLACED)
+        let bit = (symbol_mask + 1) & !DISPLACED;
+        let [vacant, at_home, low] =
+            cpu.matching(self, [VACANT, (0, !DISPLACED), (0, !(DISPLACED | bit))]);
+        let displaced = !(at_home | vacant) & SlotSet::MAX >> (SlotSet::BITS - SLOTS as u32);
+        Contents { vacant, at_home: [low, at_home ^ low], displaced }
     }
 
-    /// Overwrites this bucket with the slots of `old` that are `chosen`, and then with `empty`.
+    /// Appends the symbols of the displaced names among this bucket's `contents`.
     #[inline(always)]
-    pub(crate) fn refill(&self, old: &Bucket, chosen: SlotSet, empty: u32) {
-        self.0.iter().for_each(|slot| slot.store(empty, Relaxed));
-        let mut len = 0;
-        for (place, slot) in old.0.iter().enumerate() {
-            let wanted = chosen >> place & 1 == 1;
-            self.0[len % SLOTS]
-                .store(select_unpredictable(wanted, slot.load(Relaxed), empty), Relaxed);
-            len += usize::from(wanted);
-        }
-    }
-
-    /// Appends the symbols of the displaced names among `slots`, which were read from this bucket.
-    #[inline(always)]
-    pub(crate) fn list_displaced(&self, slots: Slots, symbol_mask: u32, symbols: &mut Vec<Symbol>) {
-        let vacant = vacant(slots);
-        let mut displaced = slots.matching(DISPLACED, !DISPLACED) & !vacant;
-        while displaced != 0 {
-            let slot = self.0[displaced.trailing_zeros() as usize].load(Acquire);
-            symbols.extend(Symbol::from_bits(slot & symbol_mask));
+    pub(crate) fn list_displaced(
+        &self,
+        contents: &Contents,
+        symbol_mask: u32,
+        symbols: &mut Vec<Symbol>,
+    ) {
+        let mut displaced = contents.displaced;
+        while let Some(slot) = self.first_of(displaced) {
+            symbols.extend(Symbol::from_bits(slot.load(Acquire) & symbol_mask));
             displaced &= displaced - 1;
         }
     }

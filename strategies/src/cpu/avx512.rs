@@ -45,7 +45,7 @@ macro_rules! with_mask {
             "kmovd k1, dword ptr [{constants} + {len} * 8 + 96]",
             $($line,)*
             constants = in(reg) CONSTANTS,
-            name = in(reg) $name.as_ptr(),
+            end = in(reg) $name.as_ptr_range().end,
             len = in(reg) $name.len(),
             $($operands)*
             out("zmm16") _, out("zmm17") _, out("zmm18") _, out("k1") _, out("k2") _,
@@ -71,8 +71,8 @@ macro_rules! lower {
 /// reaches an unmapped page, as it would from the dangling pointer of `""`, takes over 100 ns.
 #[inline(always)]
 pub(super) fn loads_whole<N: Text>(name: N) -> bool {
-    let (len, start) = (name.bytes().len(), name.bytes().as_ptr().addr());
-    len <= WIDTH && (N::PADDED || (start + len) & (4096 - WIDTH) != 0)
+    let (len, end) = (name.bytes().len(), name.bytes().as_ptr_range().end.addr());
+    len <= WIDTH && (N::PADDED || end & (4096 - WIDTH) != 0)
 }
 
 /// Proof that this processor has the instructions used here: `detect` makes one.
@@ -155,9 +155,9 @@ impl Avx512 {
                 name,
                 [
                     "kmovw k2, word ptr [{constants} + {len} * 8 + 98]",
-                    "vmovdqu8 xmm17 {{k2}} {{z}}, [{name} + {len} - 16]",
-                    "vmovdqu8 xmm16 {{k1}} {{z}}, [{name} + {len} - 32]",
-                    "prefetcht0 [{name} + 384]",
+                    "vmovdqu8 xmm17 {{k2}} {{z}}, [{end} - 16]",
+                    "vmovdqu8 xmm16 {{k1}} {{z}}, [{end} - 32]",
+                    "prefetcht0 [{end} + 384]",
                     "vpextrq {c}, xmm17, 1",
                     "vmovq {b}, xmm17",
                     "vpextrq {a}, xmm16, 1",
@@ -180,7 +180,7 @@ impl Avx512 {
             with_mask!(
                 name,
                 [
-                    "vmovdqu8 ymm16 {{k1}} {{z}}, [{name} + {len} - 32]",
+                    "vmovdqu8 ymm16 {{k1}} {{z}}, [{end} - 32]",
                     "vmovdqu8 [{target} + {len} - 32] {{k1}}, ymm16",
                 ],
                 target = in(reg) target,
@@ -211,10 +211,14 @@ impl Avx512 {
     }
 
     #[inline(always)]
-    pub(super) fn matching(self, bucket: &Bucket, wanted: [(u32, u32); 2]) -> [SlotSet; 2] {
+    pub(super) fn matching<const N: usize>(
+        self,
+        bucket: &Bucket,
+        wanted: [(u32, u32); N],
+    ) -> [SlotSet; N] {
         #[target_feature(enable = "avx512f")]
         #[inline]
-        fn with_features(bucket: &Bucket, wanted: [(u32, u32); 2]) -> [SlotSet; 2] {
+        fn with_features<const N: usize>(bucket: &Bucket, wanted: [(u32, u32); N]) -> [SlotSet; N] {
             let slots;
             // SAFETY: the load is atomic as that of `Slots::load` is.
             unsafe {
@@ -225,14 +229,35 @@ impl Avx512 {
                     options(nostack, preserves_flags),
                 );
             }
-            let matching = |(key, mask): (u32, u32)| {
+            let mut sets = [0; N];
+            for (set, (key, mask)) in sets.iter_mut().zip(wanted) {
                 let rest = _mm512_xor_si512(slots, _mm512_set1_epi32(key as i32));
-                _mm512_cmple_epu32_mask(rest, _mm512_set1_epi32(mask as i32))
-            };
-            [matching(wanted[0]), matching(wanted[1])]
+                *set = _mm512_testn_epi32_mask(rest, _mm512_set1_epi32(!mask as i32));
+            }
+            sets
         }
         // SAFETY: `self` proves the features.
         unsafe { with_features(bucket, wanted) }
+    }
+
+    #[inline(always)]
+    pub(super) fn refill(self, new: &Bucket, old: &Bucket, chosen: SlotSet, empty: u32) {
+        // SAFETY: `self` proves the features. An aligned vector load or store never tears a slot.
+        unsafe {
+            asm!(
+                "kmovw k1, {chosen:e}",
+                "vmovdqa32 zmm16, [{old}]",
+                "vpbroadcastd zmm17, {empty:e}",
+                "vpcompressd zmm17 {{k1}}, zmm16",
+                "vmovdqa32 [{new}], zmm17",
+                chosen = in(reg) chosen,
+                old = in(reg) old,
+                new = in(reg) new,
+                empty = in(reg) empty,
+                out("zmm16") _, out("zmm17") _, out("k1") _,
+                options(nostack, preserves_flags),
+            );
+        }
     }
 }
 
@@ -248,10 +273,10 @@ unsafe fn hash_short<const IGNORE_CASE: bool>(seed: &Seed, name: &[u8]) -> u64 {
             [
                 // The rest of the register holds the length, which tells "\0" from "".
                 "vpbroadcastd ymm16, [{constants} + {len} * 8 + 100]",
-                "vmovdqu8 ymm16 {{k1}}, [{name} + {len} - 32]",
+                "vmovdqu8 ymm16 {{k1}}, [{end} - 32]",
                 // Names tend to come in order from one buffer, and masked loads do not set off
                 // the processor's own prefetcher.
-                "prefetcht0 [{name} + 384]",
+                "prefetcht0 [{end} + 384]",
                 lower!("ymm16"),
                 "vpxord ymm16, ymm16, [{seed} + 64]",
                 "vaesenc ymm16, ymm16, [{seed}]",
@@ -279,7 +304,7 @@ unsafe fn equal_short<const IGNORE_CASE: bool>(name: &[u8], other: &[u8]) -> boo
         with_mask!(
             name,
             [
-                "vmovdqu8 ymm16 {{k1}} {{z}}, [{name} + {len} - 32]",
+                "vmovdqu8 ymm16 {{k1}} {{z}}, [{end} - 32]",
                 ".if {ignore_case}",
                 "vmovdqu8 ymm17 {{k1}} {{z}}, [{other_end} - 32]",
                 lower!("ymm16"),

@@ -21,7 +21,7 @@ mod text;
 use crate::sync::atomic::AtomicU32;
 pub(crate) use prefetch::{Access, prefetch};
 pub(crate) use seed::Seed;
-pub(crate) use slots::Slots;
+use slots::Slots;
 pub(crate) use text::{Loaded, PADDING, Padded, SHORT, Text, Words, last_words};
 
 /// Every back end reads a longer name in a loop.
@@ -177,7 +177,14 @@ impl Cpu {
             BackEnd::Avx512(vector) if !N::PADDED && avx512::loads_whole(name) => unsafe {
                 vector.words(name.bytes())
             },
-            _ => name.words(),
+            BackEnd::Portable => name.words(),
+            #[cfg(target_arch = "x86_64")]
+            BackEnd::Avx512(_) if N::PADDED => name.words(),
+            #[cfg(target_arch = "x86_64")]
+            BackEnd::Avx512(_) => {
+                cold_path();
+                name.words()
+            }
         }
     }
 
@@ -205,6 +212,12 @@ impl Cpu {
             #[cfg(target_arch = "x86_64")]
             BackEnd::Avx512(vector) => vector.equal::<false>(name, stored.bytes()),
         }
+    }
+
+    /// Whether [`copy`](Self::copy) takes no call for `name`.
+    #[inline(always)]
+    pub(crate) fn copies_inline(self, name: impl Text) -> bool {
+        self.loading_whole(name).is_some() || self == Self::PORTABLE && name.bytes().len() <= SHORT
     }
 
     /// Copies `name` to `target`, and may overwrite the rest of the [`SHORT`] bytes there.
@@ -241,17 +254,31 @@ impl Cpu {
         }
     }
 
-    /// [`Slots::matching`] for two pairs of a key and a mask, on one copy of the bucket. Each mask
-    /// is a run of low bits.
+    /// For each pair of a key and a mask, the slots that equal the key outside the mask's bits. All
+    /// are matched against one copy of the bucket.
     #[inline(always)]
-    pub(crate) fn matching(self, bucket: &Bucket, wanted: [(u32, u32); 2]) -> [SlotSet; 2] {
+    pub(crate) fn matching<const N: usize>(
+        self,
+        bucket: &Bucket,
+        wanted: [(u32, u32); N],
+    ) -> [SlotSet; N] {
         match self.0 {
             BackEnd::Portable => {
                 let slots = Slots::load(bucket);
-                [slots.matching(wanted[0].0, wanted[0].1), slots.matching(wanted[1].0, wanted[1].1)]
+                std::array::from_fn(|place| slots.matching(wanted[place].0, wanted[place].1))
             }
             #[cfg(target_arch = "x86_64")]
             BackEnd::Avx512(vector) => vector.matching(bucket, wanted),
+        }
+    }
+
+    /// Overwrites `new` with the slots of `old` that are `chosen`, and then with `empty`.
+    #[inline(always)]
+    pub(crate) fn refill(self, new: &Bucket, old: &Bucket, chosen: SlotSet, empty: u32) {
+        match self.0 {
+            BackEnd::Portable => portable::refill(new, old, chosen, empty),
+            #[cfg(target_arch = "x86_64")]
+            BackEnd::Avx512(vector) => vector.refill(new, old, chosen, empty),
         }
     }
 }

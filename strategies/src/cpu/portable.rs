@@ -1,6 +1,9 @@
 //! The portable back end: 64-bit words and folded multiplies.
 
-use super::{SHORT, Seed, Text, fold_multiply};
+use std::hint::select_unpredictable;
+
+use super::{Bucket, SHORT, SLOTS, Seed, SlotSet, Text, fold_multiply};
+use crate::sync::atomic::Ordering::Relaxed;
 
 /// Long names go this many bytes at a time, and the last loads overlap those before.
 const STRIDE: usize = 64;
@@ -69,4 +72,15 @@ pub(super) fn equal(name: impl Text, stored: impl Text, ignore_case: bool) -> bo
         }
     }
     differences == [0; 2]
+}
+
+#[inline(always)]
+pub(super) fn refill(new: &Bucket, old: &Bucket, chosen: SlotSet, empty: u32) {
+    new.0.iter().for_each(|slot| slot.store(empty, Relaxed));
+    let mut len = 0;
+    for (place, slot) in old.0.iter().enumerate() {
+        let wanted = chosen >> place & 1 == 1;
+        new.0[len % SLOTS].store(select_unpredictable(wanted, slot.load(Relaxed), empty), Relaxed);
+        len += usize::from(wanted);
+    }
 }

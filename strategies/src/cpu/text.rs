@@ -8,6 +8,7 @@ use std::hint::select_unpredictable;
 use std::marker::PhantomData;
 use std::ops::{Index, Range};
 
+use super::LONG;
 use crate::Key;
 
 /// The longest name that fits in [`Words`].
@@ -15,14 +16,14 @@ pub(crate) const SHORT: usize = 24;
 /// The bytes before its end that can be read around a [`Padded`] name.
 pub(crate) const PADDING: usize = 32;
 
-/// A name of up to [`SHORT`] bytes at the end of 24 little-endian bytes, after zeros.
+/// The last [`SHORT`] bytes of a name, little-endian. Zeros come before a shorter name.
 pub(crate) type Words = [u64; 3];
 
 /// The 24 bytes from offset `len` are the mask for a name of that length.
 #[repr(align(64))]
-struct Masks([[u8; SHORT]; 2]);
+struct Masks([[u8; 8]; 8]);
 
-const MASKS: &Masks = &Masks([[0; SHORT], [0xFF; SHORT]]);
+const MASKS: &Masks = &Masks([[0; 8], [0; 8], [0; 8], [!0; 8], [!0; 8], [!0; 8], [!0; 8], [!0; 8]]);
 
 #[inline(always)]
 fn word(bytes: &[u8], start: usize) -> u64 {
@@ -31,7 +32,7 @@ fn word(bytes: &[u8], start: usize) -> u64 {
 
 #[inline(always)]
 fn masked(words: Words, len: usize) -> Words {
-    assert!(len <= SHORT);
+    assert!(len <= LONG);
     let masks = &MASKS.0.as_flattened()[len..];
     [words[0] & word(masks, 0), words[1] & word(masks, 8), words[2] & word(masks, 16)]
 }
@@ -53,7 +54,7 @@ pub(super) fn from_start(words: Words, len: usize) -> [u8; SHORT] {
 #[inline(always)]
 fn exact_words(name: &[u8]) -> Words {
     let len = name.len();
-    assert!(len <= SHORT);
+    assert!(len <= LONG);
     let Some(&last) = name.last() else { return [0; 3] };
     let tiny =
         u64::from(last) << 56 | u64::from(name[(len - 1) / 2]) << 48 | u64::from(name[0]) << 40;
@@ -89,7 +90,7 @@ pub trait Text: Copy {
     }
 
     /// # Panics
-    /// If the name is longer than [`SHORT`].
+    /// If the name is longer than [`LONG`].
     #[inline(always)]
     fn words(&self) -> Words {
         exact_words(self.bytes())

@@ -24,7 +24,7 @@ use crate::buckets::{Hash, MAX_BITS, Probe, Vacancy};
 use crate::cpu::{Access, Cpu, cold_path, prefetch};
 use crate::error::Full;
 use crate::raw::{OnceBox, Pool};
-use crate::store::{BLOCK_NAMES, Writer};
+use crate::store::{BLOCK_NAMES, Staged, Writer};
 use crate::symbol::Candidate;
 use crate::sync::{Step, checkpoint};
 use crate::table::{Index, Query, Settings, Table};
@@ -72,7 +72,7 @@ impl Index for LockFree {
     fn find(&self, query: impl Query) -> Option<Symbol> {
         match self.tree.cached_segment(Hash::new(query.hash())) {
             Some(segment) if segment.clear_vacancy(query).is_some() => None,
-            _ => self.find_in_any_case(query.general()),
+            _ => self.find_apart(query.general()),
         }
     }
 
@@ -81,12 +81,18 @@ impl Index for LockFree {
     fn intern(&self, query: impl Query, writer: &mut Writer<'_>) -> Result<Symbol, Full> {
         if let Some(segment) = self.tree.cached_segment(Hash::new(query.hash()))
             && let Some(vacancy) = segment.clear_vacancy(query)
-            && let Ok(symbol) = add(segment, vacancy, query, writer)
+            && let Some(staged) = query.stage_inline(writer)
+            && let Ok(symbol) = add(segment, vacancy, query, staged)
         {
             return Ok(symbol);
         }
         cold_path();
-        self.intern_in_any_case(query.general(), writer)
+        query.cpu().run(
+            (self, writer),
+            &query.general(),
+            #[inline(always)]
+            |cpu, (index, writer), query| index.intern_in_any_case(query.on(cpu), writer),
+        )
     }
 }
 
@@ -95,7 +101,6 @@ enum Setback {
     LostRace,
     /// The segment must be split before it takes this symbol.
     NoRoom(Symbol),
-    Refused(Full),
 }
 
 #[inline(always)]
@@ -103,9 +108,8 @@ fn add(
     segment: &Segment,
     vacancy: Vacancy<'_>,
     query: impl Query,
-    writer: &mut Writer<'_>,
+    staged: Staged<'_, '_>,
 ) -> Result<Symbol, Setback> {
-    let staged = query.stage(writer).map_err(Setback::Refused)?;
     checkpoint(Step::Staged);
     if !segment.takes(staged.symbol()) {
         cold_path();
@@ -121,7 +125,7 @@ fn add(
 }
 
 impl LockFree {
-    #[inline(never)]
+    #[inline(always)]
     fn intern_in_any_case(
         &self,
         query: impl Query,
@@ -134,9 +138,13 @@ impl LockFree {
             };
             let setback = match segment.probe(query) {
                 Some(Probe::Found(symbol)) => return Ok(symbol),
-                Some(Probe::Vacant(vacancy)) => match add(segment, vacancy, query, writer) {
-                    Ok(symbol) => return Ok(symbol),
-                    Err(setback) => setback,
+                Some(Probe::Vacant(vacancy)) => match query.stage(writer) {
+                    Ok(staged) => match add(segment, vacancy, query, staged) {
+                        Ok(symbol) => return Ok(symbol),
+                        Err(setback) => setback,
+                    },
+                    // What used up the last of a limit may have been this very name.
+                    Err(full) => return self.find_apart(query).ok_or(full),
                 },
                 Some(Probe::Full) => Setback::NoRoom(Symbol::FIRST),
                 None => Setback::LostRace,
@@ -147,13 +155,21 @@ impl LockFree {
                     return Err(Full::Symbols);
                 }
                 Setback::NoRoom(symbol) => self.split(segment, query, symbol),
-                // What used up the last of a limit may have been this very name.
-                Setback::Refused(full) => return self.find_in_any_case(query).ok_or(full),
             }
         }
     }
 
-    #[inline(never)]
+    #[inline(always)]
+    fn find_apart(&self, query: impl Query) -> Option<Symbol> {
+        query.cpu().run(
+            self,
+            &query,
+            #[inline(always)]
+            |cpu, index, query| index.find_in_any_case(query.on(cpu)),
+        )
+    }
+
+    #[inline(always)]
     fn find_in_any_case(&self, query: impl Query) -> Option<Symbol> {
         loop {
             match self.tree.segment(Hash::new(query.hash()))?.probe(query) {
@@ -170,10 +186,12 @@ impl LockFree {
     #[inline(never)]
     fn split(&self, segment: &Segment, query: impl Query, symbol: Symbol) {
         self.tree.widen(bits_for(symbol.index() + 1).unwrap_or(MAX_BITS));
-        segment.split(
-            query,
-            &mut self.spares.get_or_init(Pool::new).lease_first(),
-            &self.tree.bytes,
+        let spares = &mut *self.spares.get_or_init(Pool::new).lease_first();
+        query.cpu().run(
+            (segment, &self.tree.bytes),
+            (&query, spares),
+            #[inline(always)]
+            |cpu, (segment, bytes), (query, spares)| segment.split(query.on(cpu), spares, bytes),
         );
     }
 }

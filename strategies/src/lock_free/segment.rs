@@ -1,7 +1,7 @@
 //! The names whose hashes share some bits, and how they are split between two successors.
 
-use crate::buckets::{self, EMPTY, FIRST_MARKER, Hash, MAX_BITS, Probe, Vacancy};
-use crate::cpu::{Access, Bucket, SLOTS, Slots, prefetch};
+use crate::buckets::{self, Contents, EMPTY, FIRST_MARKER, Hash, MAX_BITS, Probe, Vacancy};
+use crate::cpu::{Access, Bucket, Cpu, SLOTS, prefetch};
 use crate::raw::{OnceBox, SharedBuckets};
 use crate::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
 use crate::sync::atomic::{AtomicUsize, fence};
@@ -105,6 +105,7 @@ impl Segment {
     pub(super) fn probe(&self, query: impl Query) -> Option<Probe<'_>> {
         let (hash, current) = (Hash::new(query.hash()), || self.halves.get().is_none());
         let probe = buckets::probe(
+            query.cpu(),
             self.buckets(),
             hash.home(HOME_MASK),
             (hash, self.symbol_mask),
@@ -120,8 +121,9 @@ impl Segment {
     #[inline(always)]
     pub(super) fn clear_vacancy(&self, query: impl Query) -> Option<Vacancy<'_>> {
         let hash = Hash::new(query.hash());
-        let vacancy =
-            self.buckets()[hash.home(HOME_MASK)].clear_vacancy(query.cpu(), hash, self.symbol_mask);
+        // SAFETY: a page has every home bucket.
+        let home = unsafe { self.buckets().get_unchecked(hash.home(HOME_MASK)) };
+        let vacancy = home.clear_vacancy(query.cpu(), hash, self.symbol_mask);
         vacancy.filter(|_| self.halves.get().is_none()).inspect(|_| query.record(Event::Probe))
     }
 
@@ -133,33 +135,33 @@ impl Segment {
         swapped.map(|_| ()).map_err(|found| found == SEALED)
     }
 
-    /// Stops anything more being added to `bucket`, and gives its slots.
+    /// Stops anything more being added to `bucket`, and says what it holds.
     #[inline(always)]
-    fn seal(&self, bucket: &Bucket) -> Slots {
+    fn seal(&self, cpu: Cpu, bucket: &Bucket) -> Contents {
         loop {
-            let slots = Slots::load(bucket);
-            let vacant = buckets::vacant(slots);
+            let contents = bucket.contents(cpu, self.symbol_mask);
             // Inserts go to the first empty slot, so sealing that one is enough.
-            let Some(first) = bucket.0.get(vacant.trailing_zeros() as usize) else { return slots };
+            let Some(first) = bucket.first_of(contents.vacant) else { return contents };
             match first.compare_exchange(self.page.empty, SEALED, AcqRel, Acquire) {
                 Err(name) if name < FIRST_MARKER => {}
-                _ => return slots,
+                _ => return contents,
             }
         }
     }
 
     /// Returns once this segment has its halves. Any number of threads may split it at once: each
     /// fills pages of its own, and the first to finish is right. `spares` are pages to reuse.
+    #[inline(always)]
     pub(super) fn split(&self, query: impl Query, spares: &mut Vec<Page>, bytes: &AtomicUsize) {
-        let (bit, bits) = (1 << self.bits, MAX_BITS.min(self.bits + 1));
+        let (cpu, bit, bits) = (query.cpu(), 1 << self.bits, MAX_BITS.min(self.bits + 1));
         let (mut symbols, mut names) = (Vec::with_capacity(HOME_BUCKETS), [0; 2]);
         let mut at_home = [[0; 2]; HOME_BUCKETS];
         self.buckets().iter().for_each(|bucket| prefetch(bucket, Access::Write));
         for (number, bucket) in self.buckets().iter().enumerate() {
-            let slots = self.seal(bucket);
-            bucket.list_displaced(slots, self.symbol_mask, &mut symbols);
+            let contents = self.seal(cpu, bucket);
+            bucket.list_displaced(&contents, self.symbol_mask, &mut symbols);
             if let Some(at_home) = at_home.get_mut(number) {
-                *at_home = [0, 1].map(|half| Bucket::at_home(slots, bit, half));
+                *at_home = contents.at_home;
             }
         }
         checkpoint(Step::Sealed);
@@ -184,12 +186,12 @@ impl Segment {
         for (half, page) in pages.iter().enumerate() {
             for (number, new) in page.buckets.iter().enumerate() {
                 let chosen = at_home.get(number).map_or(0, |chosen| chosen[half]);
-                new.refill(&self.buckets()[number % HOME_BUCKETS], chosen, page.empty);
+                cpu.refill(new, &self.buckets()[number % HOME_BUCKETS], chosen, page.empty);
             }
         }
         for (hash, symbol) in displaced {
             let (page, key) = (&pages[self.half_for(hash)], (hash, (1 << bits) - 1));
-            assert!(buckets::place(&page.buckets, hash.home(HOME_MASK), key, symbol));
+            assert!(buckets::place(cpu, &page.buckets, hash.home(HOME_MASK), key, symbol));
         }
         checkpoint(Step::Copied);
 

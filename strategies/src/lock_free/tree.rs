@@ -20,10 +20,11 @@ pub(super) struct Tree {
     pub(super) bytes: AtomicUsize,
 }
 
+#[repr(C)]
 struct Directory {
+    mask: u32,
     /// One for each value of a hash's bits under `mask`, above those that choose a bucket.
     entries: Box<[Entry]>,
-    mask: u32,
     /// The offset of the last entry in bytes, which is also the mask that wraps an offset.
     last: usize,
 }

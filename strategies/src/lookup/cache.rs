@@ -15,7 +15,7 @@
 use std::ops::Range;
 
 use crate::Symbol;
-use crate::cpu::{Cpu, PADDING, SHORT, Text, Words, fold_multiply, last_words};
+use crate::cpu::{Cpu, PADDING, SHORT, Text, Words, cold_path, last_words};
 
 #[derive(Clone, Copy)]
 #[repr(C, align(32))]
@@ -27,59 +27,45 @@ struct Line {
 
 /// With most multipliers, some runs of numbered names (`t1`, `t2`, ...) collide twice as often as
 /// random ones. This one was picked from random ones for spreading such runs evenly.
-const MULTIPLIER: u64 = 0x3AF8_C115_7A99_6723;
+const MULTIPLIER: u64 = 0x0D09_DF23_39FF_3189;
 
-/// It matches nothing, since the words of the empty name are zeros.
-const UNUSED: Line = Line { len: 0, symbol: Symbol::FIRST, name: [1; 3] };
+/// The length in a line that has no symbol.
+const NO_SYMBOL: u32 = u32::MAX;
+const UNUSED: Line = Line { len: NO_SYMBOL, symbol: Symbol::FIRST, name: [0; 3] };
 
 pub(super) struct Cache {
     lines: Vec<Line>,
-    /// The offset of the last line in bytes, which is also the mask that wraps an offset.
-    last: usize,
+    /// Leaves as many of a hash's top bits as an offset into the lines has.
+    shift: u32,
     /// Shorter names are looked up: none while the cache is closed, or has no lines.
     limit: usize,
-    /// The same for [`read_masked`](Self::read_masked), which needs AVX-512.
+    /// The same for [`get_masked`](Self::get_masked), which needs AVX-512.
     masked_limit: usize,
     /// The hash's constant. Read from here, it takes no register in the caller's loop.
     multiplier: u64,
 }
 
-/// A name, and the line that it belongs in.
+/// A name was not found. If the cache takes such names, its line now has its words, which were
+/// still in registers, and waits for [`Cache::fill`] to add the rest. This is that line's offset.
 #[derive(Clone, Copy)]
-pub(super) struct Reading<'a> {
-    line: &'a Line,
-    words: Words,
-    len: u32,
-}
+pub(crate) struct Miss(usize);
 
-impl Reading<'_> {
-    /// The name's symbol, if the line has it. A branch for each word takes the fewest instructions.
-    #[inline(always)]
-    pub(super) fn hit(self) -> Option<Symbol> {
-        let same = |place: usize| self.line.name[place] == self.words[place];
-        let same = same(2) && same(1) && same(0) && self.line.len == self.len;
-        same.then_some(self.line.symbol)
-    }
-
-    /// The line's symbol and whether it is the name's, with no branch.
-    #[inline(always)]
-    pub(super) fn symbol_and_hit(self) -> (Symbol, bool) {
-        let ([a, b, c], [x, y, z]) = (self.words, self.line.name);
-        (self.line.symbol, a ^ x | b ^ y | c ^ z | u64::from(self.line.len ^ self.len) == 0)
-    }
+impl Miss {
+    pub(super) const NO_LINE: Self = Self(usize::MAX);
 }
 
 impl Cache {
     pub(super) const fn closed() -> Self {
-        Self { lines: Vec::new(), last: 0, limit: 0, masked_limit: 0, multiplier: 0 }
+        Self { lines: Vec::new(), shift: 0, limit: 0, masked_limit: 0, multiplier: 0 }
     }
 
     pub(super) fn memory_bytes(&self) -> usize {
         self.lines.capacity() * size_of::<Line>()
     }
 
-    pub(super) fn is_open(&self) -> bool {
-        self.limit > 0
+    #[inline]
+    pub(super) fn if_open(&self) -> Option<Open<'_>> {
+        (self.limit > 0).then_some(Open(self))
     }
 
     pub(super) fn close(&mut self) {
@@ -92,13 +78,11 @@ impl Cache {
         if self.lines.is_empty() {
             self.lines = vec![UNUSED; lines];
         } else if lines > self.lines.len() {
-            self.lines.reserve_exact(lines - self.lines.len());
-            while self.lines.len() < lines {
-                // One of a line's copies is in the right place, and the other never matches.
-                self.lines.extend_from_within(..);
-            }
+            // One of a line's copies is in the right place, and the others never match.
+            let more_bits = (lines / self.lines.len()).ilog2();
+            self.lines = (0..lines).map(|number| self.lines[number >> more_bits]).collect();
         }
-        (self.last, self.multiplier) = ((self.lines.len() - 1) * size_of::<Line>(), MULTIPLIER);
+        (self.shift, self.multiplier) = (64 - size_of_val(&*self.lines).ilog2(), MULTIPLIER);
         (self.limit, self.masked_limit) =
             (SHORT + 1, if cpu == Cpu::PORTABLE { 0 } else { SHORT + 1 });
     }
@@ -114,16 +98,29 @@ impl Cache {
 
     #[inline(always)]
     fn offset(&self, [_, b, c]: Words) -> usize {
-        fold_multiply(c.wrapping_add(b << 3), self.multiplier) as usize & self.last
+        ((b ^ c).wrapping_mul(self.multiplier) >> self.shift) as usize & !(size_of::<Line>() - 1)
     }
 
     /// # Safety
     /// The cache must be open.
     #[inline(always)]
-    unsafe fn read_words(&self, words: Words, len: usize) -> Reading<'_> {
-        // SAFETY: an open cache has lines, and the mask leaves the offset of one.
-        let line = unsafe { &*self.lines.as_ptr().byte_add(self.offset(words)) };
-        Reading { line, words, len: len as u32 }
+    unsafe fn get_words(&mut self, words: Words, len: usize) -> Result<Symbol, Miss> {
+        let offset = self.offset(words);
+        // SAFETY: an open cache has lines, and the shift leaves the offset of one.
+        let line = unsafe { &mut *self.lines.as_mut_ptr().byte_add(offset) };
+        // A branch for each word takes the fewest instructions.
+        let same = |place: usize| line.name[place] == words[place];
+        if same(2) && same(1) && same(0) && line.len == len as u32 {
+            return Ok(line.symbol);
+        }
+        cold_path();
+        line.len = NO_SYMBOL;
+        for (stored, word) in line.name.iter_mut().zip(words) {
+            // SAFETY: it is a reference. A plain store would have the compiler move the words, and
+            // with them every hit, into vector registers.
+            unsafe { std::ptr::write_volatile(stored, word) };
+        }
+        Err(Miss(offset))
     }
 
     /// Looks up the `range` of `source`, which counts units of `unit` bytes and may be invalid.
@@ -131,56 +128,112 @@ impl Cache {
     /// A hit proves that the range is a whole name. That holds for UTF-8 too, in which one valid
     /// text matches part of another only between characters, unless it is empty.
     #[inline(always)]
-    pub(super) fn read_range(
-        &self,
+    pub(super) fn get_range(
+        &mut self,
         source: &[u8],
         range: Range<usize>,
         unit: usize,
-    ) -> Option<Reading<'_>> {
-        let (end, len) = (range.end, range.end.wrapping_sub(range.start));
-        // Both ends of the window are tested at once, against a limit that a loop can hoist.
-        let ends = (source.len() / unit).saturating_sub(PADDING / unit - 1);
-        if !Self::takes(self.limit, len, unit) || end.wrapping_sub(PADDING / unit) >= ends {
-            return None;
+    ) -> Result<Symbol, Miss> {
+        let len = range.end.wrapping_sub(range.start);
+        if !Self::takes(self.limit, len, unit) {
+            return Err(Miss::NO_LINE);
         }
-        // SAFETY: the range ends in `source`, after at least the padding's bytes.
-        let window = unsafe { &*source.as_ptr().add(end * unit - SHORT).cast() };
+        let words = words_before(source, range.end, len * unit, unit).ok_or(Miss::NO_LINE)?;
         // SAFETY: only an open cache takes a name.
-        Some(unsafe { self.read_words(last_words(window, len * unit), len * unit) })
+        unsafe { self.get_words(words, len * unit) }
     }
 
     /// Looks up a name whose surroundings may not be read.
     #[inline(always)]
-    pub(super) fn read(&self, cpu: Cpu, name: impl Text) -> Option<Reading<'_>> {
+    pub(super) fn get(&mut self, cpu: Cpu, name: impl Text) -> Result<Symbol, Miss> {
         let len = name.bytes().len();
         if !Self::takes(self.limit, len, 1) {
-            return None;
+            return Err(Miss::NO_LINE);
         }
         // SAFETY: only an open cache takes a name.
-        Some(unsafe { self.read_words(cpu.words(name), len) })
+        unsafe { self.get_words(cpu.words(name), len) }
     }
 
-    /// As [`read`](Self::read), if that takes few enough instructions to be inlined.
+    /// As [`get`](Self::get), if that takes few enough instructions to be inlined.
     #[inline(always)]
-    pub(super) fn read_masked(&self, name: impl Text) -> Option<Reading<'_>> {
+    pub(super) fn get_masked(&mut self, name: impl Text) -> Result<Symbol, Miss> {
         let len = name.bytes().len();
         if !Self::takes(self.masked_limit, len, 1) {
-            return None;
+            return Err(Miss::NO_LINE);
         }
         // SAFETY: `open` saw that the processor has AVX-512, and only an open cache takes a name.
-        unsafe { Some(self.read_words(Cpu::assume_avx512().loading_whole(name)?.words(name), len)) }
+        unsafe {
+            let cpu = Cpu::assume_avx512().loading_whole(name).ok_or(Miss::NO_LINE)?;
+            self.get_words(cpu.words(name), len)
+        }
     }
 
-    /// Puts a name into its line, if the cache takes it. The empty name is left out, since a hit
-    /// on it would not prove a range valid.
+    /// Gives the symbol to the line of the last miss. The empty name is left out, since a hit on
+    /// it would not prove a range valid.
     #[inline(always)]
-    pub(super) fn write(&mut self, cpu: Cpu, name: impl Text, symbol: Symbol) {
+    pub(super) fn fill(&mut self, Miss(offset): Miss, len: usize, symbol: Symbol) {
+        if offset < size_of_val(&*self.lines) && len > 0 {
+            // SAFETY: a miss has the offset of a line, and it is one of these.
+            let line = unsafe { &mut *self.lines.as_mut_ptr().byte_add(offset) };
+            (line.len, line.symbol) = (len as u32, symbol);
+        }
+    }
+
+    /// Puts a name into its line, if the cache takes it.
+    #[inline(always)]
+    pub(super) fn insert(&mut self, cpu: Cpu, name: impl Text, symbol: Symbol) {
         let len = name.bytes().len();
         if Self::takes(self.limit, len, 1) && len > 0 {
             let words = cpu.words(name);
             let line = Line { len: len as u32, symbol, name: words };
-            // SAFETY: as in `read_words`.
+            // SAFETY: only an open cache takes a name, and the shift leaves the offset of a line.
             unsafe { *self.lines.as_mut_ptr().byte_add(self.offset(words)) = line };
         }
+    }
+}
+
+/// The words of the `len` bytes before `end`, which counts units of `unit` bytes.
+#[inline(always)]
+fn words_before(source: &[u8], end: usize, len: usize, unit: usize) -> Option<Words> {
+    // Both ends of the window are tested at once, against a limit that a loop can hoist.
+    let ends = (source.len() / unit).saturating_sub(PADDING / unit - 1);
+    // SAFETY: `end` is in `source`, after at least the padding's bytes.
+    (end.wrapping_sub(PADDING / unit) < ends)
+        .then(|| last_words(unsafe { &*source.as_ptr().add(end * unit - SHORT).cast() }, len))
+}
+
+/// An open cache, as a batch reads it. Each answer is a symbol and whether it is the name's, with
+/// no branch on that. Nor is there one on length: a long name is cut to a length that no line has.
+#[derive(Clone, Copy)]
+pub(super) struct Open<'a>(&'a Cache);
+
+impl Open<'_> {
+    const CUT: usize = SHORT + 1;
+
+    #[inline(always)]
+    fn answer(self, words: Words, len: usize) -> (Symbol, bool) {
+        // SAFETY: an open cache has lines, and the shift leaves the offset of one.
+        let line = unsafe { &*self.0.lines.as_ptr().byte_add(self.0.offset(words)) };
+        let ([a, b, c], [x, y, z]) = (words, line.name);
+        (line.symbol, a ^ x | b ^ y | c ^ z | u64::from(line.len ^ len as u32) == 0)
+    }
+
+    #[inline(always)]
+    pub(super) fn get(self, cpu: Cpu, name: &[u8]) -> (Symbol, bool) {
+        let name = &name[..name.len().min(Self::CUT)];
+        self.answer(cpu.words(name), name.len())
+    }
+
+    /// As [`Cache::get_range`].
+    #[inline(always)]
+    pub(super) fn get_range(
+        self,
+        source: &[u8],
+        range: Range<usize>,
+        unit: usize,
+    ) -> (Symbol, bool) {
+        let len = range.end.wrapping_sub(range.start).saturating_mul(unit).min(Self::CUT);
+        let words = words_before(source, range.end, len, unit);
+        words.map_or((Symbol::FIRST, false), |words| self.answer(words, len))
     }
 }

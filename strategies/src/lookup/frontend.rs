@@ -2,7 +2,7 @@
 
 use std::ops::{Index, Range};
 
-use super::cache::{Cache, Reading};
+use super::cache::{Cache, Miss};
 use super::tuner::{Stakes, Tuner};
 use super::{Backend, KeyOf, Lookup};
 use crate::Symbol;
@@ -45,7 +45,7 @@ impl<B: Backend> Frontend<B> {
     pub(super) fn review(&mut self, batched: bool) {
         // A batch does not branch on a miss.
         let stakes =
-            Stakes { hit: if B::HITS_LOCK { 12 } else { 3 }, miss: if batched { 3 } else { 6 } };
+            Stakes { hit: if B::HITS_LOCK { 12 } else { 4 }, miss: if batched { 5 } else { 6 } };
         let backend = &self.backend;
         match self.tuner.review(
             backend.table().cache_size(),
@@ -60,57 +60,68 @@ impl<B: Backend> Frontend<B> {
 
     /// Only a hit in the cache is inlined into the caller, whose loop then stays small.
     #[inline(always)]
-    fn hit(&mut self, symbol: Option<Symbol>) -> Option<Symbol> {
-        let Some(symbol) = symbol else {
-            cold_path();
-            return None;
-        };
-        self.count_hits(1);
-        Some(symbol)
+    fn try_cache_with(
+        &mut self,
+        get: impl FnOnce(&mut Cache) -> Result<Symbol, Miss>,
+    ) -> Result<Symbol, Miss> {
+        if !B::CACHED {
+            return Err(Miss::NO_LINE);
+        }
+        let found = get(&mut self.cache);
+        if found.is_ok() {
+            self.count_hits(1)
+        } else {
+            cold_path()
+        }
+        found
     }
 
     /// The symbol of `name`, if the first and fastest step has it.
     #[inline(always)]
-    pub(crate) fn try_cache(&mut self, name: &KeyOf<B>) -> Option<Symbol> {
-        if B::CACHED { self.hit(self.cache.read_masked(name).and_then(Reading::hit)) } else { None }
+    pub(crate) fn try_cache(&mut self, name: &KeyOf<B>) -> Result<Symbol, Miss> {
+        self.try_cache_with(
+            #[inline(always)]
+            |cache| cache.get_masked(name),
+        )
     }
 
-    /// Interns a name for which [`try_cache`](Self::try_cache) gave nothing.
+    /// Interns the name for which [`try_cache`](Self::try_cache) has just given `miss`.
     #[inline(always)]
-    pub(crate) fn intern_rest(&mut self, name: &KeyOf<B>) -> Result<Symbol, Full> {
-        if B::CACHED { self.intern_missed(name) } else { self.ask_table(name) }
+    pub(crate) fn intern_rest(&mut self, name: &KeyOf<B>, miss: Miss) -> Result<Symbol, Full> {
+        if B::CACHED { self.intern_missed(name, miss) } else { self.ask_table(name, miss) }
     }
 
     #[inline(never)]
     pub(crate) fn intern(&mut self, name: &KeyOf<B>) -> Result<Symbol, Full> {
-        self.try_cache(name).map_or_else(|| self.intern_rest(name), Ok)
+        self.try_cache(name).or_else(|miss| self.intern_rest(name, miss))
     }
 
     #[inline(never)]
-    fn intern_missed(&mut self, name: &KeyOf<B>) -> Result<Symbol, Full> {
-        self.ask_table(name)
+    fn intern_missed(&mut self, name: &KeyOf<B>, miss: Miss) -> Result<Symbol, Full> {
+        self.ask_table(name, miss)
     }
 
     /// Each step ends with at most a jump, so that a hit needs no stack frame.
     #[inline(always)]
-    fn ask_table<N: Text<Key = KeyOf<B>>>(&mut self, name: N) -> Result<Symbol, Full> {
+    fn ask_table<N: Text<Key = KeyOf<B>>>(&mut self, name: N, miss: Miss) -> Result<Symbol, Full> {
         self.backend.table().cpu().specialize(
-            self,
+            (self, miss),
             name,
             #[inline(always)]
-            |cpu, frontend, name| {
+            |cpu, (frontend, mut miss), name| {
                 // Without padding or a masked load, reading the cache is too long to have been inlined.
-                if B::CACHED
-                    && !N::PADDED
-                    && cpu.loading_whole(name).is_none()
-                    && let Some(symbol) = frontend.cache.read(cpu, name).and_then(Reading::hit)
-                {
-                    frontend.count_hits(1);
-                    return Ok(symbol);
+                if B::CACHED && !N::PADDED && cpu.loading_whole(name).is_none() {
+                    miss = match frontend.cache.get(cpu, name) {
+                        Ok(symbol) => {
+                            frontend.count_hits(1);
+                            return Ok(symbol);
+                        }
+                        Err(miss) => miss,
+                    };
                 }
                 match frontend.backend.table().first_try(cpu, name) {
-                    (Some(symbol), _) => frontend.remember(cpu, name, symbol),
-                    (None, hash) => frontend.search_or_add(cpu, name.name, hash),
+                    (Some(symbol), _) => frontend.remember(miss, name, symbol),
+                    (None, hash) => frontend.search_or_add(cpu, name.name, hash, miss),
                 }
             },
         )
@@ -122,25 +133,26 @@ impl<B: Backend> Frontend<B> {
         cpu: Cpu,
         name: impl Text<Key = KeyOf<B>>,
         hash: u64,
+        miss: Miss,
     ) -> Result<Symbol, Full> {
         cpu.run(
             (self, hash),
             name,
             #[inline(always)]
-            |cpu, (frontend, hash), name| {
+            move |cpu, (frontend, hash), name| {
                 let symbol = frontend.backend.search_or_add(cpu, name, hash)?;
-                frontend.remember(cpu, name, symbol)
+                frontend.remember(miss, name, symbol)
             },
         )
     }
 
     #[inline(always)]
-    fn remember(&mut self, cpu: Cpu, name: impl Text, symbol: Symbol) -> Result<Symbol, Full> {
+    fn remember(&mut self, miss: Miss, name: impl Text, symbol: Symbol) -> Result<Symbol, Full> {
         if !B::CACHED {
             return Ok(symbol);
         }
-        self.cache.write(cpu, name, symbol);
-        if self.tuner.miss(1) { self.review_and_return(symbol) } else { Ok(symbol) }
+        self.cache.fill(miss, name.bytes().len(), symbol);
+        if self.tuner.miss() { self.review_and_return(symbol) } else { Ok(symbol) }
     }
 
     #[cold]
@@ -162,16 +174,11 @@ where
         &mut self,
         source: &KeyOf<B>,
         range: Range<usize>,
-    ) -> Option<Symbol> {
-        if B::CACHED {
-            self.hit(
-                self.cache
-                    .read_range(source.key_bytes(), range, <KeyOf<B>>::UNIT)
-                    .and_then(Reading::hit),
-            )
-        } else {
-            None
-        }
+    ) -> Result<Symbol, Miss> {
+        self.try_cache_with(
+            #[inline(always)]
+            |cache| cache.get_range(source.key_bytes(), range, <KeyOf<B>>::UNIT),
+        )
     }
 
     #[inline(always)]
@@ -179,11 +186,12 @@ where
         &mut self,
         source: &KeyOf<B>,
         range: Range<usize>,
+        miss: Miss,
     ) -> Result<Symbol, Full> {
         if B::CACHED {
-            self.intern_missed_range(source, range)
+            self.intern_missed_range(source, range, miss)
         } else {
-            self.intern_rest(&source[range])
+            self.intern_rest(&source[range], miss)
         }
     }
 
@@ -192,14 +200,15 @@ where
         &mut self,
         source: &KeyOf<B>,
         range: Range<usize>,
+        miss: Miss,
     ) -> Result<Symbol, Full> {
         // Inside the source, slicing needs fewer checks.
         if 0 < range.start
-            && range.start <= range.end
+            && range.start < range.end
             && range.end < source.key_bytes().len() / <KeyOf<B>>::UNIT
             && let Ok(name) = Padded::slice(source, range.clone())
         {
-            return self.ask_table(name);
+            return self.ask_table(name, miss);
         }
         self.intern_outer_range(source, range)
     }

@@ -41,8 +41,10 @@ macro_rules! interning_methods {
         #[inline(always)]
         pub fn intern(&mut self, name: &$key) -> Symbol {
             match self.frontend.try_cache(name) {
-                Some(symbol) => symbol,
-                None => self.frontend.intern_rest(name).unwrap_or_else(|full| full.panic()),
+                Ok(symbol) => symbol,
+                Err(miss) => {
+                    self.frontend.intern_rest(name, miss).unwrap_or_else(|full| full.panic())
+                }
             }
         }
 
@@ -53,8 +55,8 @@ macro_rules! interning_methods {
         #[inline(always)]
         pub fn try_intern(&mut self, name: &$key) -> Result<Symbol, InternError> {
             match self.frontend.try_cache(name) {
-                Some(symbol) => Ok(symbol),
-                None => Ok(self.frontend.intern_rest(name)?),
+                Ok(symbol) => Ok(symbol),
+                Err(miss) => Ok(self.frontend.intern_rest(name, miss)?),
             }
         }
 
@@ -84,10 +86,10 @@ macro_rules! interning_methods {
             $key: ops::Index<Range<usize>, Output = $key>,
         {
             match self.frontend.try_cache_range(source, range.clone()) {
-                Some(symbol) => symbol,
-                None => self
+                Ok(symbol) => symbol,
+                Err(miss) => self
                     .frontend
-                    .intern_range_rest(source, range)
+                    .intern_range_rest(source, range, miss)
                     .unwrap_or_else(|full| full.panic()),
             }
         }
@@ -110,8 +112,8 @@ macro_rules! interning_methods {
             $key: ops::Index<Range<usize>, Output = $key>,
         {
             match self.frontend.try_cache_range(source, range.clone()) {
-                Some(symbol) => Ok(symbol),
-                None => Ok(self.frontend.intern_range_rest(source, range)?),
+                Ok(symbol) => Ok(symbol),
+                Err(miss) => Ok(self.frontend.intern_range_rest(source, range, miss)?),
             }
         }
 

@@ -5,11 +5,15 @@
 /// Names that a new handle passes on before it allocates: a short-lived one never does.
 const FIRST_REVIEW: usize = 1024;
 const MIN_LINES: usize = 512;
+/// Most programs gain little from more than this, so a cache goes there in one step.
+const USUAL_LINES: usize = 2048;
 const MAX_LINES: usize = 8192;
 /// A cache that works has at most one line for this many of the table's names.
 const NAMES_PER_LINE: usize = 2;
 /// One that misses often may have this many lines per name, if that holds the whole table.
 const LINES_PER_NAME: usize = 4;
+/// Doubling saves about one miss in five, and its page faults cost about three misses per line.
+const MISSES_PER_LINE: usize = 16;
 /// The most reviews for which a cache is bypassed before it is tried again.
 const MAX_REST: usize = 256;
 
@@ -62,9 +66,16 @@ impl Tuner {
         }
     }
 
-    /// Counts misses, and says whether a review is due.
+    /// Counts a miss, and says whether a review is due.
     #[inline(always)]
-    pub(super) fn miss(&mut self, misses: usize) -> bool {
+    pub(super) fn miss(&mut self) -> bool {
+        self.misses_left -= 1;
+        self.misses_left == 0
+    }
+
+    /// The same for several.
+    #[inline(always)]
+    pub(super) fn misses(&mut self, misses: usize) -> bool {
         self.misses_left -= misses as isize;
         self.misses_left <= 0
     }
@@ -93,14 +104,8 @@ impl Tuner {
         {
             self.rest = 1;
             self.avoidable_misses = self.avoidable_misses.saturating_add(misses - new);
-            // Doubling costs about a miss per line, and a short job should keep the smallest cache.
-            if self.avoidable_misses >= 2 * (self.lines + 2 * MIN_LINES) {
-                // A table that has stopped growing will not call for another size later.
-                let settled = new < misses / 16;
-                while self.double(table_names / NAMES_PER_LINE) && settled {}
-                if settled && could_fit && misses > hits / 6 {
-                    self.double(table_names * LINES_PER_NAME);
-                }
+            if self.avoidable_misses >= MISSES_PER_LINE * (self.lines - MIN_LINES / 2) {
+                self.grow(table_names, new < misses / 16, could_fit && misses > hits / 6);
             }
         } else {
             // A few hits show that the names are short and are used again, and earlier rests that
@@ -113,6 +118,16 @@ impl Tuner {
         }
         self.misses_left = self.window as isize;
         self.active.then_some(self.lines)
+    }
+
+    /// Enlarges a cache that works. A table that is `settled` has stopped growing.
+    fn grow(&mut self, table_names: usize, settled: bool, crowded: bool) {
+        let most = table_names / NAMES_PER_LINE;
+        if self.lines < USUAL_LINES && most >= USUAL_LINES {
+            (self.lines, self.avoidable_misses) = (USUAL_LINES, 0);
+        } else if settled || self.lines >= USUAL_LINES {
+            self.double(if settled && crowded { table_names * LINES_PER_NAME } else { most });
+        }
     }
 
     /// Doubles the lines, unless that would make more than `most`.

@@ -13,6 +13,7 @@ pub(crate) struct Chain<T> {
     first: OnceBox<Link<T>>,
 }
 
+#[repr(C)]
 struct Link<T> {
     value: T,
     next: OnceBox<Link<T>>,

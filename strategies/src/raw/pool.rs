@@ -59,8 +59,7 @@ impl<T: Default, S: Default> Pool<T, S> {
     }
 
     #[inline]
-    fn try_lease(&self, index: usize) -> Option<Lease<'_, T, S>> {
-        let entry = self.entries.get(index)?;
+    fn try_lease<'a>(&'a self, entry: &'a Entry<T, S>) -> Option<Lease<'a, T, S>> {
         (!entry.lent.load(Relaxed) && !entry.lent.swap(true, Acquire)).then(|| self.lend(entry))
     }
 
@@ -70,12 +69,22 @@ impl<T: Default, S: Default> Pool<T, S> {
         Lease { entry: Ref::new(entry), first_free: Ref::new(&self.first_free) }
     }
 
+    #[inline(always)]
+    fn hint(&self) -> &AtomicUsize {
+        &self.hints[thread_number() % HINTS]
+    }
+
+    /// The value that this thread had last, if it is free.
+    #[inline(always)]
+    pub(crate) fn lease_again(&self) -> Option<Lease<'_, T, S>> {
+        self.try_lease(self.entries.peek(self.hint().load(Relaxed))?)
+    }
+
     #[inline]
     pub(crate) fn lease(&self) -> Lease<'_, T, S> {
-        let hint = &self.hints[thread_number() % HINTS];
-        self.try_lease(hint.load(Relaxed)).unwrap_or_else(|| {
+        self.lease_again().unwrap_or_else(|| {
             let lease = self.lease_first();
-            hint.store(lease.entry.index, Relaxed);
+            self.hint().store(lease.entry.index, Relaxed);
             lease
         })
     }
@@ -84,7 +93,8 @@ impl<T: Default, S: Default> Pool<T, S> {
     #[cold]
     pub(crate) fn lease_first(&self) -> Lease<'_, T, S> {
         let start = self.first_free.load(Relaxed);
-        let free = (start..self.len.load(Relaxed)).find_map(|index| self.try_lease(index));
+        let free = (start..self.len.load(Relaxed))
+            .find_map(|index| self.try_lease(self.entries.get(index)?));
         let lease = free.unwrap_or_else(|| {
             let index = self.len.fetch_add(1, Relaxed);
             self.lend(self.entries.get_or_init(index, || Entry {

@@ -6,7 +6,7 @@
 use std::ptr;
 
 use super::spans::{BLOCK_NAMES, LONG, MAX_DIRECT, Pointer, Spans, Trailer};
-use crate::cpu::{Cpu, PADDING, SHORT, Text};
+use crate::cpu::{Cpu, LONG as LONG_NAME, PADDING, SHORT, Text};
 use crate::raw::Chunk;
 
 const MIN_CHUNK: usize = 2 << 10;
@@ -60,7 +60,7 @@ impl Default for Arena {
 pub(super) struct Placed {
     pub(super) index: u32,
     pub(super) code: u8,
-    end: usize,
+    end: u16,
 }
 
 impl Arena {
@@ -154,10 +154,10 @@ impl Arena {
         self.chunks[self.chunks.len() - 1].start()
     }
 
-    /// Whether [`place`](Self::place) takes a name of `len` bytes.
+    /// Whether [`place`](Self::place) takes any name of up to [`LONG_NAME`] bytes.
     #[inline(always)]
-    pub(super) fn has_room(&self, len: usize) -> bool {
-        !self.is_full() && len <= MAX_DIRECT && self.used + len + SHORT <= self.room
+    pub(super) fn has_room(&self) -> bool {
+        !self.is_full() && self.used + LONG_NAME <= self.room
     }
 
     /// Puts `name` in place under the open block's next symbol.
@@ -199,9 +199,10 @@ impl Arena {
     #[inline(always)]
     unsafe fn describe(&mut self, code: u8, bytes: usize) -> Placed {
         // No offset passes 16 bits, because of `LONG_TEXTS_END`.
-        let (index, end) = (self.first + self.unused.trailing_zeros() as usize, self.used + bytes);
+        let (index, end) =
+            (self.first + self.unused.trailing_zeros() as usize, (self.used + bytes) as u16);
         // SAFETY: this arena is the block's one writer, and the symbol is unused.
-        unsafe { (*self.spans).set_end(index, end as u16) };
+        unsafe { (*self.spans).set_end(index, end) };
         Placed { index: index as u32, code, end }
     }
 
@@ -249,7 +250,7 @@ impl Arena {
     #[inline(always)]
     pub(super) unsafe fn keep(&mut self, name: Placed) {
         self.unused &= self.unused - 1;
-        self.used = name.end;
+        self.used = name.end.into();
         // SAFETY: the name is in place, and the arena has passed its bytes.
         unsafe { (*self.spans).commit(name.index as usize, name.code) };
     }
@@ -259,7 +260,7 @@ impl Arena {
     /// # Safety
     /// `name` must be what was last placed, and no reader may be able to commit it.
     pub(super) unsafe fn take_back(&mut self, name: Placed, len: usize) {
-        if name.end - self.used < len {
+        if usize::from(name.end) - self.used < len {
             self.chunks.pop();
             self.chunk_bytes -= len;
         }

@@ -53,19 +53,43 @@ impl<'a> Writer<'a> {
     /// Gives `name` a symbol, which stands only if the result is committed.
     #[inline(always)]
     pub(crate) fn stage(&mut self, cpu: Cpu, name: impl Text) -> Result<Staged<'_, 'a>, Full> {
-        let len = name.bytes().len();
-        let placed = match &mut self.arena {
-            Some(arena) if self.store.budget.is_none() && arena.has_room(len) => {
-                // SAFETY: there is room, and the last `Staged` kept its name or took it back.
-                unsafe { arena.place(cpu, name) }
-            }
-            _ => {
+        let placed = match self.place_inline(cpu, name) {
+            Some(placed) => placed,
+            None => self.place_in_any_case(cpu, name.bytes())?,
+        };
+        Ok(self.announce(placed, name.bytes().len()))
+    }
+
+    /// As [`stage`](Self::stage), if that takes no call.
+    #[inline(always)]
+    pub(crate) fn stage_inline(&mut self, cpu: Cpu, name: impl Text) -> Option<Staged<'_, 'a>> {
+        let placed = self.place_inline(cpu, name)?;
+        Some(self.announce(placed, name.bytes().len()))
+    }
+
+    #[inline(always)]
+    fn announce(&mut self, placed: Placed, len: usize) -> Staged<'_, 'a> {
+        self.arena().status().staged.store(staged_word(placed), Release);
+        Staged { writer: self, placed, len }
+    }
+
+    #[inline(always)]
+    fn place_inline(&mut self, cpu: Cpu, name: impl Text) -> Option<Placed> {
+        if !cpu.copies_inline(name) || self.store.budget.is_some() {
+            return None;
+        }
+        let arena = match &mut self.arena {
+            Some(arena) => arena,
+            none => {
                 cold_path();
-                self.place_in_any_case(cpu, name.bytes())?
+                none.insert(self.store.get().arenas.lease_again()?)
             }
         };
-        self.arena().status().staged.store(staged_word(placed), Release);
-        Ok(Staged { writer: self, placed, len })
+        if !arena.has_room() {
+            return None;
+        }
+        // SAFETY: there is room, and the last `Staged` kept its name or took it back.
+        Some(unsafe { arena.place(cpu, name) })
     }
 
     #[inline(never)]

@@ -85,11 +85,17 @@ pub trait Query: Copy {
     /// The same query, in one type for all ways of calling, so that rare cases are compiled once.
     fn general(&self) -> impl Query;
 
+    /// The same query, with its own back end as a constant that the compiler can see.
+    fn on(self, cpu: Cpu) -> Self;
+
     /// Whether `symbol`, found in the index, is this name's.
     fn is(self, symbol: Symbol) -> bool;
 
     /// Gives the name a symbol, which stands only if it is committed.
     fn stage<'w, 'a>(self, writer: &'w mut Writer<'a>) -> Result<Staged<'w, 'a>, Full>;
+
+    /// As [`stage`](Self::stage), if that takes no call.
+    fn stage_inline<'w, 'a>(self, writer: &'w mut Writer<'a>) -> Option<Staged<'w, 'a>>;
 
     /// The hash of another name that is in the index.
     fn rehash(self, symbol: Symbol) -> u64;

@@ -150,6 +150,11 @@ impl<D: Design, K: KeyPolicy<T>, O: Observer, T: Key + ?Sized, N: Text<Key = T>>
     }
 
     #[inline(always)]
+    fn on(self, cpu: Cpu) -> Self {
+        Self { cpu, ..self }
+    }
+
+    #[inline(always)]
     fn is(self, symbol: Symbol) -> bool {
         self.table.compare(self.cpu, self.name, self.table.store.get_indexed(symbol))
     }
@@ -159,7 +164,12 @@ impl<D: Design, K: KeyPolicy<T>, O: Observer, T: Key + ?Sized, N: Text<Key = T>>
         writer.stage(self.cpu, self.name)
     }
 
-    #[inline]
+    #[inline(always)]
+    fn stage_inline<'w, 'a>(self, writer: &'w mut Writer<'a>) -> Option<Staged<'w, 'a>> {
+        writer.stage_inline(self.cpu, self.name)
+    }
+
+    #[inline(always)]
     fn rehash(self, symbol: Symbol) -> u64 {
         let text = Table::<D, K, O, T>::typed(self.table.store.get_indexed(symbol));
         self.table.observer.record(Event::ByteRehashed, text.bytes().len());

@@ -5,7 +5,7 @@
 
 use super::texts::Texts;
 use crate::buckets::{self, EMPTY, Hash, MAX_BITS, Probe};
-use crate::cpu::{Access, Bucket, Cpu, SLOTS, Slots, Text, cold_path, prefetch};
+use crate::cpu::{Access, Bucket, Cpu, SLOTS, Text, cold_path, prefetch};
 use crate::error::Full;
 use crate::key_policy::Keys;
 use crate::lookup::{Backend, CacheSize, Lookup};
@@ -68,53 +68,59 @@ impl<T: Key + ?Sized, K> Flat<T, K> {
 
 impl<T: Key + ?Sized, K: KeyPolicy<T>> Flat<T, K> {
     #[inline(always)]
-    fn probe<'a>(&self, buckets: &'a [Bucket], name: &T, hash: u64) -> Probe<'a> {
+    fn probe<'a>(&self, cpu: Cpu, buckets: &'a [Bucket], name: &T, hash: u64) -> Probe<'a> {
         let hash = Hash::new(hash);
         buckets::probe(
+            cpu,
             buckets,
             hash.home(self.mask),
             (hash, self.mask),
             || (),
             #[inline(always)]
-            |symbol| self.verify(self.cpu(), Candidate(symbol.bits()), name).is_some(),
+            |symbol| self.verify(cpu, Candidate(symbol.bits()), name).is_some(),
         )
     }
 
-    #[inline(never)]
-    fn search_or_add_in_any_case(&mut self, name: &T, hash: u64) -> Result<Symbol, Full> {
+    #[inline(always)]
+    fn search_or_add_in_any_case(&mut self, cpu: Cpu, name: &T, hash: u64) -> Result<Symbol, Full> {
         if self.texts.len() >= self.limit {
-            self.resize()?;
+            cold_path();
+            cpu.run(
+                &mut *self,
+                (),
+                #[inline(always)]
+                |cpu, flat, ()| flat.resize(cpu),
+            )?;
         }
-        let vacancy = match self.probe(&self.buckets, name, hash) {
+        let vacancy = match self.probe(cpu, &self.buckets, name, hash) {
             Probe::Found(symbol) => return Ok(symbol),
             Probe::Vacant(vacancy) => vacancy,
             Probe::Full => unreachable!("the index is resized before it is full"),
         };
         self.texts.reserve(name.key_bytes().len())?;
-        let symbol = self.texts.push(self.keys.cpu, name).ok_or(Full::Symbols)?;
+        let symbol = self.texts.push(cpu, name).ok_or(Full::Symbols)?;
         vacancy.slot.store(vacancy.value(symbol), Relaxed);
         Ok(symbol)
     }
 
-    #[cold]
-    fn resize(&mut self) -> Result<(), Full> {
+    #[inline(always)]
+    fn resize(&mut self, cpu: Cpu) -> Result<(), Full> {
         let bits = Some(self.mask.count_ones() + 1)
             .filter(|&bits| bits <= MAX_BITS)
             .ok_or(Full::Symbols)?;
         let (new, mask, mut displaced) = (empty_buckets(bits), (1 << bits) - 1, Vec::new());
         for (number, old) in self.buckets.iter().enumerate() {
-            let slots = Slots::load(old);
-            old.list_displaced(slots, self.mask, &mut displaced);
-            for half in 0..2 {
-                let chosen = Bucket::at_home(slots, self.mask + 1, half);
-                new[number + half * self.buckets.len()].refill(old, chosen, EMPTY);
+            let contents = old.contents(cpu, self.mask);
+            old.list_displaced(&contents, self.mask, &mut displaced);
+            for (half, chosen) in contents.at_home.into_iter().enumerate() {
+                cpu.refill(&new[number + half * self.buckets.len()], old, chosen, EMPTY);
             }
         }
         let rehash = |symbol: Symbol| {
-            Some((Hash::new(self.hash(self.cpu(), self.texts.get(symbol.index())?)), symbol))
+            Some((Hash::new(self.hash(cpu, self.texts.get(symbol.index())?)), symbol))
         };
         for (hash, symbol) in displaced.into_iter().filter_map(rehash).collect::<Vec<_>>() {
-            assert!(buckets::place(&new, hash.home(mask), (hash, mask), symbol));
+            assert!(buckets::place(cpu, &new, hash.home(mask), (hash, mask), symbol));
         }
         (self.buckets, self.mask, self.limit) =
             (new, mask, buckets::last_symbol(bits, LOAD) as usize);
@@ -182,7 +188,7 @@ impl<T: Key + ?Sized, K: KeyPolicy<T>> Lookup for Flat<T, K> {
         if self.home(bits).clear_vacancy(cpu, bits, self.mask).is_some() {
             return None;
         }
-        if let Probe::Found(symbol) = self.probe(&self.buckets, name, hash) {
+        if let Probe::Found(symbol) = self.probe(cpu, &self.buckets, name, hash) {
             Some(symbol)
         } else {
             None
@@ -209,7 +215,8 @@ impl<T: Key + ?Sized, K: KeyPolicy<T>> Backend for Flat<T, K> {
         hash: u64,
     ) -> Result<Symbol, Full> {
         let bits = Hash::new(hash);
-        if self.texts.len() < self.limit
+        if cpu.copies_inline(name)
+            && self.texts.len() < self.limit
             && let Some(vacancy) =
                 self.buckets[bits.home(self.mask)].clear_vacancy(cpu, bits, self.mask)
             && let Some(symbol) = self.texts.push(cpu, name)
@@ -218,7 +225,12 @@ impl<T: Key + ?Sized, K: KeyPolicy<T>> Backend for Flat<T, K> {
             return Ok(symbol);
         }
         cold_path();
-        self.search_or_add_in_any_case(name.key(), hash)
+        cpu.run(
+            (self, hash),
+            name.key(),
+            #[inline(always)]
+            |cpu, (flat, hash), name| flat.search_or_add_in_any_case(cpu, name, hash),
+        )
     }
 
     #[inline(always)]
