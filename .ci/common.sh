@@ -11,18 +11,13 @@ step() {
 
 # Where `.ci/install` puts what it does not get from Debian.
 tools=$PWD/target/tools
-oldest_version=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' strategies/Cargo.toml)
-oldest_rust=$tools/rust-$oldest_version
-downloaded_rust_source=$tools/rust-src
 export PATH=$tools/bin:$PATH
 
 valgrind=(valgrind --quiet --error-exitcode=1 --fair-sched=yes --leak-check=full
     --show-leak-kinds=definite --errors-for-leak-kinds=definite)
 
-# The standard library's source: the toolchain's own, or else where `.ci/install` puts it.
-rust_source() {
-    local root
-    root=$(rustc --print sysroot)
-    [[ -d $root/lib/rustlib/src ]] || root=$downloaded_rust_source
-    echo "$root/lib/rustlib/src/rust/library"
-}
+# `.ci/other-targets` needs the standard library's source. If the toolchain has none (rustup's
+# `rust-src`), it uses the newest compiler for which conda-forge has that.
+fallback_version=1.96
+fallback_rust=$tools/rust-$fallback_version
+has_rust_source() { [[ -d $(rustc --print sysroot)/lib/rustlib/src ]]; }

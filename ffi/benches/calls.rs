@@ -37,7 +37,7 @@ impl Column {
     }
 
     fn ranges(&self) -> impl Iterator<Item = Range<usize>> {
-        self.offsets.windows(2).map(|ends| ends[0] as usize..ends[1] as usize)
+        self.offsets.array_windows().map(|&[start, end]| start as usize..end as usize)
     }
 }
 

@@ -161,7 +161,7 @@ impl Lines {
         let room = measured.iter().map(|x| Font::NOTE.width(&brief(*x)) + 16).fold(40, i32::max);
         let place = |x: &f64| scale.map(x, (0, length));
         if !measured.is_empty()
-            && measured.windows(2).all(|pair| place(&pair[1]) - place(&pair[0]) > room)
+            && measured.array_windows().all(|[left, right]| place(right) - place(left) > room)
         {
             scale.ticks = measured;
         }

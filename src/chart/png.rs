@@ -28,8 +28,7 @@ pub(super) fn file(
     let mut encoder = png::Encoder::new(&mut file, width, height);
     encoder.set_color(png::ColorType::Indexed);
     encoder.set_palette(palette.as_flattened());
-    encoder.set_filter(png::FilterType::NoFilter);
-    encoder.set_compression(png::Compression::Default);
+    encoder.set_filter(png::Filter::NoFilter);
     let mut writer = encoder.write_header()?;
     writer.write_image_data(&indexes)?;
     writer.finish()?;
@@ -90,7 +89,7 @@ impl DrawingBackend for Scaled<'_> {
         style: &S,
     ) -> Painted {
         let points = Vec::from_iter(points);
-        points.windows(2).try_for_each(|ends| self.draw_line(ends[0], ends[1], style))
+        points.array_windows().try_for_each(|&[from, to]| self.draw_line(from, to, style))
     }
 
     fn fill_polygon<S: BackendStyle, I: IntoIterator<Item = Point>>(

@@ -65,7 +65,7 @@ impl Scatter {
             steps.extend([(x, std::mem::replace(&mut level, y)), (x, y)]);
         }
         steps.push((across.end, level));
-        let mut taken: Vec<_> = steps.windows(2).map(|ends| Room(ends[0], ends[1])).collect();
+        let mut taken: Vec<_> = steps.array_windows().map(|&[from, to]| Room(from, to)).collect();
         taken.extend(self.spots.iter().map(|spot| Room::around(place(spot), (9, 9))));
         screen.draw(&PathElement::new(steps, GREY.stroke_width(3)))?;
 

@@ -184,7 +184,7 @@ impl RunWriter {
         let unused =
             !folder.exists() || fs::read_dir(&folder).is_ok_and(|mut d| d.next().is_none());
         ensure!(unused, "{path:?} is already in use; give --out a new or empty folder");
-        Ok(folder.strip_prefix(".").ok().filter(|rest| *rest != "").unwrap_or(&folder).into())
+        Ok(folder.strip_prefix(".").ok().filter(|rest| !rest.is_empty()).unwrap_or(&folder).into())
     }
 
     /// Starts a run in `folder`. Until [`finish`](Self::finish), it is saved as interrupted.

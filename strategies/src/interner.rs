@@ -182,7 +182,7 @@ pub trait Local {
     /// Where slicing or `intern` would.
     #[inline]
     fn intern_column(&mut self, text: &str, offsets: &[u32], symbols: &mut Vec<Self::Symbol>) {
-        let ranges = offsets.windows(2).map(|ends| ends[0] as usize..ends[1] as usize);
+        let ranges = offsets.array_windows().map(|&[start, end]| start as usize..end as usize);
         symbols.extend(ranges.map(|range| self.intern_range(text, range)));
     }
 

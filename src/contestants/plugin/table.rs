@@ -152,7 +152,8 @@ impl<S: Symbol> Local for Handle<'_, S> {
 
     fn intern_column(&mut self, text: &str, offsets: &[u32], symbols: &mut Vec<S>) {
         // Without an early exit, so that it is vectorised.
-        let ascending = offsets.windows(2).fold(true, |so_far, ends| so_far & (ends[0] <= ends[1]));
+        let ascending =
+            offsets.array_windows().fold(true, |so_far, [start, end]| so_far & (start <= end));
         assert!(ascending && offsets.last().is_none_or(|&end| end as usize <= text.len()));
         let (call, count) = (self.owner.calls.intern_column, offsets.len().saturating_sub(1));
         // SAFETY: every name is inside `text`. The call writes a symbol for each.

@@ -159,6 +159,8 @@ fn starts_like_code(text: &str) -> bool {
     };
     let statements = lines.iter().filter(|line| is_statement(line)).count();
     lines.first().is_some_and(|first| ["#!/", "<?", "<!"].iter().any(|it| first.starts_with(it)))
-        || lines.windows(2).any(|pair| opens_block(pair[0]) && indent(pair[1]) > indent(pair[0]))
+        || lines
+            .array_windows()
+            .any(|&[line, next]| opens_block(line) && indent(next) > indent(line))
         || 2 * statements > lines.len()
 }

@@ -10,7 +10,7 @@ use crate::workload::Op;
 /// The headings of a trace's optional columns, best first, without what is not a letter.
 const THREAD: [&str; 6] = ["thread", "threadid", "tid", "threadname", "threads", "worker"];
 const OP: [&str; 5] = ["op", "operation", "ops", "opcode", "action"];
-const DELIMITERS: [u8; 4] = [b'|', b';', b'\t', b','];
+const DELIMITERS: [u8; 4] = *b"|;\t,";
 /// How many lines that are not blank may stand above the header.
 const MAX_TITLE_LINES: usize = 20;
 /// How many rows decide whether a column holds a trace's operations.

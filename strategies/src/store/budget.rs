@@ -18,7 +18,7 @@ impl Budget {
     /// Pays for one name of `len` bytes, or pays nothing.
     pub(super) fn spend(&self, len: usize) -> Result<(), Full> {
         let take = |left: &AtomicUsize, cost| {
-            left.fetch_update(Relaxed, Relaxed, |left| left.checked_sub(cost))
+            left.try_update(Relaxed, Relaxed, |left| left.checked_sub(cost))
         };
         take(&self.bytes, len).map_err(|_| Full::Bytes)?;
         if take(&self.names, 1).is_err() {

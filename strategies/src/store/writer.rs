@@ -32,7 +32,7 @@ impl Status {
     /// The length code of `symbol`, if this arena has staged it.
     pub(super) fn confirm(&self, symbol: Symbol) -> Option<u8> {
         let confirm = |word| (word >> 32 == u64::from(symbol.bits())).then_some(word | CONFIRMED);
-        self.staged.fetch_update(AcqRel, Acquire, confirm).ok().map(|word| word as u8)
+        self.staged.try_update(AcqRel, Acquire, confirm).ok().map(|word| word as u8)
     }
 }
 
