@@ -24,16 +24,16 @@ pub type MutexInterner<K = Exact, O = Unobserved> = Table<OneLock, K, O>;
 pub struct OneLock(Mutex<HashTable<Symbol>>);
 
 #[inline(always)]
-#[expect(clippy::manual_find, reason = "`find` would not inline the comparison")]
 fn search(symbols: &HashTable<Symbol>, query: impl Query) -> Option<Symbol> {
     // hashbrown does not say how many groups it reads; it is nearly always one.
     query.record(Event::Probe);
-    for &symbol in symbols.iter_hash(query.hash()) {
-        if query.is(symbol) {
-            return Some(symbol);
-        }
-    }
-    None
+    symbols
+        .find(
+            query.hash(),
+            #[inline(always)]
+            |&symbol| query.is(symbol),
+        )
+        .copied()
 }
 
 impl Index for OneLock {

@@ -10,9 +10,11 @@
 
 use std::arch::asm;
 use std::arch::x86_64::*;
-use std::mem::transmute;
+use std::mem::{offset_of, transmute};
+use std::ptr;
 
-use super::{Bucket, Seed, SlotSet, Text, Words};
+use super::{Bucket, Line, Seed, SlotSet, Text};
+use crate::Symbol;
 
 /// The bytes of a register. A short name is loaded into the end of one.
 pub(super) const WIDTH: usize = 32;
@@ -146,29 +148,29 @@ impl Avx512 {
 
     /// # Safety
     /// `name` must fit in a register.
-    #[inline(always)]
-    pub(super) unsafe fn words(self, name: &[u8]) -> Words {
-        let (a, b, c);
-        // SAFETY: `self` proves the features, and the mask covers only the name's bytes.
+    #[target_feature(enable = "avx512f,avx512vl,avx512bw")]
+    #[inline]
+    pub(super) unsafe fn match_line<'a>(
+        self,
+        name: &[u8],
+        choose: impl FnOnce(u64) -> &'a Line,
+    ) -> (Symbol, bool) {
+        const SYMBOL_LANE: u8 = 1 << (offset_of!(Line, symbol) / 4);
+        let (len, end) = (name.len(), name.as_ptr_range().end);
+        // SAFETY: the length has a mask, which covers only the name's bytes. A line is 32 aligned
+        // bytes with no padding.
         unsafe {
-            with_mask!(
-                name,
-                [
-                    "kmovw k2, word ptr [{constants} + {len} * 8 + 98]",
-                    "vmovdqu8 xmm17 {{k2}} {{z}}, [{end} - 16]",
-                    "vmovdqu8 xmm16 {{k1}} {{z}}, [{end} - 32]",
-                    "prefetcht0 [{end} + 384]",
-                    "vpextrq {c}, xmm17, 1",
-                    "vmovq {b}, xmm17",
-                    "vpextrq {a}, xmm16, 1",
-                ],
-                a = lateout(reg) a,
-                b = lateout(reg) b,
-                c = lateout(reg) c,
-                options(pure, readonly),
-            );
+            let mask = CONSTANTS.by_length.get_unchecked(len)[0];
+            let length = _mm256_zextsi128_si256(_mm_cvtsi32_si128(len as i32));
+            let wanted = _mm256_mask_loadu_epi8(length, mask, end.wrapping_sub(WIDTH).cast());
+            _mm_prefetch::<_MM_HINT_T0>(end.wrapping_add(384).cast());
+            let last = _mm256_extracti128_si256::<1>(wanted);
+            let key = _mm_xor_si128(last, _mm_unpackhi_epi64(last, last));
+            let line = choose(_mm_cvtsi128_si64(key) as u64);
+            let differences =
+                _mm256_cmpneq_epi32_mask(wanted, ptr::from_ref(line).cast::<__m256i>().read());
+            (line.symbol, differences & !SYMBOL_LANE == 0)
         }
-        [a, b, c]
     }
 
     /// # Safety

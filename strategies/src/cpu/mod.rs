@@ -5,6 +5,7 @@
 
 #[cfg(target_arch = "x86_64")]
 mod avx512;
+mod line;
 mod portable;
 mod prefetch;
 mod seed;
@@ -18,11 +19,15 @@ mod slots;
 mod tests;
 mod text;
 
+use std::hint::cold_path;
+
+use crate::Symbol;
 use crate::sync::atomic::AtomicU32;
+pub(crate) use line::Line;
 pub(crate) use prefetch::{Access, prefetch};
 pub(crate) use seed::Seed;
 use slots::Slots;
-pub(crate) use text::{Loaded, PADDING, Padded, SHORT, Text, Words, last_words};
+pub(crate) use text::{CUT, Loaded, PADDING, Padded, SHORT, Text, Words};
 
 /// Every back end reads a longer name in a loop.
 pub(crate) const LONG: usize = 32;
@@ -64,19 +69,6 @@ impl Cpu {
         Self::PORTABLE
     }
 
-    /// The AVX-512 back end, where one can exist.
-    ///
-    /// # Safety
-    /// [`detect`](Self::detect) must have chosen it.
-    #[inline(always)]
-    pub(crate) unsafe fn assume_avx512() -> Self {
-        #[cfg(target_arch = "x86_64")]
-        // SAFETY: the caller's promise.
-        return Self(BackEnd::Avx512(unsafe { avx512::Avx512::assume() }));
-        #[cfg(not(target_arch = "x86_64"))]
-        Self::PORTABLE
-    }
-
     /// This back end as a constant, if it reads `name` with one masked load.
     #[inline(always)]
     pub(crate) fn loading_whole(self, _name: impl Text) -> Option<Self> {
@@ -87,7 +79,8 @@ impl Cpu {
             let len = _name.bytes().len();
             if len < std::mem::transmute::<BackEnd, usize>(self.0) {
                 std::hint::assert_unchecked(len <= avx512::WIDTH);
-                return avx512::loads_whole(_name).then(|| Self::assume_avx512());
+                let vector = avx512::Avx512::assume();
+                return avx512::loads_whole(_name).then_some(Self(BackEnd::Avx512(vector)));
             }
         }
         None
@@ -120,14 +113,14 @@ impl Cpu {
                         body(cpu, a, Loaded::later(name))
                     },
                 )
-            } else if cpu == Cpu::PORTABLE && name.bytes().len() <= SHORT {
-                short(a, name, body)
             } else {
                 rare(a, name, cpu, body)
             }
         }
         #[inline(never)]
         fn short<A, N: Text, R>(a: A, name: N, body: impl Fn(Cpu, A, Loaded<N>) -> R) -> R {
+            // SAFETY: the one caller has checked.
+            unsafe { std::hint::assert_unchecked(name.bytes().len() <= SHORT) };
             body(Cpu::PORTABLE, a, Loaded::now(name))
         }
         #[inline(never)]
@@ -141,6 +134,7 @@ impl Cpu {
         }
         match self.loading_whole(name) {
             Some(cpu) => body(cpu, a, Loaded::later(name)),
+            None if self == Self::PORTABLE && name.bytes().len() <= SHORT => short(a, name, body),
             None => {
                 cold_path();
                 apart(a, name, self, body)
@@ -168,23 +162,21 @@ impl Cpu {
         }
     }
 
-    /// As [`Text::words`].
+    /// The symbol in the line that `choose` gives for a name's [`key`](Line::key), and whether the
+    /// line has that name, with no branch on that. The name may be up to [`CUT`] bytes long.
     #[inline(always)]
-    pub(crate) fn words<N: Text>(self, name: N) -> Words {
+    pub(crate) fn match_line<'a>(
+        self,
+        name: impl Text,
+        choose: impl FnOnce(u64) -> &'a Line,
+    ) -> (Symbol, bool) {
         match self.0 {
             #[cfg(target_arch = "x86_64")]
-            // SAFETY: the name fits in a register.
-            BackEnd::Avx512(vector) if !N::PADDED && avx512::loads_whole(name) => unsafe {
-                vector.words(name.bytes())
+            // SAFETY: `vector` proves the features, and the name fits in a register.
+            BackEnd::Avx512(vector) if avx512::loads_whole(name) => unsafe {
+                vector.match_line(name.bytes(), choose)
             },
-            BackEnd::Portable => name.words(),
-            #[cfg(target_arch = "x86_64")]
-            BackEnd::Avx512(_) if N::PADDED => name.words(),
-            #[cfg(target_arch = "x86_64")]
-            BackEnd::Avx512(_) => {
-                cold_path();
-                name.words()
-            }
+            _ => Line::matching(name, choose),
         }
     }
 
@@ -282,11 +274,6 @@ impl Cpu {
         }
     }
 }
-
-/// Tells the compiler that the branch which calls this is rare.
-#[cold]
-#[inline(always)]
-pub(crate) fn cold_path() {}
 
 /// Multiplies and folds the halves together, so that every bit in affects every bit out.
 #[inline(always)]

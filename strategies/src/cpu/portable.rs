@@ -2,11 +2,8 @@
 
 use std::hint::select_unpredictable;
 
-use super::{Bucket, SHORT, SLOTS, Seed, SlotSet, Text, fold_multiply};
+use super::{Bucket, LONG, SHORT, SLOTS, Seed, SlotSet, Text, fold_multiply};
 use crate::sync::atomic::Ordering::Relaxed;
-
-/// Long names go this many bytes at a time, and the last loads overlap those before.
-const STRIDE: usize = 64;
 
 /// Lowers the ASCII capitals among eight bytes, if case is ignored.
 #[inline(always)]
@@ -21,31 +18,43 @@ fn lower(word: u64, ignore_case: bool) -> u64 {
     word | (from_a & !past_z & !word & (0x80 * EACH)) >> 2
 }
 
-/// The 16 bytes from `start`, or else the last 16.
+/// The `N` words from byte `start`, or else the last `N`.
 #[inline(always)]
-fn pair(bytes: &[u8], start: usize, ignore_case: bool) -> [u64; 2] {
-    let last = bytes.len().checked_sub(16).expect("a long name");
-    // SAFETY: the 16 bytes end no later than `bytes` does.
-    let words = unsafe { bytes.as_ptr().add(start.min(last)).cast::<[u64; 2]>().read_unaligned() };
+fn words_from<const N: usize>(bytes: &[u8], start: usize, ignore_case: bool) -> [u64; N] {
+    let last = bytes.len().checked_sub(8 * N).expect("a long name");
+    // SAFETY: the words end no later than `bytes` does.
+    let words = unsafe { bytes.as_ptr().add(start.min(last)).cast::<[u64; N]>().read_unaligned() };
     words.map(|word| lower(word, ignore_case))
+}
+
+/// A name of more than [`SHORT`] bytes and no more than [`LONG`].
+#[inline(always)]
+fn both_ends(bytes: &[u8], ignore_case: bool) -> [u64; 4] {
+    let ([a, b], [c, d]) =
+        (words_from(bytes, 0, ignore_case), words_from(bytes, LONG, ignore_case));
+    [a, b, c, d]
 }
 
 #[inline(always)]
 pub(super) fn hash(seed: &Seed, name: impl Text, ignore_case: bool) -> u64 {
     let ([keys, states, ..], len) = (&seed.0, name.bytes().len());
+    let mix = |[a, b, c, d]: [u64; 4], first: u64, second: u64| {
+        (fold_multiply(a ^ keys[0], b ^ first), fold_multiply(c ^ keys[0], d ^ second))
+    };
     let (mixed, rest) = if len <= SHORT {
         let [a, b, c] = name.words().map(|word| lower(word, ignore_case));
         (fold_multiply(c ^ keys[0], b ^ keys[1]), a)
+    } else if len <= LONG {
+        mix(both_ends(name.bytes(), ignore_case), states[0], states[1])
     } else {
-        let (mut states, mut start) = (*states, 0);
+        // The last loads overlap those before.
+        let ([mut a, mut b, mut c, mut d], mut start) = (*states, 0);
         while start < len {
-            for state in &mut states {
-                let [a, b] = pair(name.bytes(), start, ignore_case);
-                *state = fold_multiply(a ^ keys[0], b ^ *state);
-                start += STRIDE / 4;
-            }
+            (a, b) = mix(words_from(name.bytes(), start, ignore_case), a, b);
+            (c, d) = mix(words_from(name.bytes(), start + LONG, ignore_case), c, d);
+            start += 2 * LONG;
         }
-        (states[0] ^ states[1], states[2] ^ states[3])
+        (a ^ b, c ^ d)
     };
     fold_multiply(mixed ^ len as u64, rest ^ keys[2])
 }
@@ -60,15 +69,18 @@ pub(super) fn equal(name: impl Text, stored: impl Text, ignore_case: bool) -> bo
             == 0;
     }
     // Taking the name's length for both lets their loads share offsets, and the hash's loop has
-    // just shown the branch predictor how many strides there are.
+    // just shown the branch predictor how many steps there are.
     let (name, stored) = (name.bytes(), &stored.bytes()[..len]);
+    if len <= LONG {
+        return both_ends(name, ignore_case) == both_ends(stored, ignore_case);
+    }
     let (mut differences, mut start) = ([0; 2], 0);
     while start < len {
-        for _ in 0..STRIDE / 16 {
-            let ([a, b], [c, d]) =
-                (pair(name, start, ignore_case), pair(stored, start, ignore_case));
-            differences = [differences[0] | a ^ c, differences[1] | b ^ d];
-            start += 16;
+        for _ in 0..2 {
+            let ([a, b, c, d], [w, x, y, z]) =
+                (words_from(name, start, ignore_case), words_from(stored, start, ignore_case));
+            differences = [differences[0] | a ^ w | c ^ y, differences[1] | b ^ x | d ^ z];
+            start += LONG;
         }
     }
     differences == [0; 2]

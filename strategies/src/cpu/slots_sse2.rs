@@ -39,13 +39,11 @@ impl Slots {
     pub(crate) fn matching(self, key: u32, mask: u32) -> SlotSet {
         // SAFETY: every x86-64 has SSE2.
         unsafe {
-            let (key, mask) = (_mm_set1_epi32(key as i32), _mm_set1_epi32(!mask as i32));
-            let differences = |part: usize| _mm_and_si128(_mm_xor_si128(self.0[part], key), mask);
-            // Packing saturates, so a difference never becomes zero.
-            let low = _mm_packs_epi32(differences(0), differences(1));
-            let high = _mm_packs_epi32(differences(2), differences(3));
-            let same = _mm_cmpeq_epi8(_mm_packs_epi16(low, high), _mm_setzero_si128());
-            _mm_movemask_epi8(same) as SlotSet
+            let (key, mask) = (_mm_set1_epi32((key | mask) as i32), _mm_set1_epi32(mask as i32));
+            let same = |part: usize| _mm_cmpeq_epi32(_mm_or_si128(self.0[part], mask), key);
+            let (low, high) =
+                (_mm_packs_epi32(same(0), same(1)), _mm_packs_epi32(same(2), same(3)));
+            _mm_movemask_epi8(_mm_packs_epi16(low, high)) as SlotSet
         }
     }
 

@@ -8,15 +8,16 @@ use std::hint::select_unpredictable;
 use std::marker::PhantomData;
 use std::ops::{Index, Range};
 
-use super::LONG;
 use crate::Key;
 
 /// The longest name that fits in [`Words`].
 pub(crate) const SHORT: usize = 24;
+/// A name of this length can be read too, but its words mean nothing.
+pub(crate) const CUT: usize = SHORT + 1;
 /// The bytes before its end that can be read around a [`Padded`] name.
 pub(crate) const PADDING: usize = 32;
 
-/// The last [`SHORT`] bytes of a name, little-endian. Zeros come before a shorter name.
+/// A name of up to [`SHORT`] bytes at the end of 24 little-endian bytes, after zeros.
 pub(crate) type Words = [u64; 3];
 
 /// The 24 bytes from offset `len` are the mask for a name of that length.
@@ -32,15 +33,9 @@ fn word(bytes: &[u8], start: usize) -> u64 {
 
 #[inline(always)]
 fn masked(words: Words, len: usize) -> Words {
-    assert!(len <= LONG);
+    assert!(len <= CUT);
     let masks = &MASKS.0.as_flattened()[len..];
     [words[0] & word(masks, 0), words[1] & word(masks, 8), words[2] & word(masks, 16)]
-}
-
-/// The words of the last `len` bytes of `window`.
-#[inline(always)]
-pub(crate) fn last_words(window: &[u8; SHORT], len: usize) -> Words {
-    masked([word(window, 0), word(window, 8), word(window, 16)], len)
 }
 
 /// The name of `len` bytes that `words` hold, followed by zeros.
@@ -50,29 +45,58 @@ pub(super) fn from_start(words: Words, len: usize) -> [u8; SHORT] {
     bytes.as_flattened().as_flattened()[SHORT - len..][..SHORT].try_into().expect("that many")
 }
 
-/// The words of `name`, reading nothing outside it.
+/// What [`exact_words`] needs for each length.
+struct Layouts {
+    /// Read in place of a name that is too short for a load.
+    zeros: [u8; 16],
+    /// Where the load for the middle word starts.
+    middle: [usize; CUT + 1],
+    /// For each word, the power of two that moves a load up to its place there, or zero. A multiply
+    /// takes its operand from memory, which a shift cannot.
+    factors: [[u64; CUT + 1]; 3],
+}
+
+const LAYOUTS: &Layouts = &{
+    let mut layouts = Layouts { zeros: [0; 16], middle: [0; CUT + 1], factors: [[0; CUT + 1]; 3] };
+    let mut len = 1;
+    while len <= SHORT {
+        layouts.factors[(SHORT - len) / 8][len] = 1 << (8 * ((SHORT - len) % 8));
+        if len > 16 {
+            (layouts.middle[len], layouts.factors[1][len]) = (len - 16, 1);
+        }
+        len += 1;
+    }
+    layouts
+};
+
+/// The words of `name`, reading nothing outside it. Its first and last bytes are loaded at each
+/// width, and where loads overlap they have the same bytes.
 #[inline(always)]
 fn exact_words(name: &[u8]) -> Words {
-    let len = name.len();
-    assert!(len <= LONG);
-    let Some(&last) = name.last() else { return [0; 3] };
-    let tiny =
-        u64::from(last) << 56 | u64::from(name[(len - 1) / 2]) << 48 | u64::from(name[0]) << 40;
-    // A name that is too short for a load is swapped for the masks, whose first bytes are zeros.
-    let source = |width| select_unpredictable(len >= width, name.as_ptr(), MASKS.0.as_ptr().cast());
-    // SAFETY: each load starts at 0 or at least its own width before the name's end, and reads
-    // the name only if that is as long as the load.
-    let (half, whole) = unsafe {
-        (
-            |back| source(4).add(len.saturating_sub(back)).cast::<u32>().read_unaligned(),
-            |back| source(8).add(len.saturating_sub(back)).cast::<u64>().read_unaligned(),
-        )
+    let (len, Layouts { zeros, middle, factors }) = (name.len(), LAYOUTS);
+    assert!(len <= CUT);
+    let Some(&first) = name.first() else { return [0; 3] };
+    let load = |width: usize, start: usize| {
+        let source =
+            select_unpredictable(len >= width, name.as_ptr(), zeros.as_ptr().wrapping_add(8));
+        let source = source.wrapping_add(start);
+        // SAFETY: each load below lies in a name that is at least as long as it is wide. For a
+        // shorter name, it starts less than 8 bytes before the middle of the zeros, or there.
+        unsafe {
+            match width {
+                2 => u64::from(u16::from_le_bytes(source.cast::<[u8; 2]>().read())),
+                4 => u64::from(u32::from_le_bytes(source.cast::<[u8; 4]>().read())),
+                _ => u64::from_le_bytes(source.cast::<[u8; 8]>().read()),
+            }
+        }
     };
-    // A load that started at the name's start, not `back` bytes before its end, is moved up.
-    let aligned = |word: u64, back: usize| word.wrapping_shl(8 * back.saturating_sub(len) as u32);
-    let halves = u64::from(u32::from_le(half(4))) << 32 | aligned(u32::from_le(half(8)).into(), 8);
-    let last = select_unpredictable(len >= 4, halves, tiny);
-    masked([aligned(u64::from_le(whole(24)), 24), aligned(u64::from_le(whole(16)), 16), last], len)
+    let last = |width| load(width, len.wrapping_sub(width)) << (64 - 8 * width);
+    let moved = |word: usize, bytes: u64| bytes.wrapping_mul(factors[word][len]);
+    [
+        moved(0, load(8, 0)),
+        moved(1, load(8, middle[len])),
+        moved(2, load(4, 0) | u64::from(first)) | last(2) | last(4) | last(8),
+    ]
 }
 
 /// A name, with what is known about the memory around it.
@@ -90,7 +114,7 @@ pub trait Text: Copy {
     }
 
     /// # Panics
-    /// If the name is longer than [`LONG`].
+    /// If the name is longer than [`CUT`].
     #[inline(always)]
     fn words(&self) -> Words {
         exact_words(self.bytes())
@@ -150,12 +174,31 @@ impl<'a, T: Key + ?Sized> Padded<'a, T> {
 
     #[inline(always)]
     pub(crate) fn get(self) -> &'a T {
-        // SAFETY: both constructors give a whole key that lives for `'a`.
-        unsafe { T::from_key_bytes(std::slice::from_raw_parts(self.end.sub(self.len), self.len)) }
+        // SAFETY: every constructor gives a whole key that lives for `'a`.
+        unsafe {
+            std::hint::assert_unchecked(!self.end.is_null());
+            T::from_key_bytes(std::slice::from_raw_parts(self.end.sub(self.len), self.len))
+        }
     }
 }
 
 impl<'a> Padded<'a, [u8]> {
+    /// The `len` bytes of `source` before `end`, which counts units of `unit` bytes and may be invalid.
+    ///
+    /// # Panics
+    /// If `len` is more than the padding.
+    #[inline(always)]
+    pub(crate) fn before(source: &'a [u8], end: usize, unit: usize, len: usize) -> Option<Self> {
+        assert!(len <= PADDING);
+        // Both ends of the padding are tested at once, against a limit that a loop can hoist.
+        let ends = (source.len() / unit).saturating_sub(PADDING / unit - 1);
+        (end.wrapping_sub(PADDING / unit) < ends).then(|| Self {
+            end: source.as_ptr().wrapping_add(end * unit),
+            len,
+            borrows: PhantomData,
+        })
+    }
+
     /// # Safety
     /// The bytes must be an aligned copy of a `T`.
     #[inline(always)]
@@ -177,7 +220,8 @@ impl<T: Key + ?Sized> Text for Padded<'_, T> {
     #[inline(always)]
     fn words(&self) -> Words {
         // SAFETY: the `PADDING` bytes before the name's end may be read.
-        last_words(unsafe { &*self.end.sub(SHORT).cast() }, self.len)
+        let window: &[u8; SHORT] = unsafe { &*self.end.sub(SHORT).cast() };
+        masked([word(window, 0), word(window, 8), word(window, 16)], self.len)
     }
 }
 

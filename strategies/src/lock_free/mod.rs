@@ -20,8 +20,10 @@ mod segment;
 mod tests;
 mod tree;
 
+use std::hint::cold_path;
+
 use crate::buckets::{Hash, MAX_BITS, Probe, Vacancy};
-use crate::cpu::{Access, Cpu, cold_path, prefetch};
+use crate::cpu::{Access, Cpu, prefetch};
 use crate::error::Full;
 use crate::raw::{OnceBox, Pool};
 use crate::store::{BLOCK_NAMES, Staged, Writer};

@@ -64,13 +64,33 @@ impl<B: Backend> Frontend<B> {
         KeyOf<B>: Index<Range<usize>, Output = KeyOf<B>>,
     {
         symbols.reserve(offsets.len().saturating_sub(1));
+        let cpu = self.backend.table().cpu();
         while offsets.len() > 1 && (offsets[0] as usize) < PADDING {
             symbols.push(self.intern(&text[range(offsets)])?);
             offsets = &offsets[1..];
         }
         while offsets.len() > 1 {
             let read = |cache: Open<'_>, symbols: &mut [Symbol]| {
-                read_column(cache, text, offsets, symbols)
+                cpu.run(
+                    cache,
+                    (text, offsets, symbols),
+                    #[inline(always)]
+                    |cpu, cache, (text, offsets, symbols)| {
+                        read_group(
+                            offsets.windows(2),
+                            symbols,
+                            #[inline(always)]
+                            |ends| {
+                                cache.get_range(
+                                    cpu,
+                                    text.key_bytes(),
+                                    range(ends),
+                                    <KeyOf<B>>::UNIT,
+                                )
+                            },
+                        )
+                    },
+                )
             };
             let len = self.intern_group(
                 offsets.len() - 1,
@@ -210,7 +230,7 @@ impl<B: Backend> Frontend<B> {
             None => self.backend.search_or_add(cpu, name, hash)?,
         };
         if B::CACHED {
-            self.cache.insert(cpu, name, symbol);
+            self.cache.insert(name, symbol);
         }
         Ok(symbol)
     }
@@ -237,18 +257,6 @@ impl Iterator for Positions {
 }
 
 impl ExactSizeIterator for Positions {}
-
-#[inline(never)]
-fn read_column<T: AsBytes + ?Sized>(
-    cache: Open<'_>,
-    text: &T,
-    offsets: &[u32],
-    symbols: &mut [Symbol],
-) -> u64 {
-    read_group(offsets.windows(2), symbols, |ends| {
-        cache.get_range(text.key_bytes(), range(ends), T::UNIT)
-    })
-}
 
 #[inline(always)]
 fn range(ends: &[u32]) -> Range<usize> {

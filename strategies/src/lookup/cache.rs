@@ -12,18 +12,11 @@
 //! A collision costs only a miss, and a cache that misses too often is bypassed, so the hash
 //! here is short and has no seed.
 
+use std::hint::cold_path;
 use std::ops::Range;
 
 use crate::Symbol;
-use crate::cpu::{Cpu, PADDING, SHORT, Text, Words, cold_path, last_words};
-
-#[derive(Clone, Copy)]
-#[repr(C, align(32))]
-struct Line {
-    len: u32,
-    symbol: Symbol,
-    name: Words,
-}
+use crate::cpu::{CUT, Cpu, Line, Padded, SHORT, Text, Words};
 
 /// With most multipliers, some runs of numbered names (`t1`, `t2`, ...) collide twice as often as
 /// random ones. This one was picked from random ones for spreading such runs evenly.
@@ -39,8 +32,6 @@ pub(super) struct Cache {
     shift: u32,
     /// Shorter names are looked up: none while the cache is closed, or has no lines.
     limit: usize,
-    /// The same for [`get_masked`](Self::get_masked), which needs AVX-512.
-    masked_limit: usize,
     /// The hash's constant. Read from here, it takes no register in the caller's loop.
     multiplier: u64,
 }
@@ -56,7 +47,7 @@ impl Miss {
 
 impl Cache {
     pub(super) const fn closed() -> Self {
-        Self { lines: Vec::new(), shift: 0, limit: 0, masked_limit: 0, multiplier: 0 }
+        Self { lines: Vec::new(), shift: 0, limit: 0, multiplier: 0 }
     }
 
     pub(super) fn memory_bytes(&self) -> usize {
@@ -69,11 +60,11 @@ impl Cache {
     }
 
     pub(super) fn close(&mut self) {
-        (self.limit, self.masked_limit) = (0, 0);
+        self.limit = 0;
     }
 
     /// Opens the cache with at least `lines` lines, a power of two.
-    pub(super) fn open(&mut self, lines: usize, cpu: Cpu) {
+    pub(super) fn open(&mut self, lines: usize) {
         assert!(lines.is_power_of_two());
         if self.lines.is_empty() {
             self.lines = vec![UNUSED; lines];
@@ -83,29 +74,30 @@ impl Cache {
             self.lines = (0..lines).map(|number| self.lines[number >> more_bits]).collect();
         }
         (self.shift, self.multiplier) = (64 - size_of_val(&*self.lines).ilog2(), MULTIPLIER);
-        (self.limit, self.masked_limit) =
-            (SHORT + 1, if cpu == Cpu::PORTABLE { 0 } else { SHORT + 1 });
+        self.limit = SHORT + 1;
     }
 
     /// Whether a name of `len` units of `unit` bytes is looked up.
     #[inline(always)]
-    fn takes(limit: usize, len: usize, unit: usize) -> bool {
-        let takes = len < limit.div_ceil(unit);
-        // SAFETY: no limit is more than one above this.
-        unsafe { std::hint::assert_unchecked(!takes || len <= SHORT / unit) };
-        takes
+    fn takes(&self, len: usize, unit: usize) -> bool {
+        if len >= self.limit.div_ceil(unit) {
+            return false;
+        }
+        // SAFETY: the limit is never more than one above this.
+        unsafe { std::hint::assert_unchecked(len <= SHORT / unit) };
+        true
     }
 
     #[inline(always)]
-    fn offset(&self, [_, b, c]: Words) -> usize {
-        ((b ^ c).wrapping_mul(self.multiplier) >> self.shift) as usize & !(size_of::<Line>() - 1)
+    fn offset(&self, key: u64) -> usize {
+        (key.wrapping_mul(self.multiplier) >> self.shift) as usize & !(size_of::<Line>() - 1)
     }
 
     /// # Safety
     /// The cache must be open.
     #[inline(always)]
     unsafe fn get_words(&mut self, words: Words, len: usize) -> Result<Symbol, Miss> {
-        let offset = self.offset(words);
+        let offset = self.offset(Line::key(words));
         // SAFETY: an open cache has lines, and the shift leaves the offset of one.
         let line = unsafe { &mut *self.lines.as_mut_ptr().byte_add(offset) };
         // A branch for each word takes the fewest instructions.
@@ -135,37 +127,22 @@ impl Cache {
         unit: usize,
     ) -> Result<Symbol, Miss> {
         let len = range.end.wrapping_sub(range.start);
-        if !Self::takes(self.limit, len, unit) {
+        if !self.takes(len, unit) {
             return Err(Miss::NO_LINE);
         }
-        let words = words_before(source, range.end, len * unit, unit).ok_or(Miss::NO_LINE)?;
+        let name = Padded::before(source, range.end, unit, len * unit).ok_or(Miss::NO_LINE)?;
         // SAFETY: only an open cache takes a name.
-        unsafe { self.get_words(words, len * unit) }
+        unsafe { self.get_words(name.words(), len * unit) }
     }
 
     /// Looks up a name whose surroundings may not be read.
     #[inline(always)]
-    pub(super) fn get(&mut self, cpu: Cpu, name: impl Text) -> Result<Symbol, Miss> {
-        let len = name.bytes().len();
-        if !Self::takes(self.limit, len, 1) {
+    pub(super) fn get(&mut self, name: &[u8]) -> Result<Symbol, Miss> {
+        if !self.takes(name.len(), 1) {
             return Err(Miss::NO_LINE);
         }
         // SAFETY: only an open cache takes a name.
-        unsafe { self.get_words(cpu.words(name), len) }
-    }
-
-    /// As [`get`](Self::get), if that takes few enough instructions to be inlined.
-    #[inline(always)]
-    pub(super) fn get_masked(&mut self, name: impl Text) -> Result<Symbol, Miss> {
-        let len = name.bytes().len();
-        if !Self::takes(self.masked_limit, len, 1) {
-            return Err(Miss::NO_LINE);
-        }
-        // SAFETY: `open` saw that the processor has AVX-512, and only an open cache takes a name.
-        unsafe {
-            let cpu = Cpu::assume_avx512().loading_whole(name).ok_or(Miss::NO_LINE)?;
-            self.get_words(cpu.words(name), len)
-        }
+        unsafe { self.get_words(name.words(), name.len()) }
     }
 
     /// Gives the symbol to the line of the last miss. The empty name is left out, since a hit on
@@ -181,25 +158,15 @@ impl Cache {
 
     /// Puts a name into its line, if the cache takes it.
     #[inline(always)]
-    pub(super) fn insert(&mut self, cpu: Cpu, name: impl Text, symbol: Symbol) {
+    pub(super) fn insert(&mut self, name: impl Text, symbol: Symbol) {
         let len = name.bytes().len();
-        if Self::takes(self.limit, len, 1) && len > 0 {
-            let words = cpu.words(name);
+        if self.takes(len, 1) && len > 0 {
+            let words = name.words();
             let line = Line { len: len as u32, symbol, name: words };
             // SAFETY: only an open cache takes a name, and the shift leaves the offset of a line.
-            unsafe { *self.lines.as_mut_ptr().byte_add(self.offset(words)) = line };
+            unsafe { *self.lines.as_mut_ptr().byte_add(self.offset(Line::key(words))) = line };
         }
     }
-}
-
-/// The words of the `len` bytes before `end`, which counts units of `unit` bytes.
-#[inline(always)]
-fn words_before(source: &[u8], end: usize, len: usize, unit: usize) -> Option<Words> {
-    // Both ends of the window are tested at once, against a limit that a loop can hoist.
-    let ends = (source.len() / unit).saturating_sub(PADDING / unit - 1);
-    // SAFETY: `end` is in `source`, after at least the padding's bytes.
-    (end.wrapping_sub(PADDING / unit) < ends)
-        .then(|| last_words(unsafe { &*source.as_ptr().add(end * unit - SHORT).cast() }, len))
 }
 
 /// An open cache, as a batch reads it. Each answer is a symbol and whether it is the name's, with
@@ -208,32 +175,30 @@ fn words_before(source: &[u8], end: usize, len: usize, unit: usize) -> Option<Wo
 pub(super) struct Open<'a>(&'a Cache);
 
 impl Open<'_> {
-    const CUT: usize = SHORT + 1;
-
     #[inline(always)]
-    fn answer(self, words: Words, len: usize) -> (Symbol, bool) {
+    fn answer(self, cpu: Cpu, name: impl Text) -> (Symbol, bool) {
         // SAFETY: an open cache has lines, and the shift leaves the offset of one.
-        let line = unsafe { &*self.0.lines.as_ptr().byte_add(self.0.offset(words)) };
-        let ([a, b, c], [x, y, z]) = (words, line.name);
-        (line.symbol, a ^ x | b ^ y | c ^ z | u64::from(line.len ^ len as u32) == 0)
+        cpu.match_line(name, |key| unsafe { &*self.0.lines.as_ptr().byte_add(self.0.offset(key)) })
     }
 
     #[inline(always)]
     pub(super) fn get(self, cpu: Cpu, name: &[u8]) -> (Symbol, bool) {
-        let name = &name[..name.len().min(Self::CUT)];
-        self.answer(cpu.words(name), name.len())
+        self.answer(cpu, &name[..name.len().min(CUT)])
     }
 
     /// As [`Cache::get_range`].
     #[inline(always)]
     pub(super) fn get_range(
         self,
+        cpu: Cpu,
         source: &[u8],
         range: Range<usize>,
         unit: usize,
     ) -> (Symbol, bool) {
-        let len = range.end.wrapping_sub(range.start).saturating_mul(unit).min(Self::CUT);
-        let words = words_before(source, range.end, len, unit);
-        words.map_or((Symbol::FIRST, false), |words| self.answer(words, len))
+        let len = range.end.wrapping_sub(range.start).saturating_mul(unit).min(CUT);
+        match Padded::before(source, range.end, unit, len) {
+            Some(name) => self.answer(cpu, name),
+            None => (Symbol::FIRST, false),
+        }
     }
 }

@@ -1,12 +1,13 @@
 //! One name at a time, through the cache and then the table.
 
+use std::hint::cold_path;
 use std::ops::{Index, Range};
 
 use super::cache::{Cache, Miss};
 use super::tuner::{Stakes, Tuner};
 use super::{Backend, KeyOf, Lookup};
 use crate::Symbol;
-use crate::cpu::{Cpu, Padded, Text, cold_path};
+use crate::cpu::{Cpu, Padded, Text};
 use crate::error::Full;
 use crate::key::AsBytes;
 
@@ -53,7 +54,7 @@ impl<B: Backend> Frontend<B> {
             backend.added(),
             stakes,
         ) {
-            Some(lines) => self.cache.open(lines, self.backend.table().cpu()),
+            Some(lines) => self.cache.open(lines),
             None => self.cache.close(),
         }
     }
@@ -81,7 +82,7 @@ impl<B: Backend> Frontend<B> {
     pub(crate) fn try_cache(&mut self, name: &KeyOf<B>) -> Result<Symbol, Miss> {
         self.try_cache_with(
             #[inline(always)]
-            |cache| cache.get_masked(name),
+            |cache| cache.get(name.key_bytes()),
         )
     }
 
@@ -103,26 +104,14 @@ impl<B: Backend> Frontend<B> {
 
     /// Each step ends with at most a jump, so that a hit needs no stack frame.
     #[inline(always)]
-    fn ask_table<N: Text<Key = KeyOf<B>>>(&mut self, name: N, miss: Miss) -> Result<Symbol, Full> {
+    fn ask_table(&mut self, name: impl Text<Key = KeyOf<B>>, miss: Miss) -> Result<Symbol, Full> {
         self.backend.table().cpu().specialize(
             (self, miss),
             name,
             #[inline(always)]
-            |cpu, (frontend, mut miss), name| {
-                // Without padding or a masked load, reading the cache is too long to have been inlined.
-                if B::CACHED && !N::PADDED && cpu.loading_whole(name).is_none() {
-                    miss = match frontend.cache.get(cpu, name) {
-                        Ok(symbol) => {
-                            frontend.count_hits(1);
-                            return Ok(symbol);
-                        }
-                        Err(miss) => miss,
-                    };
-                }
-                match frontend.backend.table().first_try(cpu, name) {
-                    (Some(symbol), _) => frontend.remember(miss, name, symbol),
-                    (None, hash) => frontend.search_or_add(cpu, name.name, hash, miss),
-                }
+            |cpu, (frontend, miss), name| match frontend.backend.table().first_try(cpu, name) {
+                (Some(symbol), _) => frontend.remember(miss, name, symbol),
+                (None, hash) => frontend.search_or_add(cpu, name.name, hash, miss),
             },
         )
     }

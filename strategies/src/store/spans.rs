@@ -1,9 +1,9 @@
 //! Where the texts of 1,024 consecutive symbols lie, in three bytes each.
 
-use std::hint::select_unpredictable;
+use std::hint::{cold_path, select_unpredictable};
 use std::ptr;
 
-use crate::cpu::{Access, Padded, cold_path, prefetch};
+use crate::cpu::{Access, Padded, prefetch};
 use crate::sync::Witness;
 use crate::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use crate::sync::atomic::{AtomicPtr, AtomicU8, AtomicU16};

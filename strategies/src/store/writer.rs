@@ -1,11 +1,12 @@
 //! Adding names to a store.
 
+use std::hint::cold_path;
 use std::mem::ManuallyDrop;
 
 use super::arena::{Arena, Placed};
 use super::{BLOCK_NAMES, Block, MAX_BLOCKS, Store};
 use crate::Symbol;
-use crate::cpu::{Cpu, Text, cold_path};
+use crate::cpu::{Cpu, Text};
 use crate::error::Full;
 use crate::raw::{Lease, Ref};
 use crate::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};

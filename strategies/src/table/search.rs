@@ -1,7 +1,9 @@
 //! Joins a table's index, store and key policy into a look-up.
 
+use std::hint::cold_path;
+
 use super::{Design, Index, Query, Table};
-use crate::cpu::{Access, Cpu, Padded, Text, cold_path};
+use crate::cpu::{Access, Cpu, Padded, Text};
 use crate::error::Full;
 use crate::lookup::{CacheSize, Lookup};
 use crate::store::{Staged, Writer};

@@ -3,9 +3,11 @@
 //! Nobody else can be reading, so a resize simply replaces the array. The slots have the atomic
 //! type that the shared table's have, but are only ever read and written plainly.
 
+use std::hint::cold_path;
+
 use super::texts::Texts;
 use crate::buckets::{self, EMPTY, Hash, MAX_BITS, Probe};
-use crate::cpu::{Access, Bucket, Cpu, SLOTS, Text, cold_path, prefetch};
+use crate::cpu::{Access, Bucket, Cpu, SLOTS, Text, prefetch};
 use crate::error::Full;
 use crate::key_policy::Keys;
 use crate::lookup::{Backend, CacheSize, Lookup};

@@ -10,13 +10,13 @@ use crate::{Key, KeyPolicy, Observer, Symbol};
 pub(super) struct Leader<'a, I> {
     table: &'a I,
     pub(super) writer: Writer<'a>,
-    /// It has 32 bits for each name that a round can have, and each added name sets one.
+    /// It has 32 bits for each name that a round is likely to add, and each added name sets one.
     filter: Vec<u64>,
 }
 
 impl<'a, D: Design, K, O, T: ?Sized> Leader<'a, Table<D, K, O, T>> {
-    pub(super) fn new(table: &'a Table<D, K, O, T>, round: usize) -> Self {
-        Self { table, writer: Writer::repeatable(&table.store), filter: vec![0; round / 2 + 1] }
+    pub(super) fn new(table: &'a Table<D, K, O, T>, names: usize) -> Self {
+        Self { table, writer: Writer::repeatable(&table.store), filter: vec![0; names / 2 + 1] }
     }
 
     pub(super) fn start_round(&mut self) {

@@ -22,10 +22,12 @@ use leader::Leader;
 
 /// A smaller share would take longer to merge than to intern.
 const MIN_SHARE: usize = 1 << 13;
-/// Longer inputs go in rounds, so that the helpers' lists stay in the processor's cache.
-const MAX_SHARE: usize = 1 << 14;
+const MAX_SHARE: usize = 1 << 17;
+/// Each round wakes the threads, so a share is as long as can be expected to have this many absent
+/// names. A list of them stays in the processor's cache.
+const ABSENT: usize = 1 << 14;
 /// The names that a task of the merge takes, so that it outweighs the cost of starting it.
-const TASK: usize = 8 * BLOCK_NAMES;
+const TASK: usize = 32 * BLOCK_NAMES;
 
 /// A name and its hash.
 struct Name<'a, T: ?Sized>(&'a T, u64);
@@ -61,15 +63,15 @@ where
     /// # Errors
     /// If a name would pass one of the table's limits. Some of the names before it may have been added.
     pub fn par_intern(&self, names: &[impl AsRef<T> + Sync]) -> Result<Vec<Symbol>, InternError> {
-        let threads = rayon::current_num_threads();
-        let share = names.len().div_ceil(threads).clamp(MIN_SHARE, MAX_SHARE);
-        let mut first = Frontend::new(Leader::new(self, names.len().min(threads * share)));
-        let mut helpers: Vec<_> =
-            (1..threads.min(names.len().div_ceil(share))).map(|_| Helper::new(self)).collect();
-        let mut symbols = Vec::with_capacity(names.len());
+        let threads = rayon::current_num_threads().min(names.len().div_ceil(MIN_SHARE)).max(1);
+        let mut first = Frontend::new(Leader::new(self, names.len().min(threads * ABSENT)));
+        let mut helpers: Vec<_> = (1..threads).map(|_| Helper::new(self)).collect();
+        let (mut symbols, mut longest) = (Vec::with_capacity(names.len()), ABSENT);
 
-        for names in names.chunks(threads * share) {
-            let (head, tail) = names.split_at(share.min(names.len()));
+        while let rest @ [_, ..] = &names[symbols.len()..] {
+            let share = rest.len().div_ceil(threads).clamp(MIN_SHARE, longest);
+            let (head, tail) =
+                rest[..rest.len().min(threads * share)].split_at(share.min(rest.len()));
             first.backend.start_round();
             let shares = tail.par_chunks(share).zip(&mut helpers);
             let (direct, looked_up) = rayon::join(
@@ -77,6 +79,8 @@ where
                 || shares.try_for_each(|(names, helper)| helper.look_up(names)),
             );
             direct.and(looked_up)?;
+            let most_absent = helpers.iter().map(|helper| helper.absent.len()).fold(1, usize::max);
+            longest = (share * (ABSENT / most_absent)).clamp(ABSENT, MAX_SHARE);
             for helper in &mut helpers[..tail.len().div_ceil(share)] {
                 let merged = self.merge(&mut first, &mut helper.absent)?;
                 symbols.par_extend(helper.finish(&merged).with_min_len(MIN_SHARE));
