@@ -165,7 +165,7 @@ impl Avx512 {
             let wanted = _mm256_mask_loadu_epi8(length, mask, end.wrapping_sub(WIDTH).cast());
             _mm_prefetch::<_MM_HINT_T0>(end.wrapping_add(384).cast());
             let last = _mm256_extracti128_si256::<1>(wanted);
-            let key = _mm_xor_si128(last, _mm_unpackhi_epi64(last, last));
+            let key = _mm_add_epi64(last, _mm_unpackhi_epi64(last, last));
             let line = choose(_mm_cvtsi128_si64(key) as u64);
             let differences =
                 _mm256_cmpneq_epi32_mask(wanted, ptr::from_ref(line).cast::<__m256i>().read());

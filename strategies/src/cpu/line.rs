@@ -15,7 +15,7 @@ impl Line {
     /// The bits of a name by which its line is chosen.
     #[inline(always)]
     pub(crate) fn key([_, b, c]: Words) -> u64 {
-        b ^ c
+        b.wrapping_add(c)
     }
 
     /// As [`Cpu::match_line`](super::Cpu::match_line).

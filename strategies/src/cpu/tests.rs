@@ -59,6 +59,41 @@ fn a_name_reads_the_same_wherever_it_lies() {
     }
 }
 
+/// A short name at the end of three words, by plain code.
+fn plain_words(name: &[u8]) -> Words {
+    let mut bytes = [0; SHORT];
+    bytes[SHORT - name.len()..].copy_from_slice(name);
+    std::array::from_fn(|word| u64::from_le_bytes(bytes.as_chunks().0[word]))
+}
+
+#[test]
+fn a_short_names_words_have_its_bytes_and_no_neighbours() {
+    let buffer: Vec<u8> = (0..100_u8).map(|place| place.wrapping_mul(37) | 1).collect();
+    for len in 0..=SHORT {
+        let (exact, padded) = (&buffer[40..40 + len], Padded::slice(&buffer[..], 40..40 + len));
+        assert_eq!([exact.words(), padded.unwrap().words()], [plain_words(exact); 2], "{len}");
+    }
+}
+
+#[test]
+fn a_line_matches_its_own_name_alone() {
+    let symbol = Symbol::from_index(7).unwrap();
+    for (cpu, len) in back_ends().into_iter().flat_map(|cpu| (1..=SHORT).map(move |len| (cpu, len)))
+    {
+        let name: Vec<_> = (1..=len as u8).collect();
+        let line = Line { len: len as u32, symbol, name: plain_words(&name) };
+        let choose = |key| {
+            assert_eq!(key, Line::key(line.name), "{cpu:?} {len}");
+            &line
+        };
+        assert_eq!(cpu.match_line(&name[..], choose), (symbol, true), "{cpu:?} {len}");
+        let changed = (0..len).map(|place| [&name[..place], &[0xFF], &name[place + 1..]].concat());
+        for other in changed.chain([[&[0], &name[..]].concat(), name[1..].to_vec()]) {
+            assert!(!cpu.match_line(&other[..], |_| &line).1, "{cpu:?} {other:?}");
+        }
+    }
+}
+
 #[test]
 fn ignoring_case_merges_exactly_the_ascii_letters() {
     let seed = Seed::random();
@@ -97,6 +132,10 @@ proptest! {
         prop_assert_eq!(Slots::load(&bucket).matching(key, 0xFF), set(key));
         for cpu in back_ends() {
             prop_assert_eq!(cpu.matching(&bucket, [(key, 0xFF), (0, 0xFF)]), [set(key), set(0)]);
+            let refilled = Bucket([0; SLOTS].map(AtomicU32::new));
+            cpu.refill(&refilled, &bucket, set(key), 7);
+            let kept = plain.into_iter().filter(|slot| slot ^ key <= 0xFF).chain([7; SLOTS]);
+            prop_assert!(refilled.0.map(AtomicU32::into_inner).into_iter().eq(kept.take(SLOTS)));
             let picked = cpu.pick(&bucket, key, &0xFF);
             if set(key) == 0 {
                 prop_assert!(picked == 0 || picked > 0xFF);

@@ -20,23 +20,19 @@ pub(crate) const PADDING: usize = 32;
 /// A name of up to [`SHORT`] bytes at the end of 24 little-endian bytes, after zeros.
 pub(crate) type Words = [u64; 3];
 
-/// The 24 bytes from offset `len` are the mask for a name of that length.
-#[repr(align(64))]
-struct Masks([[u8; 8]; 8]);
-
-const MASKS: &Masks = &Masks([[0; 8], [0; 8], [0; 8], [!0; 8], [!0; 8], [!0; 8], [!0; 8], [!0; 8]]);
-
-#[inline(always)]
-fn word(bytes: &[u8], start: usize) -> u64 {
-    u64::from_le_bytes(bytes[start..start + 8].try_into().expect("8 bytes"))
-}
-
-#[inline(always)]
-fn masked(words: Words, len: usize) -> Words {
-    assert!(len <= CUT);
-    let masks = &MASKS.0.as_flattened()[len..];
-    [words[0] & word(masks, 0), words[1] & word(masks, 8), words[2] & word(masks, 16)]
-}
+/// For each word and each length, the bytes that belong to the name.
+const MASKS: &[[u64; CUT + 1]; 3] = &{
+    let (mut masks, mut byte) = ([[0; CUT + 1]; 3], 0);
+    while byte < SHORT {
+        let mut len = SHORT - byte;
+        while len <= SHORT {
+            masks[byte / 8][len] |= 0xFF << (8 * (byte % 8));
+            len += 1;
+        }
+        byte += 1;
+    }
+    masks
+};
 
 /// The name of `len` bytes that `words` hold, followed by zeros.
 #[inline(always)]
@@ -183,6 +179,29 @@ impl<'a, T: Key + ?Sized> Padded<'a, T> {
 }
 
 impl<'a> Padded<'a, [u8]> {
+    /// The last [`CUT`] bytes, at most, of each name between `offsets`, which count units of `unit`
+    /// bytes. `None` if they are out of order or of bounds, or leave no padding.
+    #[inline(always)]
+    pub(crate) fn column(
+        source: &'a [u8],
+        offsets: &[u32],
+        unit: usize,
+    ) -> Option<impl Iterator<Item = Self>> {
+        let ordered =
+            offsets.array_windows().fold(true, |so_far, [start, end]| so_far & (start <= end));
+        let (&first, ends) = offsets.split_first()?;
+        let inside =
+            first as usize >= PADDING / unit && *ends.last()? as usize <= source.len() / unit;
+        let mut start = first as usize;
+        (ordered && inside).then(|| {
+            ends.iter().map(move |&end| {
+                let len = end as usize - std::mem::replace(&mut start, end as usize);
+                let end = source.as_ptr().wrapping_add(end as usize * unit);
+                Self { end, len: CUT.min(len * unit), borrows: PhantomData }
+            })
+        })
+    }
+
     /// The `len` bytes of `source` before `end`, which counts units of `unit` bytes and may be invalid.
     ///
     /// # Panics
@@ -219,9 +238,14 @@ impl<T: Key + ?Sized> Text for Padded<'_, T> {
 
     #[inline(always)]
     fn words(&self) -> Words {
-        // SAFETY: the `PADDING` bytes before the name's end may be read.
-        let window: &[u8; SHORT] = unsafe { &*self.end.sub(SHORT).cast() };
-        masked([word(window, 0), word(window, 8), word(window, 16)], self.len)
+        // SAFETY: the `PADDING` bytes before the name's end may be read, and a mask is a reference.
+        // Unless it is read as volatile, the compiler may take the words through a vector register,
+        // which adds a fifth to a hit.
+        let word = |place: usize| unsafe {
+            let bytes = self.end.sub(SHORT - 8 * place).cast::<[u8; 8]>().read();
+            u64::from_le_bytes(bytes) & std::ptr::read_volatile(&MASKS[place][self.len])
+        };
+        [word(0), word(1), word(2)]
     }
 }
 

@@ -6,7 +6,7 @@ use std::ops::{Index, Range};
 use super::cache::Open;
 use super::{Backend, Frontend, KeyOf, Lookup};
 use crate::Symbol;
-use crate::cpu::{Access, Cpu, PADDING, Padded, Text};
+use crate::cpu::{Access, CUT, Cpu, PADDING, Padded, Text};
 use crate::error::Full;
 use crate::key::AsBytes;
 use crate::symbol::Candidate;
@@ -39,11 +39,11 @@ impl<B: Backend> Frontend<B> {
                     (names, symbols),
                     #[inline(always)]
                     |cpu, cache, (names, symbols)| {
-                        read_group(
-                            names.iter(),
+                        let names = names.iter().map(|name| name.as_ref().key_bytes());
+                        cache.get_group(
+                            cpu,
+                            names.map(|name| &name[..name.len().min(CUT)]),
                             symbols,
-                            #[inline(always)]
-                            |name| cache.get(cpu, name.as_ref().key_bytes()),
                         )
                     },
                 )
@@ -76,19 +76,15 @@ impl<B: Backend> Frontend<B> {
                     (text, offsets, symbols),
                     #[inline(always)]
                     |cpu, cache, (text, offsets, symbols)| {
-                        read_group(
-                            offsets.windows(2),
-                            symbols,
-                            #[inline(always)]
-                            |ends| {
-                                cache.get_range(
-                                    cpu,
-                                    text.key_bytes(),
-                                    range(ends),
-                                    <KeyOf<B>>::UNIT,
-                                )
-                            },
-                        )
+                        // Bad offsets all miss, and slicing then panics at the first.
+                        match Padded::column(
+                            text.key_bytes(),
+                            &offsets[..=symbols.len()],
+                            <KeyOf<B>>::UNIT,
+                        ) {
+                            Some(names) => cache.get_group(cpu, names, symbols),
+                            None => 0,
+                        }
                     },
                 )
             };
@@ -261,20 +257,4 @@ impl ExactSizeIterator for Positions {}
 #[inline(always)]
 fn range(ends: &[u32]) -> Range<usize> {
     ends[0] as usize..ends[1] as usize
-}
-
-/// Writes what the cache has for each of `symbols`, and gives one bit for each that is right.
-#[inline(always)]
-fn read_group<N>(
-    names: impl Iterator<Item = N>,
-    symbols: &mut [Symbol],
-    read: impl Fn(N) -> (Symbol, bool),
-) -> u64 {
-    let mut hits = 0_u64;
-    for (name, symbol) in names.zip(&mut *symbols) {
-        let hit;
-        (*symbol, hit) = read(name);
-        hits = 2 * hits + u64::from(hit);
-    }
-    hits.reverse_bits() >> (GROUP - symbols.len())
 }

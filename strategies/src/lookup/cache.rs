@@ -16,7 +16,7 @@ use std::hint::cold_path;
 use std::ops::Range;
 
 use crate::Symbol;
-use crate::cpu::{CUT, Cpu, Line, Padded, SHORT, Text, Words};
+use crate::cpu::{Cpu, Line, Padded, SHORT, Text, Words};
 
 /// With most multipliers, some runs of numbered names (`t1`, `t2`, ...) collide twice as often as
 /// random ones. This one was picked from random ones for spreading such runs evenly.
@@ -106,12 +106,7 @@ impl Cache {
             return Ok(line.symbol);
         }
         cold_path();
-        line.len = NO_SYMBOL;
-        for (stored, word) in line.name.iter_mut().zip(words) {
-            // SAFETY: it is a reference. A plain store would have the compiler move the words, and
-            // with them every hit, into vector registers.
-            unsafe { std::ptr::write_volatile(stored, word) };
-        }
+        (line.len, line.name) = (NO_SYMBOL, words);
         Err(Miss(offset))
     }
 
@@ -169,36 +164,31 @@ impl Cache {
     }
 }
 
-/// An open cache, as a batch reads it. Each answer is a symbol and whether it is the name's, with
-/// no branch on that. Nor is there one on length: a long name is cut to a length that no line has.
+/// An open cache, as a batch reads it.
 #[derive(Clone, Copy)]
 pub(super) struct Open<'a>(&'a Cache);
 
 impl Open<'_> {
+    /// Writes what the cache has for each of `symbols`, and gives one bit for each that is right.
+    /// Nothing branches on a hit, nor on a length: a long name must be cut to [`CUT`](crate::cpu::CUT) bytes, which
+    /// is a length that no line has.
+    ///
+    /// A hit proves a name valid, as for [`Cache::get_range`].
     #[inline(always)]
-    fn answer(self, cpu: Cpu, name: impl Text) -> (Symbol, bool) {
-        // SAFETY: an open cache has lines, and the shift leaves the offset of one.
-        cpu.match_line(name, |key| unsafe { &*self.0.lines.as_ptr().byte_add(self.0.offset(key)) })
-    }
-
-    #[inline(always)]
-    pub(super) fn get(self, cpu: Cpu, name: &[u8]) -> (Symbol, bool) {
-        self.answer(cpu, &name[..name.len().min(CUT)])
-    }
-
-    /// As [`Cache::get_range`].
-    #[inline(always)]
-    pub(super) fn get_range(
+    pub(super) fn get_group(
         self,
         cpu: Cpu,
-        source: &[u8],
-        range: Range<usize>,
-        unit: usize,
-    ) -> (Symbol, bool) {
-        let len = range.end.wrapping_sub(range.start).saturating_mul(unit).min(CUT);
-        match Padded::before(source, range.end, unit, len) {
-            Some(name) => self.answer(cpu, name),
-            None => (Symbol::FIRST, false),
+        names: impl Iterator<Item = impl Text>,
+        symbols: &mut [Symbol],
+    ) -> u64 {
+        // SAFETY: an open cache has lines, and the shift leaves the offset of one.
+        let line = |key| unsafe { &*self.0.lines.as_ptr().byte_add(self.0.offset(key)) };
+        let mut hits = 0_u64;
+        for (name, symbol) in names.zip(&mut *symbols) {
+            let hit;
+            (*symbol, hit) = cpu.match_line(name, line);
+            hits = hits << 1 | u64::from(hit);
         }
+        hits.reverse_bits() >> (64 - symbols.len())
     }
 }

@@ -104,7 +104,9 @@ impl Arena {
             let start =
                 std::mem::replace(&mut self.populated, wanted.next_multiple_of(POPULATE_STEP));
             if let Some(chunk) = self.chunks.iter().rfind(|chunk| chunk.contains(self.base)) {
-                chunk.populate(start..self.populated);
+                // The chunk's last bytes, too few for a block, may never be used.
+                let end = self.base.addr() + self.room.saturating_sub(self.last_used);
+                chunk.populate(start..self.populated.min(end));
             }
         }
     }

@@ -58,6 +58,37 @@ fn it_grows_until_a_small_table_fits() {
     assert!(hits(&table) - before > 6000, "{}", hits(&table) - before);
 }
 
+/// A line takes a name's words before the table has answered, and its symbol only after.
+#[test]
+fn a_refused_name_does_not_get_the_symbol_that_its_line_had() {
+    let table = Counted::from(Options::new().cache_lines(1).name_limit(1));
+    let mut local = table.local();
+    (0..2000).for_each(|_| _ = local.intern("kept"));
+    assert!(hits(&table) > 0);
+    for refused in ["lost", "\0\0\0\0", ""] {
+        assert_eq!(local.intern("kept").index(), 0);
+        for name in [refused, refused, ""] {
+            assert!(local.try_intern(name).is_err(), "{name:?}");
+            assert!(local.try_intern_batch(&[name], &mut Vec::new()).is_err(), "{name:?}");
+        }
+    }
+}
+
+/// A batch reads only part of a long name.
+#[test]
+fn a_long_name_does_not_hit_on_a_short_one_inside_it() {
+    let table = Counted::from(Options::new().cache_lines(1));
+    let (mut local, text) = (table.local(), "\0".repeat(400));
+    for len in (25..300).cycle().take(2000) {
+        let short = local.intern(&text[..24]);
+        let mut symbols = Vec::new();
+        local.intern_batch(&[&text[..len]], &mut symbols);
+        local.intern_column(&text, &[40, 40 + len as u32, 64 + len as u32], &mut symbols);
+        assert_eq!((local[symbols[0]].len(), symbols[1], symbols[2]), (len, symbols[0], short));
+    }
+    assert!(hits(&table) > 1000);
+}
+
 #[test]
 fn its_size_can_be_fixed() {
     let names: Vec<_> = numbered(50).into_iter().cycle().take(10_000).collect();

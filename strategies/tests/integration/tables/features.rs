@@ -170,6 +170,18 @@ mod parallel {
         assert!(pool.install(|| DefaultInterner::default().par_intern(&names)) == Ok(expected));
     }
 
+    /// Rounds grow while few names are new, so the second meets far more than it expects.
+    #[test]
+    fn a_long_round_may_meet_only_new_names() {
+        let new = numbered(60_000);
+        let names: Vec<_> =
+            new[..5].iter().cycle().take(40_000).chain(&new).chain(&new[..30_000]).collect();
+        let mut expected = Vec::new();
+        DefaultInterner::default().intern_batch(&names, &mut expected);
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(2).build().unwrap();
+        assert!(pool.install(|| DefaultInterner::default().par_intern(&names)) == Ok(expected));
+    }
+
     #[test]
     fn a_limit_that_a_later_share_reaches_is_exact() {
         let table = DefaultInterner::from(Options::new().name_limit(30_000));
