@@ -5,6 +5,7 @@
 //! ```
 
 use std::marker::PhantomData;
+use std::mem::MaybeUninit;
 
 use crate::cpu::{Access, Cpu, PADDING, Padded, SHORT, Text, prefetch};
 use crate::error::Full;
@@ -14,8 +15,8 @@ use crate::{Key, Symbol};
 const MAX_UNITS: usize = 1 << 31;
 
 pub(super) struct Texts<T: ?Sized> {
-    /// Padding and then whole keys, in units that align any key.
-    text: Vec<u16>,
+    /// Padding and then whole keys, in units that align any key. The rest is uninitialised.
+    text: Vec<MaybeUninit<u16>>,
     /// Where the padding ends and then where each name does, in bytes.
     ends: Vec<u32>,
     key: PhantomData<T>,
@@ -25,7 +26,7 @@ impl<T: Key + ?Sized> Texts<T> {
     pub(super) fn with_capacity(names: usize) -> Self {
         let mut ends = Vec::with_capacity(names + 1);
         ends.push(PADDING as u32);
-        Self { text: vec![0; PADDING / 2], ends, key: PhantomData }
+        Self { text: vec![MaybeUninit::new(0); PADDING / 2], ends, key: PhantomData }
     }
 
     #[inline(always)]
@@ -71,8 +72,10 @@ impl<T: Key + ?Sized> Texts<T> {
             return Err(Full::Bytes);
         }
         if units > self.text.len() {
-            // A page at a time, so that memory is touched little before it is used.
-            self.text.resize(MAX_UNITS.min(units + self.text.len().min(2048)), 0);
+            let units = units.max(self.text.len().saturating_mul(2)).min(MAX_UNITS);
+            self.text.reserve_exact(units - self.text.len());
+            // SAFETY: there is room, and the units need no value.
+            unsafe { self.text.set_len(units) };
         }
         self.ends.reserve(1);
         Ok(())
