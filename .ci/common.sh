@@ -16,8 +16,8 @@ export PATH=$tools/bin:$PATH
 valgrind=(valgrind --quiet --error-exitcode=1 --fair-sched=yes --leak-check=full
     --show-leak-kinds=definite --errors-for-leak-kinds=definite)
 
-# `.ci/other-targets` needs the standard library's source. If the toolchain has none (rustup's
-# `rust-src`), it uses the newest compiler for which conda-forge has that.
-fallback_version=1.96
-fallback_rust=$tools/rust-$fallback_version
-has_rust_source() { [[ -d $(rustc --print sysroot)/lib/rustlib/src ]]; }
+# `.ci/other-targets` needs the standard library's source and other targets, and cannot count on
+# rustup for them. So it uses the newest compiler for which conda-forge has them.
+cross_version=1.96
+cross_rust=$tools/rust-$cross_version
+checked_targets=(x86_64-pc-windows-msvc aarch64-apple-darwin wasm32-unknown-unknown)

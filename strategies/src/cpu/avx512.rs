@@ -13,11 +13,12 @@ use std::arch::x86_64::*;
 use std::mem::{offset_of, transmute};
 use std::ptr;
 
-use super::{Bucket, Line, Seed, SlotSet, Text};
+use super::{Bucket, LONG, Line, Seed, SlotSet, Text};
 use crate::Symbol;
 
 /// The bytes of a register. A short name is loaded into the end of one.
-pub(super) const WIDTH: usize = 32;
+pub(super) const WIDTH: usize = LONG;
+const _: () = assert!(WIDTH == size_of::<__m256i>());
 /// Long names go this many registers at a time, so that half of them take the loop only once.
 const STRIDE: usize = 4;
 

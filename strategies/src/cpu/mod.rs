@@ -86,6 +86,12 @@ impl Cpu {
         None
     }
 
+    /// Whether this back end reads `name` as its [`Words`].
+    #[inline(always)]
+    fn reads_words(self, name: impl Text) -> bool {
+        self == Self::PORTABLE && name.bytes().len() <= SHORT
+    }
+
     /// Calls `body` with the back end and the name's range of lengths known to the compiler, so that
     /// each usual case gets a copy with no branch on either. Only the shortest copy is inlined.
     /// `body` should be as for [`run`](Self::run).
@@ -134,7 +140,7 @@ impl Cpu {
         }
         match self.loading_whole(name) {
             Some(cpu) => body(cpu, a, Loaded::later(name)),
-            None if self == Self::PORTABLE && name.bytes().len() <= SHORT => short(a, name, body),
+            None if self.reads_words(name) => short(a, name, body),
             None => {
                 cold_path();
                 apart(a, name, self, body)
@@ -143,7 +149,7 @@ impl Cpu {
     }
 
     /// Calls `body` out of line, compiled for this back end. It should be `#[inline(always)]` and
-    /// capture nothing: arguments travel in registers, and captures through memory.
+    /// capture little: `a`, `b` and the captures travel in registers only if each is at most two words.
     #[inline(always)]
     pub(crate) fn run<A, B, R>(self, a: A, b: B, body: impl Fn(Self, A, B) -> R) -> R {
         #[inline(never)]
@@ -206,10 +212,10 @@ impl Cpu {
         }
     }
 
-    /// Whether [`copy`](Self::copy) takes no call for `name`.
+    /// Whether [`copy`](Self::copy) takes no call for `name`. It then writes at most [`LONG`] bytes.
     #[inline(always)]
     pub(crate) fn copies_inline(self, name: impl Text) -> bool {
-        self.loading_whole(name).is_some() || self == Self::PORTABLE && name.bytes().len() <= SHORT
+        self.loading_whole(name).is_some() || self.reads_words(name)
     }
 
     /// Copies `name` to `target`, and may overwrite the rest of the [`SHORT`] bytes there.
@@ -227,7 +233,7 @@ impl Cpu {
                 BackEnd::Avx512(vector) if avx512::loads_whole(name) => {
                     vector.copy_short(bytes, target);
                 }
-                BackEnd::Portable if bytes.len() <= SHORT => {
+                _ if self.reads_words(name) => {
                     target.cast::<[u8; SHORT]>().write(text::from_start(name.words(), bytes.len()));
                 }
                 _ => target.copy_from_nonoverlapping(bytes.as_ptr(), bytes.len()),

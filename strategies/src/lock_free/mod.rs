@@ -73,7 +73,10 @@ impl Index for LockFree {
     #[inline(always)]
     fn find(&self, query: impl Query) -> Option<Symbol> {
         match self.tree.cached_segment(Hash::new(query.hash())) {
-            Some(segment) if segment.clear_vacancy(query).is_some() => None,
+            Some(segment) if segment.clear_vacancy(query).is_some() => {
+                query.record(Event::Probe);
+                None
+            }
             _ => self.find_apart(query.general()),
         }
     }
@@ -86,6 +89,8 @@ impl Index for LockFree {
             && let Some(staged) = query.stage_inline(writer)
             && let Ok(symbol) = add(segment, vacancy, query, staged)
         {
+            // In any other case the full search counts this probe, which it repeats.
+            query.record(Event::Probe);
             return Ok(symbol);
         }
         cold_path();

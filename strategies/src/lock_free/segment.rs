@@ -124,7 +124,7 @@ impl Segment {
         // SAFETY: a page has every home bucket.
         let home = unsafe { self.buckets().get_unchecked(hash.home(HOME_MASK)) };
         let vacancy = home.clear_vacancy(query.cpu(), hash, self.symbol_mask);
-        vacancy.filter(|_| self.halves.get().is_none()).inspect(|_| query.record(Event::Probe))
+        vacancy.filter(|_| self.halves.get().is_none())
     }
 
     /// Gives a vacant slot to `symbol`. On failure, says whether the slot was sealed.

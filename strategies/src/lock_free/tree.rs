@@ -20,6 +20,7 @@ pub(super) struct Tree {
     pub(super) bytes: AtomicUsize,
 }
 
+/// The mask comes first, so that a hit needs no addition to pass its address.
 #[repr(C)]
 struct Directory {
     mask: u32,

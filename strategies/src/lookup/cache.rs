@@ -5,9 +5,9 @@
 //! ```
 //!
 //! The name is in the line, so a hit reads one line and nothing that is shared. Inside a program it
-//! is latency that counts, and only one multiply lies between the name and its line; the comparison
-//! feeds a predicted branch. No name is removed while a handle lives, so no line goes stale. A line
-//! holds the exact spelling asked for, whatever the key policy.
+//! is latency that counts, and only one multiply lies between a name's words and its line; the
+//! comparison feeds a predicted branch. No name is removed while a handle lives, so no line goes
+//! stale. A line holds the exact spelling asked for, whatever the key policy.
 //!
 //! A collision costs only a miss, and a cache that misses too often is bypassed, so the hash
 //! here is short and has no seed.
@@ -94,12 +94,20 @@ impl Cache {
     }
 
     /// # Safety
+    /// `offset` must be that of a line.
+    #[inline(always)]
+    unsafe fn line_mut(&mut self, offset: usize) -> &mut Line {
+        // SAFETY: the caller's promise.
+        unsafe { &mut *self.lines.as_mut_ptr().byte_add(offset) }
+    }
+
+    /// # Safety
     /// The cache must be open.
     #[inline(always)]
     unsafe fn get_words(&mut self, words: Words, len: usize) -> Result<Symbol, Miss> {
         let offset = self.offset(Line::key(words));
         // SAFETY: an open cache has lines, and the shift leaves the offset of one.
-        let line = unsafe { &mut *self.lines.as_mut_ptr().byte_add(offset) };
+        let line = unsafe { self.line_mut(offset) };
         // A branch for each word takes the fewest instructions.
         let same = |place: usize| line.name[place] == words[place];
         if same(2) && same(1) && same(0) && line.len == len as u32 {
@@ -146,7 +154,7 @@ impl Cache {
     pub(super) fn fill(&mut self, Miss(offset): Miss, len: usize, symbol: Symbol) {
         if offset < size_of_val(&*self.lines) && len > 0 {
             // SAFETY: a miss has the offset of a line, and it is one of these.
-            let line = unsafe { &mut *self.lines.as_mut_ptr().byte_add(offset) };
+            let line = unsafe { self.line_mut(offset) };
             (line.len, line.symbol) = (len as u32, symbol);
         }
     }
@@ -159,7 +167,7 @@ impl Cache {
             let words = name.words();
             let line = Line { len: len as u32, symbol, name: words };
             // SAFETY: only an open cache takes a name, and the shift leaves the offset of a line.
-            unsafe { *self.lines.as_mut_ptr().byte_add(self.offset(Line::key(words))) = line };
+            unsafe { *self.line_mut(self.offset(Line::key(words))) = line };
         }
     }
 }

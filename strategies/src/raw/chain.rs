@@ -13,6 +13,7 @@ pub(crate) struct Chain<T> {
     first: OnceBox<Link<T>>,
 }
 
+/// The value comes first, so that its address needs no addition.
 #[repr(C)]
 struct Link<T> {
     value: T,

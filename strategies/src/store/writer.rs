@@ -89,7 +89,8 @@ impl<'a> Writer<'a> {
         if !arena.has_room() {
             return None;
         }
-        // SAFETY: there is room, and the last `Staged` kept its name or took it back.
+        // SAFETY: there is room for any name that is copied inline, and the last `Staged` kept its
+        // name or took it back.
         Some(unsafe { arena.place(cpu, name) })
     }
 

@@ -22,6 +22,7 @@ use leader::Leader;
 
 /// A smaller share would take longer to merge than to intern.
 const MIN_SHARE: usize = 1 << 13;
+/// This bounds a helper's memory.
 const MAX_SHARE: usize = 1 << 17;
 /// Each round wakes the threads, so a share is as long as can be expected to have this many absent
 /// names. A list of them stays in the processor's cache.

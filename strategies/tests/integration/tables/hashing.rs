@@ -19,6 +19,16 @@ fn cost<K: KeyPolicy>(keys: K, names: &[String]) -> f64 {
 /// Random names cost about 1.2, and a few unlucky runs of full buckets add little to that.
 const ORDINARY: f64 = 2.5;
 
+/// A long name takes the full search, and most short ones a shorter path.
+#[test]
+fn a_new_name_costs_one_probe_whatever_its_length() {
+    for width in [8, 100] {
+        let names: Vec<_> = (0..500).map(|number| format!("{number:width$}")).collect();
+        let costs = [cost(Exact::with_seed(1), &names), cost(Portable::with_seed(1), &names)];
+        assert!(costs.iter().all(|cost| (1.0..1.05).contains(cost)), "{width}: {costs:?}");
+    }
+}
+
 fn flooding_stays_with_one_seed<K: KeyPolicy>(with_seed: fn(u64) -> K) {
     let keys = with_seed(1);
     let names = (0..).map(|number| format!("n{number}"));
@@ -76,7 +86,8 @@ impl<const HASH: u64> KeyPolicy for Constant<HASH> {
 }
 
 fn survives_collisions<I: Interner + Default>() {
-    let (names, table) = (numbered(if cfg!(debug_assertions) { 450 } else { 4000 }), I::default());
+    // The larger number is more than a segment has slots for.
+    let (names, table) = (numbered(if cfg!(debug_assertions) { 450 } else { 2200 }), I::default());
     let usage = usage_of(|| names.iter().for_each(|name| _ = table.intern(name)));
     assert!(usage.kept_bytes < 250_000, "{usage:?}");
     assert_eq!(table.len(), names.len());
