@@ -18,6 +18,7 @@ mod slots;
 #[cfg(all(test, not(loom)))]
 mod tests;
 mod text;
+mod words;
 
 use std::hint::cold_path;
 
@@ -27,7 +28,8 @@ pub(crate) use line::Line;
 pub(crate) use prefetch::{Access, prefetch};
 pub(crate) use seed::Seed;
 use slots::Slots;
-pub(crate) use text::{CUT, Loaded, PADDING, Padded, SHORT, Text, Words};
+pub(crate) use text::{Loaded, PADDING, Padded, Text};
+pub(crate) use words::{CUT, SHORT, Words, overlapping_words};
 
 /// Every back end reads a longer name in a loop.
 pub(crate) const LONG: usize = 32;
@@ -234,7 +236,9 @@ impl Cpu {
                     vector.copy_short(bytes, target);
                 }
                 _ if self.reads_words(name) => {
-                    target.cast::<[u8; SHORT]>().write(text::from_start(name.words(), bytes.len()));
+                    target
+                        .cast::<[u8; SHORT]>()
+                        .write(words::from_start(name.words(), bytes.len()));
                 }
                 _ => target.copy_from_nonoverlapping(bytes.as_ptr(), bytes.len()),
             }

@@ -76,6 +76,28 @@ fn a_short_names_words_have_its_bytes_and_no_neighbours() {
 }
 
 #[test]
+fn overlapping_words_have_every_byte_of_a_short_name_and_no_other() {
+    for len in 0..=SHORT {
+        let mut buffer = [0; 64];
+        let blank = overlapping_words(&buffer[20..20 + len]);
+        for (place, bit) in (0..64).flat_map(|place| (0..8).map(move |bit| (place, bit))) {
+            buffer[place] = 1 << bit;
+            let changed = overlapping_words(&buffer[20..20 + len]) != blank;
+            assert_eq!(changed, (20..20 + len).contains(&place), "byte {place}, length {len}");
+            buffer[place] = 0;
+        }
+        // Loads are joined by OR, which would lose a difference if two bytes met in one place.
+        let bits = |place| {
+            let name: Vec<_> = (0..len).map(|other| u8::from(other == place)).collect();
+            overlapping_words(&name)
+        };
+        for (one, other) in (0..len).flat_map(|one| (0..one).map(move |other| (one, other))) {
+            assert!(bits(one).iter().zip(bits(other)).all(|(a, b)| a & b == 0), "{len}");
+        }
+    }
+}
+
+#[test]
 fn a_line_matches_its_own_name_alone() {
     let symbol = Symbol::from_index(7).unwrap();
     for (cpu, len) in back_ends().into_iter().flat_map(|cpu| (1..=SHORT).map(move |len| (cpu, len)))

@@ -32,7 +32,7 @@ pub(super) struct Page {
 
 impl Page {
     pub(super) fn new(names: usize, bytes: &AtomicUsize) -> Self {
-        let buckets = SharedBuckets::filled(Self::buckets_for(names), EMPTY);
+        let buckets = SharedBuckets::filled::<EMPTY>(Self::buckets_for(names));
         // A page is used by two segments on average, and has a header and room for alignment.
         bytes.fetch_add(
             size_of_val(&*buckets) + 2 * size_of::<Segment>() + size_of::<Bucket>(),

@@ -9,6 +9,8 @@
 //! comparison feeds a predicted branch. No name is removed while a handle lives, so no line goes
 //! stale. A line holds the exact spelling asked for, whatever the key policy.
 //!
+//! A single name with no padding is read in another form, so it may have two lines.
+//!
 //! A collision costs only a miss, and a cache that misses too often is bypassed, so the hash
 //! here is short and has no seed.
 
@@ -16,15 +18,16 @@ use std::hint::cold_path;
 use std::ops::Range;
 
 use crate::Symbol;
-use crate::cpu::{Cpu, Line, Padded, SHORT, Text, Words};
+use crate::cpu::{Cpu, Line, Padded, SHORT, Text, Words, overlapping_words};
 
 /// With most multipliers, some runs of numbered names (`t1`, `t2`, ...) collide twice as often as
 /// random ones. This one was picked from random ones for spreading such runs evenly.
 const MULTIPLIER: u64 = 0x0D09_DF23_39FF_3189;
 
-/// The length in a line that has no symbol.
-const NO_SYMBOL: u32 = u32::MAX;
-const UNUSED: Line = Line { len: NO_SYMBOL, symbol: Symbol::FIRST, name: [0; 3] };
+/// Added to the length in a line that has a name's [`overlapping_words`], to keep the two forms apart.
+const OVERLAPPING: usize = 32;
+/// A line that has no symbol has its length inverted, and so matches nothing.
+const UNUSED: Line = Line { len: !0, symbol: Symbol::FIRST, name: [0; 3] };
 
 pub(super) struct Cache {
     lines: Vec<Line>,
@@ -114,7 +117,7 @@ impl Cache {
             return Ok(line.symbol);
         }
         cold_path();
-        (line.len, line.name) = (NO_SYMBOL, words);
+        (line.len, line.name) = (!(len as u32), words);
         Err(Miss(offset))
     }
 
@@ -145,21 +148,21 @@ impl Cache {
             return Err(Miss::NO_LINE);
         }
         // SAFETY: only an open cache takes a name.
-        unsafe { self.get_words(name.words(), name.len()) }
+        unsafe { self.get_words(overlapping_words(name), OVERLAPPING + name.len()) }
     }
 
-    /// Gives the symbol to the line of the last miss. The empty name is left out, since a hit on
-    /// it would not prove a range valid.
+    /// Gives the symbol to the line of the last miss. That must not be of an empty range, since a
+    /// hit on one would not prove it valid.
     #[inline(always)]
-    pub(super) fn fill(&mut self, Miss(offset): Miss, len: usize, symbol: Symbol) {
-        if offset < size_of_val(&*self.lines) && len > 0 {
+    pub(super) fn fill(&mut self, Miss(offset): Miss, symbol: Symbol) {
+        if offset < size_of_val(&*self.lines) {
             // SAFETY: a miss has the offset of a line, and it is one of these.
             let line = unsafe { self.line_mut(offset) };
-            (line.len, line.symbol) = (len as u32, symbol);
+            (line.len, line.symbol) = (!line.len, symbol);
         }
     }
 
-    /// Puts a name into its line, if the cache takes it.
+    /// Puts a name into its line, if the cache takes it. The empty name is left out, as for `fill`.
     #[inline(always)]
     pub(super) fn insert(&mut self, name: impl Text, symbol: Symbol) {
         let len = name.bytes().len();

@@ -110,7 +110,7 @@ impl<B: Backend> Frontend<B> {
             name,
             #[inline(always)]
             |cpu, (frontend, miss), name| match frontend.backend.table().first_try(cpu, name) {
-                (Some(symbol), _) => frontend.remember(miss, name, symbol),
+                (Some(symbol), _) => frontend.remember(miss, symbol),
                 (None, hash) => frontend.search_or_add(cpu, name.name, hash, miss),
             },
         )
@@ -130,17 +130,17 @@ impl<B: Backend> Frontend<B> {
             #[inline(always)]
             move |cpu, (frontend, hash), name| {
                 let symbol = frontend.backend.search_or_add(cpu, name, hash)?;
-                frontend.remember(miss, name, symbol)
+                frontend.remember(miss, symbol)
             },
         )
     }
 
     #[inline(always)]
-    fn remember(&mut self, miss: Miss, name: impl Text, symbol: Symbol) -> Result<Symbol, Full> {
+    fn remember(&mut self, miss: Miss, symbol: Symbol) -> Result<Symbol, Full> {
         if !B::CACHED {
             return Ok(symbol);
         }
-        self.cache.fill(miss, name.bytes().len(), symbol);
+        self.cache.fill(miss, symbol);
         if self.tuner.miss() { self.review_and_return(symbol) } else { Ok(symbol) }
     }
 
@@ -199,7 +199,7 @@ where
         {
             return self.ask_table(name, miss);
         }
-        self.intern_outer_range(source, range)
+        self.intern_outer_range(source, range, miss)
     }
 
     #[cold]
@@ -208,7 +208,11 @@ where
         &mut self,
         source: &KeyOf<B>,
         range: Range<usize>,
+        miss: Miss,
     ) -> Result<Symbol, Full> {
-        self.intern(&source[range])
+        match Padded::slice(source, range.clone()) {
+            Ok(name) if !range.is_empty() => self.ask_table(name, miss),
+            _ => self.intern(&source[range]),
+        }
     }
 }

@@ -21,8 +21,9 @@ unsafe impl Send for SharedBuckets {}
 unsafe impl Sync for SharedBuckets {}
 
 impl SharedBuckets {
-    pub(crate) fn filled(len: usize, value: u32) -> Self {
-        let slots: Arc<[_]> = (0..(len + 1) * SLOTS - 1).map(|_| AtomicU32::new(value)).collect();
+    /// With a constant value, the fill can be a `memset`.
+    pub(crate) fn filled<const VALUE: u32>(len: usize) -> Self {
+        let slots: Arc<[_]> = (0..(len + 1) * SLOTS - 1).map(|_| AtomicU32::new(VALUE)).collect();
         // SAFETY: a bucket is an array of slots, with no padding.
         let (_, buckets, _) = unsafe { slots.align_to::<Bucket>() };
         Self { buckets: NonNull::from(&buckets[..len]), _slots: slots }

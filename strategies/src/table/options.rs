@@ -177,7 +177,7 @@ impl<D: Design, K: KeyPolicy<T> + Default, O: Observer + Default, T: Key + ?Size
     for Table<D, K, O, T>
 {
     fn default() -> Self {
-        Options::default().into()
+        Self::empty(Keys::new(K::default()), Settings::default(), 0)
     }
 }
 

@@ -31,7 +31,7 @@ pub(crate) struct Flat<T: ?Sized, K> {
 }
 
 fn empty_buckets(bits: u32) -> SharedBuckets {
-    SharedBuckets::filled((1 << bits) / SLOTS, EMPTY)
+    SharedBuckets::filled::<EMPTY>((1 << bits) / SLOTS)
 }
 
 impl<T: Key + ?Sized, K> Flat<T, K> {

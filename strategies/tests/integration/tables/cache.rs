@@ -74,13 +74,28 @@ fn a_refused_name_does_not_get_the_symbol_that_its_line_had() {
     }
 }
 
+/// `intern` reads a name's middle word first, and `intern_range` its first.
+#[test]
+fn two_calls_that_read_a_name_differently_do_not_confuse_two_names() {
+    let table = Counted::from(Options::new().cache_lines(1));
+    let [a, b, c] = ["a", "b", "c"].map(|letter| letter.repeat(8));
+    let (mut local, swapped, source) =
+        (table.local(), format!("{b}{a}{c}"), format!("{:40}{a}{b}{c} ", ""));
+    for _ in 0..1000 {
+        let whole = [local.intern(&swapped), local.intern(&swapped)];
+        let ranges = [local.intern_range(&source, 40..64), local.intern_range(&source, 40..64)];
+        assert_eq!([whole, ranges].map(|pair| pair.map(|symbol| symbol.index())), [[0; 2], [1; 2]]);
+    }
+    assert!(hits(&table) > 1000);
+}
+
 /// A batch reads only part of a long name.
 #[test]
 fn a_long_name_does_not_hit_on_a_short_one_inside_it() {
     let table = Counted::from(Options::new().cache_lines(1));
     let (mut local, text) = (table.local(), "\0".repeat(400));
     for len in (25..300).cycle().take(2000) {
-        let short = local.intern(&text[..24]);
+        let short = local.intern_range(&text, 40..64);
         let mut symbols = Vec::new();
         local.intern_batch(&[&text[..len]], &mut symbols);
         local.intern_column(&text, &[40, 40 + len as u32, 64 + len as u32], &mut symbols);
