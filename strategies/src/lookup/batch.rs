@@ -143,9 +143,7 @@ impl<B: Backend> Frontend<B> {
         symbols: &mut [Symbol],
     ) -> Result<(), Refusal> {
         let cpu = self.backend.table().cpu();
-        if B::ALL_NEW
-            || missed.len() >= MIN_STAGED && self.backend.table().rough_len() >= PREFETCH_FROM
-        {
+        if missed.len() >= MIN_STAGED && self.backend.table().rough_len() >= PREFETCH_FROM {
             return cpu.run(
                 self,
                 (missed, name, symbols),
@@ -182,7 +180,7 @@ impl<B: Backend> Frontend<B> {
         symbols: &mut [Symbol],
     ) -> Result<(), Refusal> {
         let mut pending = [(0, name(0), 0, Candidate::NONE); GROUP];
-        let mut mostly_new = B::ALL_NEW;
+        let mut mostly_new = false;
         while missed.len() > 0 {
             let pending = &mut pending[..missed.len().min(GROUP)];
             let (table, added) = (self.backend.table(), self.backend.added());

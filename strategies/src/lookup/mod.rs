@@ -96,8 +96,6 @@ pub(crate) trait Backend {
     const CACHED: bool;
     /// Whether the table takes a lock even for a name that it has.
     const HITS_LOCK: bool = false;
-    /// Whether the names are known to be new.
-    const ALL_NEW: bool = false;
 
     fn table(&self) -> &Self::Table;
 

@@ -121,7 +121,8 @@ where
             names.split_at(first.backend.writer.names_before_blocks().min(names.len()));
         let mut symbols = Vec::with_capacity(names.len());
         first.intern_batch(head, &mut symbols)?;
-        let mut tasks = Vec::new();
+        symbols.resize(names.len(), Symbol::FIRST);
+        let (mut unfilled, mut tasks) = (&mut symbols[head.len()..], Vec::new());
         while rest.len() >= BLOCK_NAMES {
             let (mut blocks, mut len) = (Vec::new(), 0);
             while len < TASK && rest.len() - len >= BLOCK_NAMES {
@@ -130,15 +131,12 @@ where
                 blocks.push((block, room));
                 len += room;
             }
-            tasks.push((blocks, rest.split_off(..len).expect("that many are left")));
+            let parts = rest.split_off(..len).zip(unfilled.split_off_mut(..len));
+            let (names, symbols) = parts.expect("that many are left");
+            tasks.push(Filler { blocks, names, symbols });
         }
-        let fill = |(blocks, names): (Vec<_>, &[Name<'_, T>])| {
-            let mut symbols = Vec::new();
-            Frontend::new(Filler::new(self, blocks)).intern_batch(names, &mut symbols)?;
-            Ok(symbols)
-        };
-        let filled: Result<Vec<_>, Full> = tasks.into_par_iter().map(fill).collect();
-        filled?.iter().for_each(|task| symbols.extend(task));
+        tasks.into_par_iter().try_for_each(|task| task.fill(self))?;
+        symbols.truncate(names.len() - rest.len());
         first.intern_batch(rest, &mut symbols)?;
         Ok(symbols)
     }
