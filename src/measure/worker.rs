@@ -171,8 +171,11 @@ impl<I: Interner, F: Fn() -> L, L: Loops<I>, const R: LoopSet> FullWorker
     }
 
     fn cycle_handles(&mut self, name: &str, times: usize) {
+        /// A handle that lay across two pages of the stack would take twice as long to make.
+        #[repr(align(256))]
+        struct Aligned<T>(T);
         for _ in 0..times {
-            black_box(black_box(&mut self.table.local()).intern(black_box(name)));
+            black_box(black_box(&mut Aligned(self.table.local())).0.intern(black_box(name)));
         }
     }
 
