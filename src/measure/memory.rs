@@ -56,8 +56,8 @@ impl Gauge {
     pub fn coverage(&self) -> Coverage {
         /// The most that malloc adds to a block, in its header and rounding.
         const BLOCK_OVERHEAD: usize = 32;
-        /// Stack, thread-locals and partly used pages.
-        const SLACK: usize = 96 << 10;
+        /// Stack, thread-locals and partly used pages. Unoptimised code has much larger stack frames.
+        const SLACK: usize = if cfg!(debug_assertions) { 256 << 10 } else { 96 << 10 };
         os::release_freed_heap();
         let Usage { allocated: Some(counted), resident_bytes: Some(resident) } = self.read() else {
             return Coverage::Whole;
