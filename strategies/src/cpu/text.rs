@@ -14,7 +14,7 @@ pub trait Text: Copy {
     type Key: Key + ?Sized;
 
     /// Whether the [`PADDING`] bytes before its end are known to be in mapped memory.
-    #[cfg_attr(not(target_arch = "x86_64"), expect(dead_code, reason = "only masked loads ask"))]
+    #[cfg_attr(not(target_arch = "x86_64"), allow(dead_code, reason = "only masked loads ask"))]
     const PADDED: bool = false;
 
     fn key(&self) -> &Self::Key;
